@@ -1,0 +1,12 @@
+/** Something is wrong with the user's files or flags. The message names the cause and is shown without a stack. */
+export class InputError extends Error {
+  /** Relative to the project, with forward slashes. */
+  readonly file: string | undefined;
+  readonly line: number | undefined;
+
+  constructor(message: string, where: { file?: string; line?: number } = {}) {
+    super(message);
+    this.file = where.file;
+    this.line = where.line;
+  }
+}

@@ -1,0 +1,83 @@
+export type Json = string | number | boolean | null | Json[] | JsonObject;
+export type JsonObject = { [key: string]: Json };
+
+/** Stands where a secret value was. */
+export const REDACTED = "[redacted]";
+
+/** All paths in this file are relative to the project, with forward slashes, unless they say otherwise. */
+export interface Location {
+  file: string;
+  line: number;
+}
+
+export interface Root {
+  /** "." for the project itself. */
+  dir: string;
+  /** Lies under a folder such as examples/ or test/. */
+  sample: boolean;
+  /** Has a backend, provider block, tfvars or state of its own, which a reusable module has not. */
+  deployable: boolean;
+  /** Resource blocks by type, and remote module calls by source, here and in the local modules that it calls. */
+  resourceTypes: Record<string, number>;
+  remoteModules: Record<string, number>;
+}
+
+export interface ReadOptions {
+  /** Absolute. */
+  project: string;
+  root: string;
+  /** As `-var` takes them: a string is read as HCL when the variable's type is not primitive. They win over all files. */
+  vars: Record<string, string>;
+  varFiles: string[];
+  /** State or `terraform show -json` files that the user named, beside those found in the root. */
+  stateFiles: string[];
+  isExcluded: (file: string) => boolean;
+  /** The HCL text of a stand-in for a remote module that has not been downloaded. */
+  adapter: (source: string) => string | undefined;
+}
+
+export interface Unknown {
+  /** Such as `settings.0.tier`, where the config holds null; or `count` or `for_each`. */
+  path: string;
+  /** The root variables that would settle it, as `var.name`. Empty when only an apply could. */
+  variables: string[];
+  reason: string;
+}
+
+export interface Reference {
+  /** The attribute that holds the reference, or `depends_on`. */
+  path: string;
+  /** The instance referred to, through any variables, locals and module outputs in between. */
+  address: string;
+}
+
+export interface Resource extends Location {
+  /** As Terraform writes it: `module.db["eu"].google_sql_database_instance.main[0]`. */
+  address: string;
+  type: string;
+  name: string;
+  /** For an adapter's resources the location is that of the module call. */
+  source: "terraform" | "adapter" | "state" | "plan";
+  /** Blocks are lists of objects, as in state. Free of secrets. */
+  config: JsonObject;
+  unknowns: Unknown[];
+  references: Reference[];
+  /** What its provider block gives resources that do not say for themselves. */
+  provider: { project?: string; region?: string; zone?: string };
+}
+
+export interface Warning extends Location {
+  /** Lower case with hyphens, such as `module-not-read`. */
+  code: string;
+  message: string;
+}
+
+export interface Configuration {
+  /** Managed resources of every provider, sorted by address. */
+  resources: Resource[];
+  warnings: Warning[];
+  /** Every file whose content the result depends on, sorted. */
+  files: string[];
+  /** The names among `vars` whose values are secret, and so must not be stored. */
+  secretVars: string[];
+}

@@ -1,0 +1,13 @@
+import { defineConfig } from "vitest/config";
+import { parse } from "yaml";
+
+export default defineConfig({
+  plugins: [
+    {
+      name: "yaml-tables",
+      transform: (text, id) => (id.endsWith(".yaml") ? `export default ${JSON.stringify(parse(text))}` : undefined),
+    },
+  ],
+  // Most tests start real processes; the limit is there to end a hang, not to measure speed.
+  test: { include: ["test/**/*.test.ts"], testTimeout: 120_000, hookTimeout: 120_000 },
+});
