@@ -20,6 +20,8 @@ export interface Root {
   /** Resource blocks by type, and remote module calls by source, here and in the local modules that it calls. */
   resourceTypes: Record<string, number>;
   remoteModules: Record<string, number>;
+  /** Files that cannot be read, here and in the local modules that it calls. `readRoot` refuses the first. */
+  broken: (Location & { message: string })[];
 }
 
 export interface ReadOptions {

@@ -1,0 +1,68 @@
+import { createHash } from "node:crypto";
+import { parse as parseCsv } from "csv-parse/sync";
+import { parse, stringify } from "yaml";
+import type { Json, JsonObject } from "../types.ts";
+import { entriesOf, jsonOf, stringOf } from "../values/read.ts";
+import { Failure, type Value } from "../values/value.ts";
+import type { ContentFunctions } from "./table.ts";
+
+/** Each also has a form that reads a file, with `file` before its name. */
+export const DIGESTS = {
+  md5: digest("md5", "hex"),
+  sha1: digest("sha1", "hex"),
+  sha256: digest("sha256", "hex"),
+  sha512: digest("sha512", "hex"),
+  base64sha256: digest("sha256", "base64"),
+  base64sha512: digest("sha512", "base64"),
+};
+
+export const ENCODINGS: ContentFunctions = {
+  ...Object.fromEntries(Object.entries(DIGESTS).map(([name, hash]) => [name, (text: Value) => hash(stringOf(text))])),
+  base64encode: (text) => Buffer.from(stringOf(text)).toString("base64"),
+  base64decode: (value) =>
+    decoding("base64 of UTF-8 text", stringOf(value).replace(/[\r\n]/g, ""), (text) => {
+      if (text.length % 4 !== 0) throw new Error("padding");
+      return new TextDecoder("utf-8", { fatal: true }).decode(Buffer.from(atob(text), "latin1"));
+    }),
+  urlencode: (text) =>
+    new URLSearchParams({ "": stringOf(text) }).toString().slice(1).replaceAll("*", "%2A").replaceAll("%7E", "~"),
+  urldecode: (value) =>
+    decoding("URL-encoded", stringOf(value), (text) => decodeURIComponent(text.replaceAll("+", " "))),
+  jsonencode: encodeJson,
+  jsondecode: (value) => decoding("JSON", stringOf(value), JSON.parse),
+  yamlencode: (value) =>
+    stringify(jsonOf(value), { defaultStringType: "QUOTE_DOUBLE", indentSeq: false, lineWidth: 0 }),
+  yamldecode: (value) =>
+    decoding("YAML", stringOf(value), (text) =>
+      // The round trip turns dates into strings, and refuses an alias that holds itself.
+      JSON.parse(JSON.stringify(parse(text, { version: "1.1", uniqueKeys: false, logLevel: "error" }))),
+    ),
+  csvdecode: (value) =>
+    decoding("CSV", stringOf(value), (text) => parseCsv<JsonObject>(text, { columns: true, skip_empty_lines: true })),
+};
+
+/** As Go writes it: keys in order, and the characters that matter to HTML escaped. */
+export function encodeJson(value: Value): string {
+  if (value.kind === "list") return `[${value.items.map(encodeJson).join()}]`;
+  if (value.kind === "primitive") return typeof value.value === "number" ? stringOf(value) : quote(value.value);
+  return `{${entriesOf(value).map(([key, item]) => `${quote(key)}:${encodeJson(item)}`)}}`;
+}
+
+function quote(value: Json): string {
+  return JSON.stringify(value).replace(
+    /[<>&\u2028\u2029]/g,
+    (each) => `\\u${each.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
+function digest(algorithm: string, encoding: "hex" | "base64"): (content: string | Buffer) => string {
+  return (content) => createHash(algorithm).update(content).digest(encoding);
+}
+
+function decoding(format: string, text: string, decode: (text: string) => Json): Json {
+  try {
+    return decode(text);
+  } catch {
+    throw new Failure(`the text is not ${format}`);
+  }
+}

@@ -1,0 +1,44 @@
+import { posix } from "node:path";
+import { evaluateRoot } from "./modules/evaluate-root.ts";
+import { filesIn } from "./modules/folder.ts";
+import { loadTree } from "./modules/tree.ts";
+import { projectPath } from "./paths.ts";
+import { secretVariables } from "./secrets/variables.ts";
+import { applyRecords } from "./state/apply.ts";
+import { parseText, readText } from "./syntax/file.ts";
+import { loadParser } from "./syntax/tree.ts";
+import type { Configuration, ReadOptions, Warning } from "./types.ts";
+import { compareText } from "./values/read.ts";
+
+export { findRoots } from "./roots.ts";
+
+export async function readRoot(given: ReadOptions): Promise<Configuration> {
+  const options = { ...given, root: projectPath(given.project, given.root) };
+  await loadParser();
+  const sourceFiles = new Set<string>();
+  const tree = loadTree(options, sourceFiles);
+  const evaluated = evaluateRoot(options, tree);
+  const merged = applyRecords(options, tree, evaluated.resources);
+  const warnings = [...evaluated.warnings, ...merged.warnings, ...terragruntWarnings(options)];
+  return {
+    resources: merged.resources.sort((a, b) => compareText(a.address, b.address)),
+    warnings: warnings.sort(
+      (a, b) => compareText(a.file, b.file) || a.line - b.line || compareText(a.message, b.message),
+    ),
+    files: [...new Set([...sourceFiles, ...evaluated.files, ...merged.files])].sort(),
+    secretVars: secretVariables(options, tree, evaluated),
+  };
+}
+
+/** Checks one file's syntax. The tree that it gives is not part of the interface. */
+export async function parseFile(project: string, file: string): Promise<unknown> {
+  await loadParser();
+  return parseText(readText(project, file), file, /\.tfvars(\.json)?$/.test(file) ? "values" : "blocks");
+}
+
+function terragruntWarnings(options: ReadOptions): Warning[] {
+  const message = "Terragrunt's inputs are not read. Give them with --var or --var-file.";
+  return (filesIn(options, options.root) ?? [])
+    .filter((file) => posix.basename(file) === "terragrunt.hcl")
+    .map((file) => ({ code: "terragrunt-not-read", file, line: 1, message }));
+}

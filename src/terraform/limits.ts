@@ -1,0 +1,27 @@
+import { InputError } from "../project/input-error.ts";
+import type { Location } from "./types.ts";
+
+/** Each is stated in docs/terraform.md. */
+export const LIMITS = {
+  instancesPerBlock: 10_000,
+  instances: 50_000,
+  sourceBytes: 5_000_000,
+  stateBytes: 100_000_000,
+  syntaxDepth: 600,
+  moduleDepth: 32,
+  /** One for each element at any depth, and one for each 16 characters of text. */
+  valueSize: 500_000,
+  /** Turns of loops, and elements that functions build or that resources hold. */
+  steps: 10_000_000,
+} as const;
+
+/** An InputError that is thrown where the place is not known; `locate` adds it further up. */
+export function overLimit(what: string, limit: number, where?: Location): InputError {
+  return new InputError(`${what}; the limit is ${limit}.`, where);
+}
+
+export function locate(error: unknown, where: Location): unknown {
+  if (error instanceof InputError && error.file === undefined) return new InputError(error.message, where);
+  if (error instanceof RangeError) return new InputError("The value nests or refers too deeply to be read.", where);
+  return error;
+}

@@ -1,0 +1,60 @@
+import { spend } from "../evaluate/scope.ts";
+import { locate } from "../limits.ts";
+import type { ReadOptions, Reference, Resource, Warning } from "../types.ts";
+import type { Evaluation } from "./evaluation.ts";
+import { instantiate, type ResourceInstance } from "./instance.ts";
+import { describeResource } from "./resource.ts";
+import type { Module } from "./tree.ts";
+import { rootInputs } from "./variables.ts";
+
+export interface Evaluated {
+  resources: Resource[];
+  warnings: Warning[];
+  files: Set<string>;
+  /** Each `var.name` of `vars` that flows into something redacted. */
+  hidden: Set<string>;
+}
+
+export function evaluateRoot(options: ReadOptions, module: Module): Evaluated {
+  const { project, root, isExcluded } = options;
+  const host = { project, root, isExcluded, files: new Set<string>(), steps: 0, templateDepth: 0 };
+  const evaluation: Evaluation = { options, host, warnings: new Map(), instances: 0 };
+  const input = rootInputs(evaluation, module.definition.variable);
+  const instances: ResourceInstance[] = [];
+  instantiate({ evaluation, module, prefix: "", doubts: [], input }).collect(instances);
+  const targets = targetsByAddress(instances);
+  const hidden = new Set<string>();
+  const resources = instances.map((instance) => {
+    try {
+      const resource = describeResource(instance, hidden);
+      const references = resolve(resource, targets);
+      spend(host, references.length);
+      return { ...resource, references };
+    } catch (error) {
+      throw locate(error, instance.owner.standsFor ?? instance.block);
+    }
+  });
+  return { resources, warnings: [...evaluation.warnings.values()], files: host.files, hidden };
+}
+
+/** A resource's address stands for itself, and a module's for every resource in it. */
+function targetsByAddress(instances: ResourceInstance[]): Map<string, string[]> {
+  const targets = new Map<string, string[]>();
+  for (const { address, owner } of instances) {
+    targets.set(address, [address]);
+    for (let module = owner; module.caller; module = module.caller.instance) {
+      const name = module.prefix.slice(0, -1);
+      if (!targets.has(name)) targets.set(name, []);
+      targets.get(name)?.push(address);
+    }
+  }
+  return targets;
+}
+
+function resolve(resource: Resource, targets: Map<string, string[]>): Reference[] {
+  const references = new Map<string, Reference>();
+  for (const { path, address: named } of resource.references)
+    for (const address of targets.get(named) ?? [])
+      if (address !== resource.address) references.set(`${path} ${address}`, { path, address });
+  return [...references.values()];
+}

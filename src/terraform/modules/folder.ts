@@ -1,0 +1,46 @@
+import { readdirSync } from "node:fs";
+import { posix, resolve } from "node:path";
+import { InputError } from "../../project/input-error.ts";
+import { isFile } from "../../project/walk.ts";
+import type { Body } from "../syntax/ast.ts";
+import { parseText, readText } from "../syntax/file.ts";
+import type { ReadOptions } from "../types.ts";
+
+export type Project = Pick<ReadOptions, "project" | "isExcluded">;
+
+/** Terraform passes over hidden files, such as the `._main.tf` that macOS leaves in archives. */
+export function isSourceFile(file: string): boolean {
+  return /(^|\/)[^./][^/]*\.(tf|tofu)(\.json)?$/.test(file);
+}
+
+/** The files directly in a folder that are not excluded, sorted. Undefined when there is no such folder. */
+export function filesIn({ project, isExcluded }: Project, dir: string): string[] | undefined {
+  try {
+    return readdirSync(resolve(project, dir), { withFileTypes: true })
+      .filter((entry) => entry.isFile() || (entry.isSymbolicLink() && isFile(resolve(project, dir, entry.name))))
+      .map((entry) => posix.join(dir, entry.name))
+      .filter((file) => !isExcluded(file))
+      .sort();
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === "ENOENT" || code === "ENOTDIR") return undefined;
+    throw new InputError(`The folder cannot be listed (${code}).`, { file: dir });
+  }
+}
+
+/** A module's files in the order that they apply: `.tofu` in place of the `.tf` of its name, and overrides last. */
+export function sourceFilesAmong(files: string[]): string[] {
+  const all = new Set(files.filter(isSourceFile));
+  const used = [...all].filter(
+    (file) => /\.tofu(\.json)?$/.test(file) || !all.has(file.replace(/\.tf(\.json)?$/, ".tofu$1")),
+  );
+  return [...used.filter((file) => !isOverride(file)), ...used.filter(isOverride)];
+}
+
+export function isOverride(file: string): boolean {
+  return /(^|[/_])override\.(tf|tofu)(\.json)?$/.test(file);
+}
+
+export function parseSourceFile(project: string, file: string): Body {
+  return parseText(readText(project, file), file, "blocks");
+}

@@ -1,0 +1,90 @@
+import { InputError } from "../../project/input-error.ts";
+import { LIMITS, overLimit } from "../limits.ts";
+import type { Block } from "../syntax/ast.ts";
+import { parseText } from "../syntax/file.ts";
+import type { ReadOptions } from "../types.ts";
+import { addFile, type Definition, emptyDefinition } from "./definition.ts";
+import { filesIn, parseSourceFile, sourceFilesAmong } from "./folder.ts";
+import { type Downloads, isSameSource, localFolder, printableSource, readDownloads, sourceOfCall } from "./source.ts";
+
+export interface Module {
+  /** For an adapter, a description in place of a folder. */
+  dir: string;
+  isAdapter: boolean;
+  definition: Definition;
+  /** By the name of the call. One that could not be read is absent. */
+  children: Map<string, Module>;
+}
+
+interface Loader {
+  options: ReadOptions;
+  files: Set<string>;
+  downloads: Downloads;
+  definitions: Map<string, Definition>;
+  calls: number;
+}
+
+/** Reads the root and every module that it calls, whatever their counts, as Terraform does. Adds what it reads to `files`. */
+export function loadTree(options: ReadOptions, files: Set<string>): Module {
+  const loader: Loader = { options, files, downloads: readDownloads(options), definitions: new Map(), calls: 0 };
+  const root = loadFolder(loader, options.root);
+  if (!root) throw new InputError("The folder does not exist.", { file: options.root });
+  return loadChildren(loader, root, [], []);
+}
+
+function loadChildren(loader: Loader, module: Module, names: string[], callers: string[]): Module {
+  const chain = [...callers, module.dir];
+  for (const [name, call] of module.definition.module) {
+    const child = loadCall(loader, module, call, [...names, name].join("."));
+    if (!child) continue;
+    if (chain.includes(child.dir)) {
+      const cycle = [...chain.slice(chain.indexOf(child.dir)), child.dir];
+      throw new InputError(`The modules call each other in a cycle: ${cycle.join(" -> ")}.`, call);
+    }
+    if (chain.length > LIMITS.moduleDepth) throw overLimit("Modules nest too deeply", LIMITS.moduleDepth, call);
+    if (++loader.calls > LIMITS.instances) throw overLimit("There are too many module calls", LIMITS.instances, call);
+    module.children.set(name, loadChildren(loader, child, [...names, name], chain));
+  }
+  return module;
+}
+
+function loadCall(loader: Loader, caller: Module, call: Block, key: string): Module | undefined {
+  if (!call.attributes.has("source")) throw new InputError(`The module "${call.labels[0]}" has no source.`, call);
+  const source = sourceOfCall(call);
+  const dir = localFolder(loader.options.project, caller.dir, source);
+  if (dir !== undefined) {
+    const local = loadFolder(loader, dir);
+    if (!local) throw new InputError(`The folder of the module "${call.labels[0]}" does not exist: ${dir}.`, call);
+    return local;
+  }
+  const download = loader.downloads.modules.get(key);
+  const downloaded = download && isSameSource(source, download.source) && loadFolder(loader, download.dir);
+  if (downloaded && !isEmpty(downloaded)) {
+    loader.files.add(loader.downloads.file);
+    return downloaded;
+  }
+  const text = source === undefined ? undefined : loader.options.adapter(source);
+  if (text === undefined) return undefined;
+  const name = `the adapter for ${printableSource(source)}`;
+  const definition = addFile(emptyDefinition(), parseText(text, name, "blocks"));
+  return { dir: name, isAdapter: true, definition, children: new Map() };
+}
+
+export function isEmpty({ definition }: Module): boolean {
+  return Object.values(definition).every((part) => !(part instanceof Map) || part.size === 0);
+}
+
+function loadFolder({ options, files, definitions }: Loader, dir: string): Module | undefined {
+  let definition = definitions.get(dir);
+  if (!definition) {
+    const present = filesIn(options, dir);
+    if (!present) return undefined;
+    definition = emptyDefinition();
+    for (const file of sourceFilesAmong(present)) {
+      addFile(definition, parseSourceFile(options.project, file));
+      files.add(file);
+    }
+    definitions.set(dir, definition);
+  }
+  return { dir, isAdapter: false, definition, children: new Map() };
+}

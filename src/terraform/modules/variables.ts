@@ -1,0 +1,123 @@
+import { posix } from "node:path";
+import { InputError } from "../../project/input-error.ts";
+import { evaluateAttribute } from "../evaluate/expression.ts";
+import type { Host, Scope } from "../evaluate/scope.ts";
+import { readType } from "../evaluate/type.ts";
+import { projectPath } from "../paths.ts";
+import { guard } from "../secrets/guard.ts";
+import { type Attribute, type Block, dottedName } from "../syntax/ast.ts";
+import { parseText, readText } from "../syntax/file.ts";
+import { parseExpression } from "../syntax/hcl.ts";
+import { REDACTED } from "../types.ts";
+import { convert, type Type } from "../values/convert.ts";
+import { SECRET, SENSITIVE } from "../values/marks.ts";
+import { Failure, isNull, marked, primitive, unknown, type Value } from "../values/value.ts";
+import { type Evaluation, type ModuleInstance, warn } from "./evaluation.ts";
+import { filesIn } from "./folder.ts";
+
+const types = new WeakMap<Block, Type>();
+
+/** The root's inputs: `terraform.tfvars`, then `*.auto.tfvars` by name, then the named files, then `vars`. */
+export function rootInputs(evaluation: Evaluation, declarations: Map<string, Block>): ModuleInstance["input"] {
+  const { options, host } = evaluation;
+  const given = new Map<string, Attribute>();
+  for (const file of variableFiles(evaluation)) {
+    const body = parseText(readText(options.project, file), file, "values");
+    if (body.blocks[0]) throw new InputError("A variables file holds only lines of `name = value`.", body.blocks[0]);
+    host.files.add(file);
+    for (const [name, attribute] of body.attributes) given.set(name, attribute);
+  }
+  const flags = new Map<string, Value>();
+  for (const [name, text] of Object.entries(options.vars)) {
+    const declaration = declarations.get(name);
+    if (declaration) flags.set(name, flagValue(name, text, declaration, host));
+    else
+      warn(evaluation, "variable-not-declared", { file: options.root, line: 1 }, `The root has no variable "${name}".`);
+  }
+  return (name, declaration) => {
+    const value = flags.get(name) ?? inputValue(given.get(name), constants(host), declaration);
+    if (value?.kind === "unknown") return { ...value, variables: [`var.${name}`] };
+    return value ?? unknown(`var.${name} has no value`, [`var.${name}`]);
+  };
+}
+
+export function moduleInput(
+  name: string,
+  declaration: Block,
+  { call, scope }: NonNullable<ModuleInstance["caller"]>,
+): Value {
+  const value = inputValue(call.attributes.get(name), scope, declaration);
+  return value ?? unknown(`the module "${call.labels[0]}" is not given its input ${name}`);
+}
+
+/** Adds the secrecy that a variable's or output's block declares, or that its name suggests. */
+export function asDeclared(name: string, value: Value, declaration: Block): Value {
+  const guarded = guard(name, value, "variable");
+  return isSensitive(declaration) ? marked(guarded, SENSITIVE) : guarded;
+}
+
+export function isSensitive(declaration: Block | undefined): boolean {
+  return ["sensitive", "ephemeral"].some((flag) => dottedName(declaration?.attributes.get(flag)?.value) === "true");
+}
+
+function inputValue(given: Attribute | undefined, scope: Scope, declaration: Block): Value | undefined {
+  const toType = (value: Value) => convert(value, typeOf(declaration, scope.host));
+  const value = given && evaluateAttribute(given, scope, toType);
+  const nullable = dottedName(declaration.attributes.get("nullable")?.value) !== "false";
+  if (value && (nullable || !isNull(value))) return value;
+  const fallback = declaration.attributes.get("default");
+  return fallback && evaluateAttribute(fallback, constants(scope.host), toType);
+}
+
+function flagValue(name: string, text: string, declaration: Block, host: Host): Value {
+  const type = typeOf(declaration, host);
+  const isText = type.kind === "string" || !declaration.attributes.has("type");
+  if (text === REDACTED) return isText ? primitive(text, SECRET) : unknown(`var.${name} is secret and was not stored`);
+  const { file, line } = declaration;
+  const refuse = (cause: string) =>
+    new InputError(`The value given for the variable "${name}" ${cause}.`, { file, line });
+  try {
+    const isCode = !isText && type.kind !== "number" && type.kind !== "bool";
+    const value = isCode
+      ? evaluateAttribute({ file, line, value: parseExpression(text, declaration) }, constants(host))
+      : primitive(text);
+    if (value.kind === "unknown") throw new Failure("a constant is required, with strings in quotes");
+    return marked(convert(value, type), new Set([`var.${name}`]));
+  } catch (error) {
+    if (error instanceof Failure) throw refuse(`does not fit its type: ${error.reason}`);
+    throw error instanceof InputError ? refuse("is not valid HCL") : error;
+  }
+}
+
+function variableFiles(evaluation: Evaluation): string[] {
+  const { options } = evaluation;
+  const present = (filesIn(options, options.root) ?? []).filter((file) => /\.tfvars(\.json)?$/.test(file));
+  const named = options.varFiles.map((file) => projectPath(options.project, file));
+  const files = [
+    ...present.filter((file) => /^terraform\.tfvars(\.json)?$/.test(posix.basename(file))),
+    ...present.filter((file) => /\.auto\.tfvars(\.json)?$/.test(file)),
+    ...named,
+  ];
+  for (const file of named.length === 0 ? present : [])
+    if (!files.includes(file))
+      warn(
+        evaluation,
+        "var-file-not-read",
+        { file, line: 1 },
+        "Terraform reads this file only if --var-file names it.",
+      );
+  return files;
+}
+
+function typeOf(declaration: Block, host: Host): Type {
+  const type = types.get(declaration) ?? readType(declaration.attributes.get("type")?.value, constants(host));
+  types.set(declaration, type);
+  return type;
+}
+
+function constants(host: Host): Scope {
+  const lookup = (): Value => {
+    throw new Failure("a constant is required, with strings in quotes");
+  };
+  return { lookup, host };
+}

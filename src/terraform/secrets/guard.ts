@@ -1,0 +1,35 @@
+import { mapLeaves } from "../values/deep.ts";
+import { SECRET } from "../values/marks.ts";
+import { marked, type Value } from "../values/value.ts";
+import { hasSecretShape, isHarmless, isSecretKey, isSecretVariable } from "./patterns.ts";
+
+/** Marks the strings that a secret-like name holds, so that they stay secret wherever they are used. */
+export function guard(name: string, value: Value, role: "key" | "variable"): Value {
+  if (isSecretKey(name)) return role === "key" ? markText(value) : mapLeaves(value, markText);
+  if (role === "key" || !isSecretVariable(name)) return value;
+  // A list called `secrets` holds their names; a map of strings holds their values.
+  if (value.kind !== "map") return markText(value);
+  return { ...value, entries: new Map([...value.entries].map(([key, item]) => [key, markText(item)])) };
+}
+
+/** Guards every key of a value that was decoded from text, and every string that has a secret's shape. */
+export function guardKeys(value: Value): Value {
+  if (value.kind === "list") return { ...value, items: value.items.map(guardKeys) };
+  if (value.kind !== "map") return markShape(value);
+  return {
+    ...value,
+    entries: new Map([...value.entries].map(([key, item]) => [key, guard(key, guardKeys(item), "key")])),
+  };
+}
+
+/** Encoding would hide the shape from the last pass over the result. */
+export function markShape(value: Value): Value {
+  return value.kind === "primitive" && typeof value.value === "string" && hasSecretShape(value.value)
+    ? marked(value, SECRET)
+    : value;
+}
+
+function markText(value: Value): Value {
+  const isText = value.kind === "primitive" && typeof value.value === "string" && !isHarmless(value.value);
+  return isText ? marked(value, SECRET) : value;
+}

@@ -1,0 +1,121 @@
+import type { Module } from "../modules/tree.ts";
+import type { ReadOptions, Reference, Resource, Warning } from "../types.ts";
+import { blockAddress, withoutSecretKeys } from "./address.ts";
+import { chooseRecords } from "./choose.ts";
+import { renamer } from "./moves.ts";
+import type { RecordedInstance, TerraformRecord } from "./record.ts";
+import { append, referenceFinder } from "./references.ts";
+import { recordedConfig, secretFinder } from "./values.ts";
+
+interface Applied {
+  resources: Resource[];
+  warnings: Warning[];
+  files: string[];
+}
+
+type Winner = RecordedInstance & { kind: TerraformRecord["kind"] };
+
+/** Block by block, a plan wins over a state, and a state over the code. */
+export function applyRecords(options: ReadOptions, root: Module, written: Resource[]): Applied {
+  const { records, warnings } = chooseRecords(options);
+  if (records.length === 0) return { resources: written, warnings, files: [] };
+  const { winners, settled } = winnersOf(records, root);
+  const byAddress = new Map(written.map((resource) => [resource.address, resource]));
+  const byBlock = new Map<string, Resource[]>();
+  for (const resource of written) append(byBlock, blockAddress(resource.address), resource);
+  const holdsSecret = secretFinder(records.flatMap((record) => record.instances));
+  const referencesOf = referenceFinder(winners);
+  const recorded = winners.map((instance): Resource => {
+    const { address, type, name, kind } = instance;
+    const same = byAddress.get(address);
+    const model = same ?? byBlock.get(instance.block)?.[0];
+    const { file, line } = model ?? instance;
+    // An adapter's references are approximate, and another instance's may be to other instances.
+    const found = same?.source === "terraform" ? [] : referencesOf(instance);
+    const references = same ? [...same.references, ...found] : found.length > 0 ? found : (model?.references ?? []);
+    const values = recordedConfig(instance, model, holdsSecret);
+    return { address, type, name, file, line, source: kind, ...values, references, provider: model?.provider ?? {} };
+  });
+  // An adapter only guesses the names in a module, so the module's real resources replace all of its own.
+  const modules = new Set(winners.flatMap(({ block }) => modulesAround(block)));
+  const calls = adapterCalls(root, "");
+  const isReplaced = (block: string) =>
+    settled.has(block) || modulesAround(block).some((each) => calls.has(each) && modules.has(each));
+  const unrecorded = [...byBlock].flatMap(([block, resources]) => (isReplaced(block) ? [] : resources));
+  const unwritten = winners.filter(({ block }) => !isDeclared(root, block.split(".")));
+  const hasCode = root.definition.resource.size + root.definition.module.size > 0;
+  const files = records.map((record) => record.file);
+  return {
+    resources: relink([...recorded, ...unrecorded]),
+    files,
+    warnings: [
+      ...warnings,
+      ...mismatch("source-only", unrecorded, `in the code but not in ${files.join(" or ")}`),
+      ...mismatch("state-only", hasCode ? unwritten : [], `in ${files.join(" or ")} but not in the code`),
+    ],
+  };
+}
+
+/** `settled` holds the blocks whose instances the records decide, even if that leaves none. */
+function winnersOf(records: TerraformRecord[], root: Module): { winners: Winner[]; settled: Set<string> } {
+  const rename = renamer(root);
+  const settled = new Set<string>();
+  const winners = new Map<string, Winner>();
+  for (const { kind, instances, gone } of records.toReversed()) {
+    const taken = new Set(settled);
+    for (const [at, instance] of instances.entries()) {
+      const address = withoutSecretKeys(kind === "state" ? rename(instance.address) : instance.address, at + 1);
+      const block = blockAddress(address);
+      if (!taken.has(block)) winners.set(address, { ...instance, address, block, kind });
+      settled.add(block);
+    }
+    for (const address of gone) settled.add(blockAddress(address));
+  }
+  return { winners: [...winners.values()], settled };
+}
+
+/** Points a reference to an instance that the records do not have at the instances that took its place. */
+function relink(resources: Resource[]): Resource[] {
+  const byBlock = new Map<string, string[]>();
+  for (const { address } of resources) append(byBlock, blockAddress(address), address);
+  const present = new Set(resources.map(({ address }) => address));
+  return resources.map((resource) => {
+    const references = new Map<string, Reference>();
+    for (const { path, address: named } of resource.references)
+      for (const address of present.has(named) ? [named] : (byBlock.get(blockAddress(named)) ?? []))
+        if (address !== resource.address) references.set(`${path} ${address}`, { path, address });
+    return { ...resource, references: [...references.values()] };
+  });
+}
+
+function modulesAround(block: string): string[] {
+  const parts = block.split(".").slice(0, -2);
+  return parts.flatMap((_, at) => (at % 2 === 1 ? [parts.slice(0, at + 1).join(".")] : []));
+}
+
+function adapterCalls({ children }: Module, prefix: string, found = new Set<string>()): Set<string> {
+  for (const [name, child] of children) {
+    if (child.isAdapter) found.add(`${prefix}module.${name}`);
+    else adapterCalls(child, `${prefix}module.${name}.`, found);
+  }
+  return found;
+}
+
+/** Whatever lies in a module that is called but was not read counts as declared. */
+function isDeclared({ definition, children, isAdapter }: Module, parts: string[]): boolean {
+  const [first, name = "", ...rest] = parts;
+  if (isAdapter) return true;
+  if (first !== "module") return definition.resource.has(`${first}.${name}`);
+  const child = children.get(name);
+  return child ? isDeclared(child, rest) : definition.module.has(name);
+}
+
+function mismatch(code: string, resources: Pick<Resource, "address" | "file" | "line">[], where: string): Warning[] {
+  const [first] = resources;
+  if (!first) return [];
+  const names = resources.slice(0, 5).map(({ address }) => address);
+  const more = resources.length > names.length ? ` and ${resources.length - names.length} more` : "";
+  return [
+    { code, file: first.file, line: first.line, message: `Counted, though ${where}: ${names.join(", ")}${more}.` },
+  ];
+}

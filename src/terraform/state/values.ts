@@ -1,0 +1,96 @@
+import { isHarmless, isSecretKey } from "../secrets/patterns.ts";
+import { mapText, redact, SECRET_TYPE } from "../secrets/redact.ts";
+import { isObject } from "../syntax/json.ts";
+import { type Json, type JsonObject, REDACTED, type Resource, type Unknown } from "../types.ts";
+import type { Path, RecordedInstance } from "./record.ts";
+
+/** Shorter secrets would be found by chance inside names. */
+const SHORTEST_SECRET = 8;
+
+/** A recorded instance's config, free of secrets. `written` is the same resource as the code gives it. */
+export function recordedConfig(
+  instance: RecordedInstance,
+  written: Resource | undefined,
+  holdsSecret: (text: string) => boolean,
+): Pick<Resource, "config" | "unknowns"> {
+  const values = mapText(withoutNulls(instance.values), (text) => (holdsSecret(text) ? REDACTED : text)) as JsonObject;
+  const hidden = [
+    ...instance.sensitive,
+    ...leavesOf(written?.config ?? {}).flatMap(([path, text]) => (text === REDACTED ? [path] : [])),
+  ];
+  for (const path of hidden) if (valueAt(values, path) !== undefined) setAt(values, path, REDACTED);
+  const unknowns: Unknown[] = [];
+  for (const path of instance.pending) {
+    const fallback = valueAt(written?.config, path);
+    if (fallback !== undefined) setAt(values, path, fallback);
+    const name = path.join(".");
+    unknowns.push(
+      ...(written?.unknowns ?? []).filter((each) => each.path === name || each.path.startsWith(`${name}.`)),
+    );
+  }
+  return { config: redact(instance.type, values), unknowns };
+}
+
+/** A state holds a generated password again in every attribute that was made from it, often with no mark. */
+export function secretFinder(instances: RecordedInstance[]): (text: string) => boolean {
+  const byStart = new Map<string, Set<string>>();
+  for (const { type, values, sensitive } of instances) {
+    const declared = sensitive.flatMap((path) => leavesOf(valueAt(values, path) ?? null));
+    const generated = type === "random_password" || !SECRET_TYPE.test(type);
+    const named = leavesOf(values).filter(
+      ([path]) => isSecretKey(path.at(-1) ?? "") || (generated && path[0] === "result" && SECRET_TYPE.test(type)),
+    );
+    for (const [, text] of [...declared, ...named]) {
+      if (text.length < SHORTEST_SECRET || isHarmless(text)) continue;
+      for (const form of [
+        text,
+        Buffer.from(text).toString("base64"),
+        encodeURIComponent(Buffer.from(text).toString()),
+      ]) {
+        const start = form.slice(0, SHORTEST_SECRET);
+        byStart.set(start, (byStart.get(start) ?? new Set<string>()).add(form));
+      }
+    }
+  }
+  return (text) => {
+    for (let at = 0; byStart.size > 0 && at + SHORTEST_SECRET <= text.length; at++)
+      for (const secret of byStart.get(text.slice(at, at + SHORTEST_SECRET)) ?? [])
+        if (text.startsWith(secret, at)) return true;
+    return false;
+  };
+}
+
+/** Every string in a value, with its path. */
+export function leavesOf(json: Json, path: Path = [], found: [Path, string][] = []): [Path, string][] {
+  if (typeof json === "string") found.push([path, json]);
+  else if (typeof json === "object" && json !== null)
+    for (const [key, item] of Object.entries(json)) leavesOf(item, [...path, key], found);
+  return found;
+}
+
+function withoutNulls(json: Json): Json {
+  if (Array.isArray(json)) return json.map(withoutNulls);
+  if (!isObject(json)) return json;
+  return Object.fromEntries(
+    Object.entries(json).flatMap(([key, item]) => (item === null ? [] : [[key, withoutNulls(item)]])),
+  );
+}
+
+function valueAt(json: Json | undefined, path: Path): Json | undefined {
+  return path.reduce<Json | undefined>(
+    (value, key) =>
+      typeof value === "object" && value !== null && Object.hasOwn(value, key) ? (value as JsonObject)[key] : undefined,
+    json,
+  );
+}
+
+function setAt(json: Json, path: Path, value: Json): void {
+  const [parent, key] = [valueAt(json, path.slice(0, -1)), path.at(-1)];
+  if (
+    typeof parent === "object" &&
+    parent !== null &&
+    key !== undefined &&
+    !(Array.isArray(parent) && !/^\d+$/.test(key))
+  )
+    Object.defineProperty(parent, key, { value, enumerable: true, writable: true, configurable: true });
+}
