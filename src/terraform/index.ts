@@ -18,8 +18,8 @@ export async function readRoot(given: ReadOptions): Promise<Configuration> {
   const sourceFiles = new Set<string>();
   const tree = loadTree(options, sourceFiles);
   const evaluated = evaluateRoot(options, tree);
-  const merged = applyRecords(options, tree, evaluated.resources);
-  const warnings = [...evaluated.warnings, ...merged.warnings, ...terragruntWarnings(options)];
+  const merged = applyRecords(options, tree, evaluated);
+  const warnings = [...merged.warnings, ...terragruntWarnings(options)];
   return {
     resources: merged.resources.sort((a, b) => compareText(a.address, b.address)),
     warnings: warnings.sort(

@@ -9,6 +9,7 @@ export const LIMITS = {
   stateBytes: 100_000_000,
   syntaxDepth: 600,
   moduleDepth: 32,
+  references: 500_000,
   /** One for each element at any depth, and one for each 16 characters of text. */
   valueSize: 500_000,
   /** Turns of loops, and elements that functions build or that resources hold. */
@@ -18,6 +19,11 @@ export const LIMITS = {
 /** An InputError that is thrown where the place is not known; `locate` adds it further up. */
 export function overLimit(what: string, limit: number, where?: Location): InputError {
   return new InputError(`${what}; the limit is ${limit}.`, where);
+}
+
+export function checkReferences(count: number, where?: Location): void {
+  if (count > LIMITS.references)
+    throw overLimit("The resources have too many references in all", LIMITS.references, where);
 }
 
 export function locate(error: unknown, where: Location): unknown {

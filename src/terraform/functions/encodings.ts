@@ -1,10 +1,17 @@
 import { createHash } from "node:crypto";
 import { parse as parseCsv } from "csv-parse/sync";
-import { parse, stringify } from "yaml";
+import { parse, type ScalarTag, stringify } from "yaml";
 import type { Json, JsonObject } from "../types.ts";
 import { entriesOf, jsonOf, stringOf } from "../values/read.ts";
 import { Failure, type Value } from "../values/value.ts";
 import type { ContentFunctions } from "./table.ts";
+
+/** What Terraform reads beyond YAML 1.2. */
+const YAML_TAGS: ScalarTag[] = [
+  { tag: "!yes", default: true, test: /^(y|Y|yes|Yes|YES|on|On|ON)$/, resolve: () => true },
+  { tag: "!no", default: true, test: /^(n|N|no|No|NO|off|Off|OFF)$/, resolve: () => false },
+  { tag: "!date", default: true, test: /^\d{4}-\d\d-\d\d$/, resolve: (day) => `${day}T00:00:00Z` },
+];
 
 /** Each also has a form that reads a file, with `file` before its name. */
 export const DIGESTS = {
@@ -34,8 +41,10 @@ export const ENCODINGS: ContentFunctions = {
     stringify(jsonOf(value), { defaultStringType: "QUOTE_DOUBLE", indentSeq: false, lineWidth: 0 }),
   yamldecode: (value) =>
     decoding("YAML", stringOf(value), (text) =>
-      // The round trip turns dates into strings, and refuses an alias that holds itself.
-      JSON.parse(JSON.stringify(parse(text, { version: "1.1", uniqueKeys: false, logLevel: "error" }))),
+      // The round trip refuses an alias that holds itself.
+      JSON.parse(
+        JSON.stringify(parse(text, { customTags: YAML_TAGS, merge: true, uniqueKeys: false, logLevel: "error" })),
+      ),
     ),
   csvdecode: (value) =>
     decoding("CSV", stringOf(value), (text) => parseCsv<JsonObject>(text, { columns: true, skip_empty_lines: true })),

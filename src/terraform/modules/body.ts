@@ -3,9 +3,9 @@ import { bind, type Scope, spend } from "../evaluate/scope.ts";
 import { guard } from "../secrets/guard.ts";
 import { type Block, dottedName } from "../syntax/ast.ts";
 import { derive } from "../values/deep.ts";
-import { type Marks, NO_MARKS, withoutReferences } from "../values/marks.ts";
+import { NO_MARKS, withoutReferences } from "../values/marks.ts";
 import { pairsOf } from "../values/read.ts";
-import { dictionary, isNull, type Lazy, list, NULL, unknown, type Value } from "../values/value.ts";
+import { dictionary, isNull, list, NULL, unknown, type Value } from "../values/value.ts";
 import { blockName } from "./definition.ts";
 import { lazily } from "./evaluation.ts";
 import { checkCount } from "./repeat.ts";
@@ -29,8 +29,8 @@ const BLOCK_STEPS = 50;
 export interface Contents {
   /** What the code sets, null included. */
   members: () => [string, Value][];
-  /** The block as an expression sees it, with `marks` in place of the references in its attributes. */
-  view: (marks: Marks) => Lazy;
+  /** An attribute as an expression sees it. */
+  get: (name: string) => Value;
 }
 
 export function contentsOf(block: Block, scope: Scope, skipped?: Set<string>): Contents {
@@ -50,11 +50,12 @@ export function contentsOf(block: Block, scope: Scope, skipped?: Set<string>): C
     const value = member(name);
     return isNull(value) ? computed(name) : unreferenced(value);
   };
-  return { members, view: (marks) => ({ kind: "lazy", marks, get }) };
+  return { members, get };
 }
 
 export function computed(name: string, marks = NO_MARKS): Value {
-  return { ...unknown("it is known only after apply", [], marks), computed: true, present: IDENTITY.test(name) };
+  const reason = "it is known only after apply";
+  return { kind: "unknown", marks, variables: [], reason, computed: true, present: IDENTITY.test(name) };
 }
 
 /** Whoever reads `a.network` refers to `a`, and not to the network. */
@@ -77,8 +78,8 @@ function nestedBlocks(blocks: Block[], scope: Scope): Value {
 }
 
 function nested(block: Block, scope: Scope): Value {
-  const { members, view } = contentsOf(block, scope);
-  return { ...view(NO_MARKS), members };
+  const { members, get } = contentsOf(block, scope);
+  return { kind: "lazy", marks: NO_MARKS, get, members };
 }
 
 function dynamicBlocks(block: Block, scope: Scope): Value {

@@ -1,7 +1,6 @@
-import { spend } from "../evaluate/scope.ts";
-import { locate } from "../limits.ts";
-import type { ReadOptions, Reference, Resource, Warning } from "../types.ts";
-import type { Evaluation } from "./evaluation.ts";
+import { checkReferences, locate } from "../limits.ts";
+import type { ReadOptions, Reference, Resource } from "../types.ts";
+import type { Evaluation, Notice } from "./evaluation.ts";
 import { instantiate, type ResourceInstance } from "./instance.ts";
 import { describeResource } from "./resource.ts";
 import type { Module } from "./tree.ts";
@@ -9,7 +8,7 @@ import { rootInputs } from "./variables.ts";
 
 export interface Evaluated {
   resources: Resource[];
-  warnings: Warning[];
+  notices: Notice[];
   files: Set<string>;
   /** Each `var.name` of `vars` that flows into something redacted. */
   hidden: Set<string>;
@@ -24,17 +23,19 @@ export function evaluateRoot(options: ReadOptions, module: Module): Evaluated {
   instantiate({ evaluation, module, prefix: "", doubts: [], input }).collect(instances);
   const targets = targetsByAddress(instances);
   const hidden = new Set<string>();
+  let referenceCount = 0;
   const resources = instances.map((instance) => {
     try {
       const resource = describeResource(instance, hidden);
       const references = resolve(resource, targets);
-      spend(host, references.length);
+      referenceCount += references.length;
+      checkReferences(referenceCount);
       return { ...resource, references };
     } catch (error) {
       throw locate(error, instance.owner.standsFor ?? instance.block);
     }
   });
-  return { resources, warnings: [...evaluation.warnings.values()], files: host.files, hidden };
+  return { resources, notices: [...evaluation.warnings.values()], files: host.files, hidden };
 }
 
 /** A resource's address stands for itself, and a module's for every resource in it. */

@@ -8,8 +8,14 @@ import type { Module } from "./tree.ts";
 export interface Evaluation {
   options: ReadOptions;
   host: Host;
-  warnings: Map<string, Warning>;
+  warnings: Map<string, Notice>;
   instances: number;
+}
+
+export interface Notice {
+  warning: Warning;
+  /** The address of what is in doubt. A state or plan that holds it makes the warning needless. */
+  about?: string;
 }
 
 export interface ModuleInstance {
@@ -32,8 +38,9 @@ export function warn(
   code: string,
   { file, line }: Location,
   message: string,
+  about?: string,
 ): void {
-  warnings.set(`${file} ${line} ${code} ${message}`, { code, file, line, message });
+  warnings.set(`${file} ${line} ${code} ${message}`, { warning: { code, file, line, message }, about });
 }
 
 /** Computes each name's value once, when it is first asked for. */

@@ -82,10 +82,10 @@ function expandResource(owner: ModuleInstance, block: Block, name: string, found
   const { copies, doubt, gather } = repeat(owner, block, name);
   const doubts = doubt ? [...owner.doubts, doubt] : owner.doubts;
   return gather(
-    copies.map((copy) => {
-      const contents = contentsOf(block, copy.scope, META_ARGUMENTS);
-      found.push({ ...copy, owner, block, contents, doubts });
-      return contents.view(referenceTo(copy.address));
+    copies.map(({ address, scope }): Value => {
+      const contents = contentsOf(block, scope, META_ARGUMENTS);
+      found.push({ address, scope, owner, block, contents, doubts });
+      return { kind: "lazy", marks: referenceTo(address), get: contents.get };
     }),
   );
 }
@@ -104,6 +104,7 @@ function expandCall(owner: ModuleInstance, call: Block, name: string, children: 
         "module-not-read",
         where,
         `The resources of module "${name}" (${source}) are missing. ${remedy}`,
+        `${owner.prefix}module.${name}`,
       );
     return gather(copies.map(() => unknown(`the module ${source} was not read`)));
   }

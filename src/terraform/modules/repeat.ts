@@ -6,7 +6,7 @@ import type { Attribute, Block } from "../syntax/ast.ts";
 import { REDACTED, type Unknown } from "../types.ts";
 import { setOf } from "../values/compare.ts";
 import { derive } from "../values/deep.ts";
-import { isSecret, referenceTo } from "../values/marks.ts";
+import { isSecret, NO_MARKS, referenceTo, SENSITIVE } from "../values/marks.ts";
 import { booleanOf, integerOf, itemsOf, pairsOf, stringOf } from "../values/read.ts";
 import {
   dictionary,
@@ -57,6 +57,7 @@ export function repeat(owner: ModuleInstance, block: Block, name: string): Repet
       "unknown-count",
       where,
       `The ${path} of ${address} is unknown (${reason}), so it is counted once.`,
+      address,
     );
   }
   return repetition;
@@ -99,7 +100,7 @@ function byKeys(attribute: Attribute, address: string, scope: Scope): Repetition
     const hidden = isSecret(key.marks) || hasSecretShape(stringOf(key));
     return { address: address + keyText(hidden ? `${REDACTED} ${at + 1}` : stringOf(key)), scope: each(key, value) };
   });
-  const marks = new Set(pairs.flatMap(([key]) => [...key.marks].filter((mark) => isSecret(new Set([mark])))));
+  const marks = pairs.some(([key]) => isSecret(key.marks)) ? SENSITIVE : NO_MARKS;
   return {
     copies,
     gather: (values) => ({ ...dictionary(values.map((value, at) => [keys[at] as string, value])), marks }),

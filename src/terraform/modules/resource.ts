@@ -4,7 +4,7 @@ import { redact } from "../secrets/redact.ts";
 import { isObject } from "../syntax/json.ts";
 import { type Json, type JsonObject, REDACTED, type Reference, type Resource, type Unknown } from "../types.ts";
 import { deepMarks } from "../values/deep.ts";
-import { addressesIn, isSecret, type Marks } from "../values/marks.ts";
+import { addressesIn, isSecret, type Marks, NO_MARKS } from "../values/marks.ts";
 import { entriesOf } from "../values/read.ts";
 import { isNull, sizeOf, type Value } from "../values/value.ts";
 import type { ResourceInstance } from "./instance.ts";
@@ -56,7 +56,7 @@ function write(value: Value, path: string[], findings: Findings): Json {
   }
   if (value.kind === "lazy" && value.members) return writeMembers(value.members(), path, findings);
   if (value.kind === "lazy" && !value.names) return null;
-  return writeMembers(entriesOf({ ...value, marks: new Set() }), path, findings);
+  return writeMembers(entriesOf(value.marks.size === 0 ? value : { ...value, marks: NO_MARKS }), path, findings);
 }
 
 function note(marks: Marks, path: string[], { references, uses }: Findings): void {

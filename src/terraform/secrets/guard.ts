@@ -22,7 +22,7 @@ export function guardKeys(value: Value): Value {
   };
 }
 
-/** Encoding would hide the shape from the last pass over the result. */
+/** A function could hide the shape from the last pass over the result. */
 export function markShape(value: Value): Value {
   return value.kind === "primitive" && typeof value.value === "string" && hasSecretShape(value.value)
     ? marked(value, SECRET)

@@ -15,7 +15,7 @@ const NAMED_SECRET = /[a-z\d]_?secret(_wo|_base64|_\d+)?$/;
 const SECRET_SHAPES = new RegExp(
   [
     "-----BEGIN [A-Z ]{0,30}PRIVATE KEY",
-    "://[^\\s/@:]{0,200}:[^\\s@]{1,500}@",
+    "://[^\\s/@:]{0,200}:[^\\s@]{1,200}@",
     "https?://[\\w-]{16,500}@",
     "[?&;][\\w-]{0,30}([tT]oken|[kK]ey|[sS]ecret|[sS]ignature|sig|[pP]assword|auth)=[^&\\s]",
     "(?<![a-zA-Z])([pP]assword|PASSWORD|[pP]wd|PWD)=\\S",

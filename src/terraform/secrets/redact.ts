@@ -3,7 +3,7 @@ import { type Json, type JsonObject, REDACTED } from "../types.ts";
 import { hasSecretShape, isCarrier, isHarmless, isSecretKey } from "./patterns.ts";
 
 /** Resources that exist to make or hold a secret. Every string of theirs is one, in state even the id. */
-export const SECRET_TYPE =
+const SECRET_TYPE =
   /^(random_(password|string|bytes)|tls_private_key|local_sensitive_file|vault_(generic|kv)_secret\w*)$/;
 
 /** Maps whose keys the user chose, so that `env` there is no list of variables. */
@@ -28,7 +28,7 @@ function redactObject(object: JsonObject, parent: string): JsonObject {
   return Object.fromEntries(
     Object.entries(object).map(([key, value]) => [
       hasSecretShape(key) ? REDACTED : key,
-      holdsValue && /(^|_)values?$/.test(key) ? hide(value) : redactMember(key, value, parent),
+      holdsValue && /^(header_|string_|secret_)?values?$/.test(key) ? hide(value) : redactMember(key, value, parent),
     ]),
   );
 }

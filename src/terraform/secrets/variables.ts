@@ -3,6 +3,7 @@ import { InputError } from "../../project/input-error.ts";
 import { type Evaluated, evaluateRoot } from "../modules/evaluate-root.ts";
 import type { Module } from "../modules/tree.ts";
 import { isSensitive } from "../modules/variables.ts";
+import { dottedName } from "../syntax/ast.ts";
 import { REDACTED, type ReadOptions } from "../types.ts";
 import { hasSecretShape, isSecretVariable } from "./patterns.ts";
 
@@ -11,8 +12,12 @@ const KEY_IN_TEXT = /([\w-]{1,100})"?\s*[=:]\s*"[^"]/g;
 
 export function secretVariables(options: ReadOptions, root: Module, evaluated: Evaluated): string[] {
   const isSecret = ([name, text]: [string, string]) => {
-    if (text === REDACTED || isSensitive(root.definition.variable.get(name)) || hasSecretShape(text)) return true;
-    if (isSecretVariable(name) && !/^(true|false)$/.test(text)) return true;
+    const declaration = root.definition.variable.get(name);
+    if (text === "") return false;
+    if (text === REDACTED || isSensitive(declaration) || hasSecretShape(text)) return true;
+    const type = dottedName(declaration?.attributes.get("type")?.value);
+    if (type === "number" || type === "bool" || /^(true|false)$/.test(text)) return false;
+    if (isSecretVariable(name)) return true;
     if ([...text.matchAll(KEY_IN_TEXT)].some(([, key = ""]) => isSecretVariable(key))) return true;
     return evaluated.hidden.has(`var.${name}`) && canWithhold(name, options, root, evaluated);
   };

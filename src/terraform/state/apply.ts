@@ -1,3 +1,5 @@
+import { checkReferences } from "../limits.ts";
+import type { Evaluated } from "../modules/evaluate-root.ts";
 import type { Module } from "../modules/tree.ts";
 import type { ReadOptions, Reference, Resource, Warning } from "../types.ts";
 import { blockAddress, withoutSecretKeys } from "./address.ts";
@@ -16,9 +18,10 @@ interface Applied {
 type Winner = RecordedInstance & { kind: TerraformRecord["kind"] };
 
 /** Block by block, a plan wins over a state, and a state over the code. */
-export function applyRecords(options: ReadOptions, root: Module, written: Resource[]): Applied {
+export function applyRecords(options: ReadOptions, root: Module, { resources: written, notices }: Evaluated): Applied {
   const { records, warnings } = chooseRecords(options);
-  if (records.length === 0) return { resources: written, warnings, files: [] };
+  if (records.length === 0)
+    return { resources: written, warnings: [...warnings, ...notices.map(({ warning }) => warning)], files: [] };
   const { winners, settled } = winnersOf(records, root);
   const byAddress = new Map(written.map((resource) => [resource.address, resource]));
   const byBlock = new Map<string, Resource[]>();
@@ -50,6 +53,9 @@ export function applyRecords(options: ReadOptions, root: Module, written: Resour
     files,
     warnings: [
       ...warnings,
+      ...notices
+        .filter(({ about = "" }) => !settled.has(blockAddress(about)) && !modules.has(blockAddress(about)))
+        .map(({ warning }) => warning),
       ...mismatch("source-only", unrecorded, `in the code but not in ${files.join(" or ")}`),
       ...mismatch("state-only", hasCode ? unwritten : [], `in ${files.join(" or ")} but not in the code`),
     ],
@@ -79,11 +85,14 @@ function relink(resources: Resource[]): Resource[] {
   const byBlock = new Map<string, string[]>();
   for (const { address } of resources) append(byBlock, blockAddress(address), address);
   const present = new Set(resources.map(({ address }) => address));
+  let count = 0;
   return resources.map((resource) => {
     const references = new Map<string, Reference>();
     for (const { path, address: named } of resource.references)
       for (const address of present.has(named) ? [named] : (byBlock.get(blockAddress(named)) ?? []))
         if (address !== resource.address) references.set(`${path} ${address}`, { path, address });
+    count += references.size;
+    checkReferences(count, resource);
     return { ...resource, references: [...references.values()] };
   });
 }

@@ -30,7 +30,7 @@ function movesIn({ definition, children }: Module, prefix: string): Move[] {
     const [from, to] = [addressOf(attributes.get("from")?.value), addressOf(attributes.get("to")?.value)];
     if (!from || !to) return [];
     // With a key on either side, one instance moves; without, all of them do.
-    const end = from.endsWith("]") || to.endsWith("]") ? String.raw`(?=\.|$)` : String.raw`(?=[.[]|$)`;
+    const end = from.endsWith("]") || to.endsWith("]") ? String.raw`(?=\.|$)` : "(?=[.[]|$)";
     return [{ from: new RegExp(`^(${prefix})${from.replace(/[^\w]/g, "\\$&")}${end}`), to }];
   });
   return [

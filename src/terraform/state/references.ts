@@ -1,3 +1,4 @@
+import { checkReferences } from "../limits.ts";
 import type { Reference } from "../types.ts";
 import type { RecordedInstance } from "./record.ts";
 import { leavesOf } from "./values.ts";
@@ -18,6 +19,7 @@ export function referenceFinder(instances: RecordedInstance[]): (instance: Recor
     for (const text of new Set(IDENTIFIERS.map((key) => values[key])))
       if (typeof text === "string" && /[/@:]/.test(text)) append(byIdentifier, text, instance);
   }
+  let count = 0;
   return (instance) => {
     const references: Reference[] = [];
     const linked = new Set<string>();
@@ -36,10 +38,11 @@ export function referenceFinder(instances: RecordedInstance[]): (instance: Recor
       }
     }
     const unlinked = instance.dependencies.filter((block) => !linked.has(block));
-    return [
-      ...references,
-      ...unlinked.flatMap((block) => byBlock.get(block) ?? []).map((address) => ({ path: "depends_on", address })),
-    ];
+    for (const address of unlinked.flatMap((block) => byBlock.get(block) ?? []))
+      references.push({ path: "depends_on", address });
+    count += references.length;
+    checkReferences(count, instance);
+    return references;
   };
 }
 

@@ -1,5 +1,5 @@
 import { isHarmless, isSecretKey } from "../secrets/patterns.ts";
-import { mapText, redact, SECRET_TYPE } from "../secrets/redact.ts";
+import { mapText, redact } from "../secrets/redact.ts";
 import { isObject } from "../syntax/json.ts";
 import { type Json, type JsonObject, REDACTED, type Resource, type Unknown } from "../types.ts";
 import type { Path, RecordedInstance } from "./record.ts";
@@ -36,9 +36,8 @@ export function secretFinder(instances: RecordedInstance[]): (text: string) => b
   const byStart = new Map<string, Set<string>>();
   for (const { type, values, sensitive } of instances) {
     const declared = sensitive.flatMap((path) => leavesOf(valueAt(values, path) ?? null));
-    const generated = type === "random_password" || !SECRET_TYPE.test(type);
     const named = leavesOf(values).filter(
-      ([path]) => isSecretKey(path.at(-1) ?? "") || (generated && path[0] === "result" && SECRET_TYPE.test(type)),
+      ([path]) => isSecretKey(path.at(-1) ?? "") || (type === "random_password" && path[0] === "result"),
     );
     for (const [, text] of [...declared, ...named]) {
       if (text.length < SHORTEST_SECRET || isHarmless(text)) continue;

@@ -47,7 +47,7 @@ export type Step =
 export type Of<Kind extends Expression["kind"]> = Extract<Expression, { kind: Kind }>;
 
 export function literal(value: string | number | boolean | null): Expression {
-  return { kind: "literal", value };
+  return { kind: "literal", value: typeof value === "string" ? value.normalize() : value };
 }
 
 /** The text of an attribute that Terraform requires to be a plain string. */

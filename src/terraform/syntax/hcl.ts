@@ -45,7 +45,8 @@ function readBody(node: Node | undefined, source: Source): Body {
     const name = textOf(first, source);
     if (item.type === "block") body.blocks.push(readBlock(name, rest, where, source));
     else if (body.attributes.has(name)) throw new InputError(`The attribute "${name}" is set twice.`, where);
-    else body.attributes.set(name, { ...where, value: readExpression(rest[0] as Node, source) });
+    else
+      body.attributes.set(name, { file: where.file, line: where.line, value: readExpression(rest[0] as Node, source) });
   }
   return body;
 }
@@ -55,5 +56,6 @@ function readBlock(type: string, nodes: Node[], where: Location, source: Source)
     .filter((node) => node.type !== "body")
     .map((node) => (node.type === "string_lit" ? unquote(node, source) : textOf(node, source)));
   const body = nodes.find((node) => node.type === "body");
-  return { type, labels, ...where, ...readBody(body, source) };
+  const { attributes, blocks } = readBody(body, source);
+  return { type, labels, file: where.file, line: where.line, attributes, blocks };
 }

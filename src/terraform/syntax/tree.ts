@@ -1,8 +1,10 @@
 import { setFlagsFromString } from "node:v8";
-import type { Parser, TreeCursor, Node as TreeNode } from "web-tree-sitter";
+import type { Parser, ParseState, TreeCursor } from "web-tree-sitter";
 import { packagePath } from "../../package-path.ts";
 import { InputError } from "../../project/input-error.ts";
 import { LIMITS } from "../limits.ts";
+import { syntaxError } from "./error.ts";
+import { KEY_STARTS, mask, separateKeys } from "./repairs.ts";
 import type { Source } from "./source.ts";
 
 /** A node of the grammar's tree, copied out of wasm memory. Its text is always sliced from the source. */
@@ -28,20 +30,34 @@ export function loadParser(): Promise<void> {
 
 /** Needs `loadParser` to have finished. */
 export function parseTree(source: Source): Node {
-  let text = maskExponents(source.text);
-  for (let repairs = 0; ; repairs++) {
-    const tree = parser.parse(text);
-    if (!tree) throw new InputError("The file could not be parsed.", source.at(0));
-    const cursor = tree.walk();
-    try {
-      if (!tree.rootNode.hasError) return copy(cursor, source, 0) as Node;
-      const repaired = repairs < KEY_STARTS.length ? separateKeys(text, KEY_STARTS[repairs] as RegExp) : undefined;
-      if (repaired === undefined) throw syntaxError(tree.rootNode, source);
-      text = repaired;
-    } finally {
-      cursor.delete();
-      tree.delete();
-    }
+  let text = mask(source.text);
+  let result = attempt(text, source);
+  for (const keyStart of KEY_STARTS) {
+    if (!(result instanceof InputError)) break;
+    const repaired = separateKeys(text, keyStart);
+    if (repaired !== text) result = attempt(repaired, source);
+    text = repaired;
+  }
+  if (result instanceof InputError) throw result;
+  return result;
+}
+
+function attempt(text: string, source: Source): Node | InputError {
+  const faults: number[] = [];
+  // Recovering from errors is slow, and only the first one is reported.
+  const progressCallback = ({ hasError, currentOffset }: ParseState) => hasError && faults.push(currentOffset) > 50;
+  const tree = parser.parse(text, null, { progressCallback });
+  if (!tree) {
+    parser.reset();
+    // The offset is in bytes of UTF-16.
+    return new InputError("Syntax error: the text at or before this line is not HCL.", source.at((faults[0] ?? 0) / 2));
+  }
+  const cursor = tree.walk();
+  try {
+    return tree.rootNode.hasError ? syntaxError(tree.rootNode, source) : (copy(cursor, source, 0) as Node);
+  } finally {
+    cursor.delete();
+    tree.delete();
   }
 }
 
@@ -71,36 +87,4 @@ function copy(cursor: TreeCursor, source: Source, depth: number): Node | undefin
   } while (cursor.gotoNextSibling());
   cursor.gotoParent();
   return node;
-}
-
-/** The grammar rejects `1e3`. It is shown digits instead, of the same length, so that every offset stays true. */
-function maskExponents(text: string): string {
-  return text.replace(/(?<!\w)\d+[eE][+-]?\d+/g, (number) => "0".repeat(number.length));
-}
-
-/** An object key that starts a line with `(` or `-`. With `:` it may be half of a conditional, so that comes second. */
-const KEY_STARTS = [/\s(?=(\(.*\)|-[\d.]+)[ \t]*=[^=>])/g, /\s(?=(\(.*\)|-[\d.]+)[ \t]*:)/g];
-
-/** The grammar reads such a key as part of the value above it, unless a comma takes the place of a blank. */
-function separateKeys(text: string, keyStart: RegExp): string {
-  return text.replace(keyStart, (blank, _key, offset: number) => {
-    const before = text.slice(Math.max(0, offset - 1000), offset + 1);
-    if (!/\n[ \t]*$/.test(before)) return blank;
-    const code = before.replace(/(^|\s)(#|\/\/)[^"\n]*$/gm, "").trimEnd();
-    return /[{,]$/.test(code) ? blank : ",";
-  });
-}
-
-function syntaxError(root: TreeNode, source: Source): InputError {
-  let node = root;
-  for (let inner: TreeNode | undefined = root; inner; inner = inner.children.find((child) => child.hasError)) {
-    node = inner;
-    if (node.isError && node !== root) break;
-  }
-  // An ERROR node starts with whatever was complete before the fault.
-  const fault = node.children.find((child) => !["attribute", "block", "body", "comment"].includes(child.type)) ?? node;
-  const cause = node.isMissing
-    ? "something is missing, such as a value or a closing brace, bracket or quote"
-    : "what starts here is not valid HCL, or is never closed";
-  return new InputError(`Syntax error: ${cause}.`, source.at(fault.startIndex));
 }
