@@ -1,0 +1,20 @@
+# The group of modules/mig.
+# Names and defaults: https://github.com/terraform-google-modules/terraform-google-vm/tree/9af81236efdd7d16c32e7254d6b7db12547ab5e3 (2026-04-30)
+
+variable "instance_template" {}
+
+locals {
+  group = google_compute_region_instance_group_manager.mig
+}
+
+resource "google_compute_region_instance_group_manager" "mig" {
+  project                   = var.project_id
+  name                      = coalesce(var.mig_name, "${var.hostname}-mig")
+  region                    = var.region
+  distribution_policy_zones = var.distribution_policy_zones
+  target_size               = local.target_size
+  target_pools              = var.target_pools
+  auto_healing_policies     = [for check in local.health_checks : { health_check = check }]
+
+  version { instance_template = var.instance_template }
+}
