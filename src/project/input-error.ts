@@ -9,4 +9,8 @@ export class InputError extends Error {
     this.file = where.file;
     this.line = where.line;
   }
+
+  withLine(): string {
+    return this.line === undefined ? this.message : `Line ${this.line}: ${this.message}`;
+  }
 }

@@ -1,0 +1,116 @@
+import { InputError } from "../project/input-error.ts";
+import { contentAt, contextFor } from "./context.ts";
+import { digestOf } from "./disk.ts";
+import { messageOf, type Problem, REASONS } from "./failure.ts";
+import { ancestors } from "./graph.ts";
+import { APPROVALS_FILE, type Receipt, type Run } from "./run.ts";
+import { lastKept, observe, watchesSources } from "./watch.ts";
+import type { CheckContext, Phase } from "./workflow.ts";
+
+export interface ApprovalRequest {
+  id: string;
+  digest: string;
+  description: string;
+  command: boolean;
+}
+
+export interface Checked {
+  problems: Problem[];
+  requests: ApprovalRequest[];
+  hasSources: boolean;
+  receipt: Receipt;
+}
+
+/** Runs every named check. One that throws, returns nothing or never ends is a failure, not a pass. */
+export async function runChecks(run: Run, phase: Phase, isClaim: boolean): Promise<Checked> {
+  let hasSources = watchesSources(run, phase) && !(isClaim && run.disk.matchSources(phase.sources).length === 0);
+  const problems: Problem[] = [];
+  const requests: ApprovalRequest[] = [];
+  const sections = new Set<string>();
+  const watched: string[][] = [];
+  const commands: Promise<unknown>[] = [];
+  const isApproved = ({ id, digest }: ApprovalRequest) =>
+    run.approvals.some((given) => given.id === id && given.digest === digest);
+  const request = (wanted: ApprovalRequest, message: string) => {
+    requests.push(wanted);
+    const fix = `approve ${wanted.id} --reason "<why>"`;
+    problems.push({ file: APPROVALS_FILE, path: [wanted.id], reason: "needs_approval", message, fix });
+  };
+
+  const runApproved: CheckContext["runApproved"] = async (id, argv, timeoutSeconds) => {
+    const wanted = { id, digest: digestOf(argv), description: `running ${JSON.stringify(argv)}`, command: true };
+    const { isTrustedHere } = await import("./trust.ts");
+    if (!isApproved(wanted)) return void request(wanted, `A person must approve ${wanted.description}.`);
+    if (!run.trustCommands && !isTrustedHere(run.dir, wanted.digest)) {
+      return void request(
+        wanted,
+        `The approval of ${wanted.description} was given elsewhere. Give it here, or in CI pass --trust-commands to verify.`,
+      );
+    }
+    const { runProgram } = await import("../exec/program.ts");
+    const result = await runProgram(argv, run.project, timeoutSeconds);
+    if (result.fault === undefined) return result;
+    const message = `${JSON.stringify(argv)} ${result.fault}. Run it yourself to see why, and mend that.`;
+    return void problems.push({ file: id, reason: "command_failed", message, fix: `check ${phase.name}` });
+  };
+
+  const context: CheckContext = {
+    ...contextFor(run, phase, sections),
+    hasSources,
+    isClaim,
+    mayLackProject: isClaim && run.projectAssumed,
+    withoutSources() {
+      hasSources = false;
+    },
+    watch: (files) => void watched.push(files),
+    handedOver: <T>(artifact: string) => contentAt(run, lastKept(run, ancestors(run.workflow, phase), artifact)) as T,
+    requireApproval(id, subject, description) {
+      const wanted = { id, digest: digestOf(subject), description, command: false };
+      if (!isApproved(wanted)) request(wanted, `A person must approve ${description}.`);
+      return isApproved(wanted);
+    },
+    runApproved(...args) {
+      const running = runApproved(...args);
+      commands.push(running);
+      return running;
+    },
+  };
+
+  // Hashed before the checks as well as after, so that a change during a long check is seen at the commit.
+  observe(run, phase, [], []);
+  for (const name of phase.checks) {
+    try {
+      const found = await unlessStuck(Promise.resolve(run.workflow.code.checks?.[name]?.(context)));
+      await Promise.all(commands);
+      if (!Array.isArray(found) || !found.every(isProblem)) throw new Error("it did not return a list of problems");
+      for (const problem of found) problems.push(problem);
+    } catch (error) {
+      if (error instanceof InputError) problems.push(inputProblem(error));
+      else
+        problems.push({
+          file: name,
+          reason: "internal",
+          message: `The check broke: ${messageOf(error)}.`,
+          fix: `check ${phase.name}`,
+        });
+    }
+  }
+  return { problems, requests, hasSources, receipt: observe(run, phase, sections, watched.flat()) };
+}
+
+export function inputProblem(error: InputError): Problem {
+  return { file: error.file ?? ".", message: error.withLine() };
+}
+
+function isProblem({ file, message, reason = "invalid" }: Problem): boolean {
+  return typeof file === "string" && typeof message === "string" && REASONS.includes(reason);
+}
+
+/** Node exits in silence when all that is left is a promise that nothing will settle. */
+function unlessStuck<T>(work: Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const giveUp = () => reject(new Error("it never finished"));
+    process.once("beforeExit", giveUp);
+    work.then(resolve, reject).finally(() => process.off("beforeExit", giveUp));
+  });
+}

@@ -1,0 +1,128 @@
+import { mkdirSync, mkdtempSync, readdirSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join, sep } from "node:path";
+import { STATUS_FILE } from "../project/walk.ts";
+import { Refusal } from "./failure.ts";
+import { textOf, toJson } from "./json.ts";
+import {
+  failureIn,
+  JOURNAL_FILE,
+  openRun,
+  type Place,
+  RECEIPTS_FILE,
+  type Receipt,
+  type Run,
+  type Target,
+} from "./run.ts";
+import { timestamp, withPhases } from "./status.ts";
+import type { PhaseStatus } from "./workflow.ts";
+
+const STAGING = ".staging-";
+const SUPERSEDED = "superseded";
+const LOCK_STALE_MS = 5000;
+const LOCK_WAIT_SECONDS = 30;
+
+export interface Change {
+  event: { event: string; [key: string]: unknown };
+  files?: Map<string, string | Buffer>;
+  /** Artifacts to move to superseded/ before `files` are written. */
+  aside?: string[];
+  /** Undefined withdraws a receipt. */
+  receipts?: Map<string, Receipt | undefined>;
+  phases?: Record<string, PhaseStatus>;
+}
+
+/** Does the work on a freshly opened run while no other process can change it. A dead holder's lock lapses. */
+export async function withLock<T>(target: Target, work: (run: Run) => Promise<T>): Promise<T> {
+  const { default: lockfile } = await import("proper-lockfile");
+  const retries = { retries: LOCK_WAIT_SECONDS * 10, factor: 1, minTimeout: 100 };
+  // A lost lock needs no alarm of its own: a commit compares the disk with what was read.
+  const options = { lockfilePath: join(target.dir, ".lock"), stale: LOCK_STALE_MS, onCompromised: () => {} };
+  const release = await lockfile
+    .lock(target.dir, options)
+    .catch((error) =>
+      error.code === "ELOCKED" ? lockfile.lock(target.dir, { ...options, retries }) : Promise.reject(error),
+    )
+    .catch((error: NodeJS.ErrnoException) => {
+      if (error.code !== "ELOCKED") throw writeError(error, ".lock");
+      const message = `Another phasegate process has held this run for ${LOCK_WAIT_SECONDS} s. Let it finish.`;
+      throw new Refusal([failureIn(target, { file: ".lock", reason: "blocked", message })]);
+    });
+  try {
+    return await work(openRun(target));
+  } catch (error) {
+    if (error instanceof Refusal) error.workflow = target.workflow.name;
+    throw error;
+  } finally {
+    await release().catch(() => {});
+  }
+}
+
+/** Hashes again, then writes. Returns where replaced artifacts went, if any did. */
+export function commit(run: Run, change: Change): string | undefined {
+  const changed = run.disk.changedSinceRead();
+  if (changed.length > 0) {
+    const message = "It changed while the gate was running, so nothing was recorded.";
+    throw new Refusal(changed.map((file) => failureIn(run, { file, reason: "changed", message })));
+  }
+  const files = new Map(change.files);
+  if (change.receipts?.size)
+    files.set(RECEIPTS_FILE, toJson(Object.fromEntries([...run.receipts, ...change.receipts])));
+  if (change.phases) files.set(STATUS_FILE, toJson(withPhases(run.status, run.workflow, change.phases)));
+  const journal = textOf(run.disk.entry(JOURNAL_FILE));
+  files.set(JOURNAL_FILE, `${journal}${JSON.stringify({ timestamp: timestamp(), ...change.event })}\n`);
+  return writeAll(run, files, change.aside ?? []);
+}
+
+/**
+ * Every file is written and synced under a temporary name before any is renamed, so a full disk changes nothing.
+ * The atomic-write libraries take one file at a time. The status file follows the files that it vouches for.
+ */
+export function writeAll(
+  { dir }: Pick<Place, "dir">,
+  files: Map<string, string | Buffer>,
+  aside: string[],
+): string | undefined {
+  let current = STATUS_FILE;
+  try {
+    const staging = mkdtempSync(join(dir, STAGING));
+    const staged = [...files].map(([name, content], index): [string, string] => {
+      current = name;
+      writeFileSync(join(staging, String(index)), content, { flush: true });
+      return [join(staging, String(index)), inside(dir, name)];
+    });
+    const folder = aside.length > 0 ? nextSuperseded(dir) : undefined;
+    const moved = aside.map((name): [string, string] => [
+      join(dir, name.replace(/\/$/, "")),
+      inside(dir, `${folder}${name.replace(/\/$/, "")}`),
+    ]);
+    for (const [from, to] of [...moved, ...staged]) renameSync(from, to);
+    return folder;
+  } catch (error) {
+    throw writeError(error as NodeJS.ErrnoException, current);
+  } finally {
+    for (const name of readdirSync(dir))
+      if (name.startsWith(STAGING)) rmSync(join(dir, name), { recursive: true, force: true });
+  }
+}
+
+export function writeError(error: NodeJS.ErrnoException, file: string): Error {
+  const cause = error.code === "ENOSPC" || error.code === "EDQUOT" ? "the disk is full" : (error.code ?? error.message);
+  return new Error(`${file} could not be written: ${cause}. The run is as it was.`);
+}
+
+function nextSuperseded(dir: string): string {
+  const taken = readdirSync(dirname(inside(dir, `${SUPERSEDED}/_`))).map((name) => Number(name) || 0);
+  return `${SUPERSEDED}/${Math.max(0, ...taken) + 1}/`;
+}
+
+/** Makes the folders for a file in the run, following no link out of it. */
+function inside(dir: string, name: string): string {
+  const root = realpathSync(dir);
+  let folder = root;
+  for (const part of name.split("/").slice(0, -1)) {
+    mkdirSync(join(folder, part), { recursive: true });
+    folder = realpathSync(join(folder, part));
+    if (!folder.startsWith(root + sep)) throw new Error(`${part} leads out of the run folder`);
+  }
+  return join(root, name);
+}

@@ -1,0 +1,37 @@
+import { exists } from "./artifacts.ts";
+import { ancestors } from "./graph.ts";
+import { textOf } from "./json.ts";
+import type { Run } from "./run.ts";
+import { held, pathFor } from "./watch.ts";
+import type { Context, Phase } from "./workflow.ts";
+
+/** What a workflow's code sees of a run: its own and earlier phases' artifacts, and nothing of later ones. */
+export function contextFor(run: Run, phase: Phase, sectionsRead = new Set<string>()): Context {
+  const visible = [...ancestors(run.workflow, phase), phase].flatMap(held);
+  const known = (artifact: string): string => {
+    if (visible.some((name) => name === artifact || (name.endsWith("/") && artifact.startsWith(name)))) return artifact;
+    throw new Error(`${artifact} is no artifact of ${phase.name} or of a phase that it needs`);
+  };
+  const parsed = new Map<string, unknown>();
+  return {
+    phase: phase.name,
+    project: run.project,
+    command: run.command,
+    has: (artifact) => exists(run, phase, known(artifact)),
+    read<T>(artifact: string): T {
+      if (!parsed.has(artifact)) parsed.set(artifact, contentAt(run, pathFor(run, phase, known(artifact))));
+      return parsed.get(artifact) as T;
+    },
+    choice<T>(section: string): T | undefined {
+      sectionsRead.add(section);
+      return run.choices[section] as T | undefined;
+    },
+  };
+}
+
+export function contentAt(run: Run, path: string): unknown {
+  const entry = run.disk.entry(path);
+  if (entry.files) return entry.files;
+  if (!entry.bytes) throw new Error(`${path} ${entry.fault ?? "is not there"}`);
+  return path.endsWith(".json") ? JSON.parse(textOf(entry)) : textOf(entry);
+}

@@ -1,0 +1,112 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { AnySchemaObject } from "ajv";
+import { digestOf } from "../disk.ts";
+import { messageOf } from "../failure.ts";
+import type { Phase, Route, Validator, Workflow, WorkflowCode } from "../workflow.ts";
+import { type Playbook, parsePlaybook } from "./playbook.ts";
+import { inOrder, phaseMistakes } from "./rules.ts";
+import { FRONT_MATTER, NAME, schemaCompiler } from "./schemas.ts";
+
+export interface WorkflowFiles {
+  name: string;
+  /** Absolute folders. */
+  playbooks: string;
+  gates: string;
+  code: WorkflowCode;
+  /** A hash of the code and tables behind the checks. */
+  codeDigest: string;
+}
+
+export interface Mistake {
+  file: string;
+  line: number;
+  message: string;
+}
+
+type FrontMatter = Partial<Omit<Phase, "name" | "routes">> & {
+  routes?: Record<string, Omit<Route, "name" | "unless"> & { unless?: string[] }>;
+};
+
+/** Reads and lints a workflow. The build does this for ours, so that no command pays for it. */
+export function loadWorkflow({ name, playbooks, gates, code, codeDigest }: WorkflowFiles): {
+  workflow: Workflow;
+  mistakes: Mistake[];
+} {
+  const mistakes: Mistake[] = [];
+  const ajv = schemaCompiler();
+  const each = (folder: string, ending: string, read: (stem: string, file: string) => void) => {
+    for (const entry of existsSync(folder) ? readdirSync(folder).sort() : []) {
+      try {
+        if (entry.endsWith(ending)) read(entry.slice(0, -ending.length), join(folder, entry));
+      } catch (error) {
+        const line = (error as { linePos?: { line: number }[] }).linePos?.[0]?.line ?? 1;
+        mistakes.push({ file: join(folder, entry), line, message: messageOf(error).split("\n")[0] ?? "" });
+      }
+    }
+  };
+
+  const schemas = new Map<string, AnySchemaObject>();
+  const validators = new Map<string, Validator>();
+  each(gates, ".schema.json", (stem, file) => {
+    const schema: AnySchemaObject = JSON.parse(new TextDecoder().decode(readFileSync(file)));
+    schemas.set(`${stem}.json`, schema);
+    const validate = ajv.compile(schema);
+    const hollow = stem === "choices" ? [] : [null, [], {}].filter((value) => validate(value));
+    if (hollow.length > 0)
+      throw new Error(`The schema accepts ${JSON.stringify(hollow[0])}. Give it a type, and required or minItems.`);
+    validators.set(`${stem}.json`, validate);
+  });
+
+  const read = new Map<Phase, Playbook>();
+  const wellFormed = ajv.compile<FrontMatter>(FRONT_MATTER);
+  each(playbooks, ".md", (stem, file) => {
+    if (!new RegExp(NAME).test(stem) || stem === "complete")
+      throw new Error('A phase is named in lower case, with digits and hyphens, and not "complete".');
+    const playbook = parsePlaybook(readFileSync(file));
+    const { data } = playbook;
+    if (wellFormed(data)) return void read.set(toPhase(stem, data as FrontMatter), playbook);
+    for (const { instancePath, params, message } of wellFormed.errors ?? []) {
+      const path = [
+        ...instancePath.split("/").slice(1),
+        ...(params.additionalProperty ? [params.additionalProperty] : []),
+      ];
+      const fault = params.additionalProperty ? "is no key of the gate language" : message;
+      mistakes.push({
+        file,
+        line: playbook.lineOf(path[0]),
+        message: `${path.join(".") || "The front matter"} ${fault}.`,
+      });
+    }
+  });
+
+  // A playbook that could not be read would make every mention of its phase look like a mistake too.
+  const allRead = !mistakes.some(({ file }) => file.endsWith(".md"));
+  const phases = (allRead ? inOrder([...read.keys()]) : undefined) ?? [];
+  if (mistakes.length === 0 && phases.length === 0) {
+    mistakes.push({
+      file: playbooks,
+      line: 1,
+      message: read.size > 0 ? "The phases need each other in a cycle." : "There are no playbooks here.",
+    });
+  }
+  const hasRoutePlaybook = (phase: string, route: string) => existsSync(join(playbooks, phase, `${route}.md`));
+  const surroundings = { phases, code, hasSchema: (artifact: string) => schemas.has(artifact), hasRoutePlaybook };
+  for (const phase of phases) {
+    for (const [key, message] of phaseMistakes(phase, surroundings)) {
+      mistakes.push({ file: join(playbooks, `${phase.name}.md`), line: read.get(phase)?.lineOf(key) ?? 1, message });
+    }
+  }
+  const digest = digestOf([phases, [...schemas], codeDigest]);
+  return { workflow: { name, phases, digest, playbooks, validators, code }, mistakes };
+}
+
+function toPhase(name: string, { routes = {}, ...rest }: FrontMatter): Phase {
+  const none = { needs: [], writes: [], sources: [], updates: [], checks: [], revises: [], optional: false };
+  return {
+    name,
+    ...none,
+    ...rest,
+    routes: Object.entries(routes).map(([route, keys]) => ({ name: route, unless: [], ...keys })),
+  };
+}

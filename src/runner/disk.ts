@@ -1,0 +1,104 @@
+import { createHash } from "node:crypto";
+import { lstatSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import picomatch from "picomatch/posix";
+import { isFile, listFiles } from "../project/walk.ts";
+
+const MAX_ARTIFACT_MB = 200;
+
+/** What lies at a path in the run folder. `hash` is null only when nothing does. */
+export interface Entry {
+  hash: string | null;
+  bytes?: Buffer;
+  /** For a folder, its files. */
+  files?: string[];
+  fault?: string;
+}
+
+/** One view of the disk: each thing is read once, so the bytes that are checked are the bytes that were hashed. */
+export interface Disk {
+  entry(path: string): Entry;
+  matchSources(globs: string[]): string[];
+  sourceHash(file: string): string | null;
+  /** Reads again all that was read, and names what is no longer the same. */
+  changedSinceRead(): string[];
+}
+
+export function openDisk(runDir: string, project: string): Disk {
+  const entries = new Map<string, Entry>();
+  const matches = new Map<string[], string[]>();
+  const sources = new Map<string, string | null>();
+  return {
+    entry: (path) => remember(entries, path, () => readEntry(runDir, path)),
+    matchSources: (globs) => remember(matches, globs, () => match(project, globs)),
+    sourceHash: (file) => remember(sources, file, () => hashSource(join(project, file))),
+    changedSinceRead: () => [
+      ...[...entries].filter(([path, { hash }]) => readEntry(runDir, path).hash !== hash).map(([path]) => path),
+      ...[...sources].filter(([file, hash]) => hashSource(join(project, file)) !== hash).map(([file]) => file),
+      ...[...matches].flatMap(([globs, before]) => {
+        const known = new Set(before);
+        return match(project, globs).filter((file) => !known.has(file));
+      }),
+    ],
+  };
+}
+
+export function sha256(data: string | Buffer): string {
+  return createHash("sha256").update(data).digest("hex");
+}
+
+/** The same for equal values, whatever the order of their keys. */
+export function digestOf(value: unknown): string {
+  const sorted = (_key: string, part: unknown) =>
+    isObject(part) ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1))) : part;
+  return sha256(JSON.stringify(value ?? null, sorted));
+}
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+function remember<K, V>(memory: Map<K, V>, key: K, make: () => V): V {
+  if (!memory.has(key)) memory.set(key, make());
+  return memory.get(key) as V;
+}
+
+function readEntry(runDir: string, path: string): Entry {
+  const full = join(runDir, path.replace(/\/$/, ""));
+  const faulty = (fault: string): Entry => ({ hash: fault, fault });
+  try {
+    const stats = lstatSync(full, { throwIfNoEntry: false });
+    if (!stats) return { hash: null };
+    if (path.endsWith("/")) return stats.isDirectory() ? readFolder(full) : faulty("is not a folder");
+    if (!stats.isFile()) return faulty("is not a regular file");
+    if (stats.size > MAX_ARTIFACT_MB * 1e6) return faulty(`is over the limit of ${MAX_ARTIFACT_MB} MB`);
+    const bytes = readFileSync(full);
+    return { hash: sha256(bytes), bytes };
+  } catch (error) {
+    return faulty(`cannot be read (${(error as NodeJS.ErrnoException).code})`);
+  }
+}
+
+function readFolder(folder: string): Entry {
+  const walk = (prefix: string): string[] =>
+    readdirSync(join(folder, prefix), { withFileTypes: true }).flatMap((child) =>
+      child.isDirectory() ? walk(`${prefix}${child.name}/`) : [prefix + child.name],
+    );
+  const files = walk("").sort();
+  return { hash: digestOf(files.map((file) => [file, readEntry(folder, file).hash])), files };
+}
+
+function match(project: string, globs: string[]): string[] {
+  const ignore = globs.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1));
+  const wanted = globs.filter((glob) => !glob.startsWith("!"));
+  const matches = picomatch(wanted, { dot: true, ignore });
+  return listFiles(project).filter((file) => matches(file));
+}
+
+/** Git may check text out with either line ending, and a committed run must still verify. Binary is left as it is. */
+function hashSource(path: string): string | null {
+  if (!isFile(path)) return null;
+  const bytes = readFileSync(path);
+  if (!bytes.includes("\r\n") || bytes.includes(0)) return sha256(bytes);
+  return sha256(Buffer.from(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1"));
+}

@@ -1,0 +1,33 @@
+import { UsageError } from "./failure.ts";
+import type { Phase, Workflow } from "./workflow.ts";
+
+type Graph = Pick<Workflow, "phases">;
+
+export function phaseNamed(workflow: Workflow, name: string): Phase {
+  const phase = workflow.phases.find((candidate) => candidate.name === name);
+  if (phase) return phase;
+  const known = workflow.phases.map((candidate) => candidate.name).join(", ");
+  throw new UsageError(`The ${workflow.name} workflow has no phase "${name}". Its phases are ${known}.`);
+}
+
+/** All that the phase needs, transitively, earliest first. */
+export function ancestors({ phases }: Graph, phase: Phase): Phase[] {
+  const needed = new Set(phase.needs);
+  for (const candidate of phases.toReversed()) {
+    if (needed.has(candidate.name)) for (const name of candidate.needs) needed.add(name);
+  }
+  return phases.filter((candidate) => needed.has(candidate.name));
+}
+
+export function dependants(graph: Graph, phase: Phase): Phase[] {
+  return graph.phases.filter((candidate) => ancestors(graph, candidate).includes(phase));
+}
+
+/** Every artifact that the phase may own, on any route. */
+export function outputs(phase: Phase): string[] {
+  return [...new Set([...phase.writes, ...phase.routes.flatMap((route) => route.writes)].map(artifactName))];
+}
+
+export function artifactName(declared: string): string {
+  return declared.replace(/\?$/, "");
+}

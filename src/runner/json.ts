@@ -1,0 +1,73 @@
+import type { Entry } from "./disk.ts";
+import { messageOf, type Problem } from "./failure.ts";
+import type { SchemaError, Validator } from "./workflow.ts";
+
+/** Matches text that says something. Schemas ask for it with `"format": "prose"`. */
+export const PROSE =
+  /^(?!\W*(?:(?:todo|tbd|fixme|lorem ipsum)\b|(?:x{3,}|n\/a|placeholder|example|reason|changeme|string)?\W*$))(?!\s*<[^<>]*>\s*$)/iu;
+
+export type Parsed = { value: unknown; problems: Problem[] };
+
+export function textOf(entry: Entry): string {
+  return new TextDecoder().decode(entry.bytes);
+}
+
+export function toJson(value: unknown): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
+}
+
+export function parseJson(file: string, entry: Entry, validate?: Validator): Parsed {
+  const refuse = (message: string): Parsed => ({ value: undefined, problems: [{ file, message }] });
+  if (entry.fault) return refuse(`It ${entry.fault}.`);
+  const text = textOf(entry);
+  if (text.trim() === "") return refuse("It is empty.");
+  try {
+    const value: unknown = JSON.parse(text);
+    const repeated = toJson(value) === text ? undefined : repeatedKey(text);
+    if (repeated !== undefined) return refuse(`The key ${repeated} appears twice in one object.`);
+    const errors = !validate || validate(value) ? [] : (validate.errors ?? []);
+    // An `if` error only repeats that its `then` failed.
+    return { value, problems: errors.filter(({ keyword }) => keyword !== "if").map((error) => explain(file, error)) };
+  } catch (error) {
+    if (error instanceof RangeError) return refuse("It is nested too deeply.");
+    // The parser's own message can quote the file, and so a secret.
+    const position = /position (\d+)/.exec(messageOf(error))?.[1];
+    return refuse(`It is not valid JSON${position ? ` (line ${text.slice(0, +position).split("\n").length})` : ""}.`);
+  }
+}
+
+/** JSON.parse keeps the last of two equal keys, while a reader sees the first. */
+function repeatedKey(validJson: string): string | undefined {
+  const open: Set<string>[] = [];
+  for (const [token, quoted, colon] of validJson.matchAll(/("[^"\\]*(?:\\.[^"\\]*)*")\s*(:)?|[{}]/g)) {
+    if (token === "{") open.push(new Set());
+    else if (token === "}") open.pop();
+    else if (quoted && colon) {
+      const key: string = JSON.parse(quoted);
+      if (open.at(-1)?.has(key)) return quoted;
+      open.at(-1)?.add(key);
+    }
+  }
+  return undefined;
+}
+
+function explain(file: string, { instancePath, keyword, params, message }: SchemaError): Problem {
+  const path = instancePath
+    .split("/")
+    .slice(1)
+    .map((part) => part.replaceAll("~1", "/").replaceAll("~0", "~"));
+  const about = (at: string[], fault: string): Problem => ({
+    file,
+    path: at,
+    message: `${at.join(".") || "It"} ${fault}.`,
+  });
+  if (keyword === "required") {
+    const problem = about([...path, String(params.missingProperty)], "is required");
+    return { ...problem, reason: "missing" };
+  }
+  if (keyword === "additionalProperties")
+    return about([...path, String(params.additionalProperty)], "is not allowed here");
+  if (keyword === "enum") return about(path, `must be one of ${(params.allowedValues as unknown[]).join(", ")}`);
+  if (params.format === "prose") return about(path, "is blank or a placeholder");
+  return about(path, message ?? "does not meet the schema");
+}

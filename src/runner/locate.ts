@@ -1,0 +1,80 @@
+import { existsSync, mkdirSync, readdirSync, statSync } from "node:fs";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { RUNS_FOLDER, STATUS_FILE } from "../project/walk.ts";
+import { shellWord } from "../report/text.ts";
+import { openDisk } from "./disk.ts";
+import { UsageError } from "./failure.ts";
+import type { Place } from "./run.ts";
+import { parseStatus } from "./status.ts";
+
+export interface Whereabouts {
+  cwd: string;
+  /** As typed. */
+  run?: string;
+  project?: string;
+  /** A workflow folder, which later commands must name again. */
+  workflowFolder?: string;
+}
+
+/** The one run that is meant. With none, the place has the folder for all runs as its `dir`, and no status file. */
+export function locate(where: Whereabouts, isWanted: (workflow: string | undefined) => boolean): Place {
+  if (where.run !== undefined) return placeOf(where, resolve(where.cwd, where.run));
+  if (where.project === undefined && existsSync(join(where.cwd, STATUS_FILE))) return placeOf(where, where.cwd);
+  const project = projectFolder(where);
+  const runs = runsIn(project).filter((dir) => {
+    const { status } = parseStatus(openDisk(dir, project).entry(STATUS_FILE));
+    return !status || isWanted(status.workflow);
+  });
+  if (runs.length > 1) {
+    const flags = runs.map((dir) => `--run ${shellWord(relative(where.cwd, dir))}`).join(", ");
+    throw new UsageError(`There are ${runs.length} runs in this project. Say which: ${flags}.`);
+  }
+  return placeOf(where, runs[0] ?? join(project, RUNS_FOLDER));
+}
+
+/** Makes the folder for a new run. `made` is the outermost folder that was not there before. */
+export function makeRunFolder(where: Whereabouts, workflow: string): { place: Place; made?: string } {
+  const project = projectFolder(where);
+  let dir = where.run === undefined ? undefined : resolve(where.cwd, where.run);
+  for (let number = 1; dir === undefined; number++) {
+    const candidate = join(project, RUNS_FOLDER, `${workflow}-${String(number).padStart(3, "0")}`);
+    if (!existsSync(join(candidate, STATUS_FILE))) dir = candidate;
+  }
+  if (existsSync(join(dir, STATUS_FILE))) throw new UsageError(`${where.run} already holds a run.`);
+  const place = placeOf(where, dir, where.run === undefined && runsIn(project).length > 0);
+  if (`${place.project}${sep}`.startsWith(`${dir}${sep}`))
+    throw new UsageError("A run needs a folder of its own, not one that holds the project.");
+  return { place, made: mkdirSync(dir, { recursive: true }) };
+}
+
+export function projectFolder({ cwd, project = "." }: Whereabouts): string {
+  const stats = statSync(resolve(cwd, project), { throwIfNoEntry: false });
+  if (!stats?.isDirectory())
+    throw new UsageError(`The project ${project} ${stats ? "is not a folder" : "does not exist"}.`);
+  return resolve(cwd, project);
+}
+
+function runsIn(project: string): string[] {
+  const folder = join(project, RUNS_FOLDER);
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return [];
+  return readdirSync(folder)
+    .sort()
+    .map((name) => join(folder, name))
+    .filter((dir) => existsSync(join(dir, STATUS_FILE)));
+}
+
+function placeOf(where: Whereabouts, dir: string, oneOfSeveral = false): Place {
+  const holder = basename(dirname(dir)) === RUNS_FOLDER ? dirname(dirname(dir)) : undefined;
+  const project = where.project === undefined && holder ? holder : projectFolder(where);
+  const flags = Object.entries({
+    run: oneOfSeveral ? relative(where.cwd, dir) : where.run,
+    project: project === where.cwd ? undefined : where.project,
+    workflow: where.workflowFolder,
+  }).flatMap(([flag, value]) => (value === undefined ? [] : [`--${flag}`, shellWord(value)]));
+  return {
+    dir,
+    project,
+    projectAssumed: where.project === undefined && !holder,
+    command: (args) => ["phasegate", args, ...flags].join(" "),
+  };
+}

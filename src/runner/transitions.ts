@@ -1,0 +1,182 @@
+import { InputError } from "../project/input-error.ts";
+import { STATUS_FILE } from "../project/walk.ts";
+import { leftOver } from "./artifacts.ts";
+import { inputProblem } from "./checks.ts";
+import { type Change, commit } from "./commit.ts";
+import { contextFor } from "./context.ts";
+import { digestOf } from "./disk.ts";
+import { type Failure, Refusal, UsageError } from "./failure.ts";
+import { isInner, type Judgment, judge, prerequisites, reentry, routeFailures, type Verdict } from "./gate.ts";
+import { ancestors, dependants, outputs } from "./graph.ts";
+import { toJson } from "./json.ts";
+import { CHOICES_FILE, failureIn, type Run, statusOf } from "./run.ts";
+import { held, isSkipped, keptPath, pathFor } from "./watch.ts";
+import type { Choices, Phase, Question } from "./workflow.ts";
+
+export interface Outcome {
+  notes: string[];
+  written?: string[];
+  questions?: Question[];
+}
+
+/** Opens or reopens a phase. With `confirm`, later work is reset rather than being a reason to refuse. */
+export async function begin(run: Run, phase: Phase, confirm: boolean): Promise<Outcome> {
+  const judgment = await admit(run, phase, confirm ? [] : reentry(run, phase));
+  const stays = isInner(run, phase) && reentry(run, phase).length === 0;
+  const change = { event: { event: "begin", phase: phase.name, confirm }, ...recorded(run, judgment) };
+  const folder = commit(run, stays ? change : reopened(run, phase, change));
+  return { notes: [...judgment.notes, ...movedTo(folder)] };
+}
+
+/**
+ * Does a phase's mechanical work, unless it has open questions. New choices are kept only if the step accepts them:
+ * all of them with `keepAll`, and otherwise the sections that it read.
+ */
+export async function step(saved: Run, phase: Phase, choices: Choices, keepAll = false): Promise<Outcome> {
+  const work = phase.step ? saved.workflow.code.steps?.[phase.step] : undefined;
+  if (!work)
+    throw new UsageError(
+      `The ${phase.name} phase has no mechanical step. See what it needs with: ${saved.command("next")}`,
+    );
+  const judgment = await admit(saved, phase, [...reentry(saved, phase), ...routeFailures(saved, phase)]);
+  const sections = new Set(keepAll ? Object.keys(choices) : ["defaults"]);
+  const context = contextFor({ ...saved, choices }, phase, sections);
+  let questions: Question[];
+  let results: Record<string, unknown> = {};
+  try {
+    questions = (await saved.workflow.code.questions?.(context)) ?? [];
+    if (questions.length === 0) results = await work(context);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw new Refusal([failureIn(saved, inputProblem(error), `step ${phase.name}`)], phase.name);
+  }
+
+  const accepted = {
+    ...saved.choices,
+    ...Object.fromEntries([...sections].map((section) => [section, choices[section]])),
+  };
+  // Asking is not starting: the answer may well be to redo an earlier phase.
+  if (questions.length > 0) {
+    saveChoices(saved, accepted);
+    return { notes: judgment.notes, questions };
+  }
+
+  const written = Object.keys(results);
+  const change = {
+    event: { event: "step", phase: phase.name, written },
+    ...recorded(saved, judgment),
+    aside: leftOver(saved, phase),
+  };
+  for (const [name, result] of Object.entries(results)) {
+    const owned = held(phase).some((own) => own === name || (own.endsWith("/") && name.startsWith(own)));
+    if (!owned || name.split(/[\\/]/).includes(".."))
+      throw new Error(`The step wrote ${name}, which ${phase.name} does not own.`);
+    const before = saved.disk.entry(name);
+    // Undefined says that the step no longer makes this artifact.
+    const content =
+      result === undefined ? undefined : Buffer.from(typeof result === "string" ? result : toJson(result));
+    if (before.hash !== null && !(content && before.bytes?.equals(content))) change.aside.push(name);
+    if (content) change.files.set(name, content);
+  }
+  if (digestOf(accepted) !== digestOf(saved.choices)) change.files.set(CHOICES_FILE, toJson(accepted));
+  const folder = commit(saved, isInner(saved, phase) ? change : reopened(saved, phase, change));
+  return { notes: [...judgment.notes, ...movedTo(folder)], written: written.filter((name) => change.files.has(name)) };
+}
+
+/** The gate, then the transition. A failure is journalled and changes nothing else. */
+export async function done(run: Run, phase: Phase, judged?: Verdict): Promise<Verdict & { card?: string }> {
+  const verdict = judged ?? (await judge(run, phase));
+  const { failures, inner, artifacts } = verdict;
+  if (failures.length > 0) {
+    commit(run, {
+      event: {
+        event: "GATE_FAIL",
+        phase: phase.name,
+        failures: failures.map(({ field, reason }) => ({ field, reason })),
+      },
+    });
+    return verdict;
+  }
+  if (verdict.skipped) return verdict;
+  const card = inner ? undefined : await run.workflow.code.card?.(contextFor(run, phase));
+  const event = { event: inner ? "CHECK_OK" : "HANDOFF_OK", phase: phase.name, artifacts };
+  const phases = statusOf(run, phase) === "completed" ? undefined : { [phase.name]: "completed" as const };
+  commit(run, { event, ...recorded(run, verdict), phases });
+  return { ...verdict, card };
+}
+
+export async function skip(run: Run, phase: Phase): Promise<Outcome> {
+  if (!phase.optional) {
+    const message = `The ${phase.name} phase is not optional.`;
+    throw new Refusal(
+      [failureIn(run, { file: STATUS_FILE, path: ["phases", phase.name], message }, "next")],
+      phase.name,
+    );
+  }
+  const judgment = await admit(run, phase, isSkipped(run, phase) ? [] : reentry(run, phase));
+  if (isSkipped(run, phase)) return { notes: judgment.notes };
+  const { files, receipts } = recorded(run, judgment);
+  receipts.set(phase.name, {
+    gate: run.workflow.digest,
+    skipped: true,
+    inputs: {},
+    outputs: {},
+    sources: {},
+    choices: {},
+  });
+  const aside = outputs(phase).filter((name) => run.disk.entry(name).hash !== null);
+  const folder = commit(run, {
+    event: { event: "skip", phase: phase.name },
+    files,
+    receipts,
+    aside,
+    phases: { [phase.name]: "completed" },
+  });
+  return { notes: [...judgment.notes, ...movedTo(folder)] };
+}
+
+export function saveChoices(run: Run, choices: Choices): void {
+  if (digestOf(choices) === digestOf(run.choices)) return;
+  commit(run, { event: { event: "choices" }, files: new Map([[CHOICES_FILE, toJson(choices)]]) });
+}
+
+async function admit(run: Run, phase: Phase, obstacles: Failure[]): Promise<Judgment> {
+  const judgment = await prerequisites(run, phase);
+  const failures = [...judgment.failures, ...obstacles];
+  if (failures.length > 0) throw new Refusal(failures, phase.name);
+  return judgment;
+}
+
+type Recorded = Required<Pick<Change, "files" | "receipts">>;
+
+/** The receipts that were earned, and a copy of each artifact that a later phase will change. */
+function recorded(run: Run, { earned }: Judgment): Recorded {
+  const files: Recorded["files"] = new Map();
+  for (const phase of earned.keys()) {
+    const passedOn = dependants(run.workflow, phase).flatMap((later) => later.updates);
+    for (const name of held(phase).filter((artifact) => passedOn.includes(artifact))) {
+      const { bytes } = run.disk.entry(pathFor(run, phase, name));
+      if (bytes) files.set(keptPath(phase, name), bytes);
+    }
+  }
+  return { files, receipts: new Map([...earned].map(([phase, receipt]) => [phase.name, receipt])) };
+}
+
+/** The change, with the phase open and every later one pending: their files set aside and their updates undone. */
+function reopened(run: Run, phase: Phase, change: Change & Recorded): Change {
+  const later = dependants(run.workflow, phase).filter((candidate) => statusOf(run, candidate) !== "pending");
+  const aside = new Set([...(change.aside ?? []), ...later.flatMap(outputs)]);
+  for (const name of [...ancestors(run.workflow, phase), phase].flatMap(outputs)) {
+    const kept = run.disk.entry(pathFor(run, phase, name));
+    if (!kept.bytes || kept.hash === run.disk.entry(name).hash) continue;
+    aside.add(name);
+    change.files.set(name, kept.bytes);
+  }
+  for (const { name } of [phase, ...later]) if (run.receipts.has(name)) change.receipts.set(name, undefined);
+  const phases = Object.fromEntries([[phase.name, "in_progress"], ...later.map(({ name }) => [name, "pending"])]);
+  return { ...change, phases, aside: [...aside].filter((name) => run.disk.entry(name).hash !== null) };
+}
+
+function movedTo(folder: string | undefined): string[] {
+  return folder ? [`The files that this replaces are kept in ${folder} of the run folder.`] : [];
+}

@@ -1,0 +1,125 @@
+import type { Problem } from "./failure.ts";
+
+export interface Route {
+  name: string;
+  when: string[];
+  unless: string[];
+  writes: string[];
+}
+
+/** A playbook's front matter. In `writes`, `x?` may be absent and `dir/` is a folder. */
+export interface Phase {
+  name: string;
+  needs: string[];
+  writes: string[];
+  routes: Route[];
+  sources: string[];
+  updates: string[];
+  step?: string;
+  checks: string[];
+  optional: boolean;
+  revises: string[];
+}
+
+export interface SchemaError {
+  instancePath: string;
+  keyword: string;
+  params: Record<string, unknown>;
+  message?: string;
+}
+
+export type Validator = ((data: unknown) => boolean) & { errors?: SchemaError[] | null };
+
+export interface Workflow {
+  name: string;
+  /** Each phase comes after those that it needs. */
+  phases: Phase[];
+  /** The version of the gates. A receipt made under another one is only a claim. */
+  digest: string;
+  /** The absolute path of the folder that holds `<phase>.md` and `<phase>/<route>.md`. */
+  playbooks: string;
+  /** The absolute path of the rubrics and tables that its playbooks mention. */
+  references?: string;
+  /** By the artifact's file name. */
+  validators: Map<string, Validator>;
+  code: WorkflowCode;
+}
+
+export type PhaseStatus = "pending" | "in_progress" | "completed";
+export type Choices = Record<string, unknown>;
+
+/** What `run` does on reaching a phase that has not begun. */
+export type Intent = "do" | "skip" | "ask" | "stop";
+
+export interface WorkflowCode {
+  steps?: Record<string, Step>;
+  checks?: Record<string, Check>;
+  /** What must be answered before the phase's step can run. */
+  questions?(context: Context): Promise<Question[]>;
+  /** Folds `--set` and the workflow's own flags into the choices. Without it, `--set` fills `answers`. */
+  choose?(choices: Choices, input: ChoiceInput): Promise<Choices>;
+  /** The summary and breadcrumb shown after a handoff. */
+  card?(context: Context): Promise<string | undefined>;
+  intent?(phase: Phase, choices: Choices): Intent | undefined;
+  /** Keys of the status file that follow from the phases' statuses. An undefined value removes its key. */
+  position?(phases: Record<string, PhaseStatus>): Record<string, string | undefined>;
+}
+
+export interface ChoiceInput {
+  set: { key: string; value: string }[];
+  flags: Record<string, unknown>;
+  /** Both absolute. */
+  project: string;
+  cwd: string;
+}
+
+export interface Question {
+  /** What `--set` takes before the equals sign. */
+  key: string;
+  prompt: string;
+  why?: string;
+  options?: string[];
+  default?: string;
+}
+
+export interface Context {
+  phase: string;
+  /** Absolute. */
+  project: string;
+  has(artifact: string): boolean;
+  /** The parsed JSON, or the text of any other file. */
+  read<T>(artifact: string): T;
+  /** One section of choices.json. What a check reads goes into the receipt, so a changed choice is stale. */
+  choice<T>(section: string): T | undefined;
+  /** A whole command line that reaches this run from the user's folder. */
+  command(args: string): string;
+}
+
+/** Returns the content of each artifact that it makes: a string as it is, anything else as JSON. */
+export type Step = (context: Context) => Promise<Record<string, unknown>> | Record<string, unknown>;
+
+export interface CommandResult {
+  stdout: string;
+  stderr: string;
+}
+
+export interface CheckContext extends Context {
+  /** False when the sources are no longer there to read, and the phase is judged on its artifacts alone. */
+  hasSources: boolean;
+  /** The phase is marked completed and has no receipt. */
+  isClaim: boolean;
+  /** It is a claim, and nobody said where its project is: the current folder may be something else altogether. */
+  mayLackProject: boolean;
+  /** Says that the sources turned out not to be this run's, so the phase is judged on its artifacts alone. */
+  withoutSources(): void;
+  /** Adds project files that the result depends on to those that `sources` matches. */
+  watch(files: string[]): void;
+  /** An artifact in `updates`, as it was when this phase took it over. */
+  handedOver<T>(artifact: string): T;
+  /** Fails the gate with `needs_approval` unless a person has approved exactly this subject. */
+  requireApproval(id: string, subject: unknown, description: string): boolean;
+  /** Runs a program in the project, once approved. Anything but exit 0 fails the gate and gives undefined. */
+  runApproved(id: string, argv: string[], timeoutSeconds: number): Promise<CommandResult | undefined>;
+}
+
+export type Check = (context: CheckContext) => Promise<Problem[]> | Problem[];
