@@ -1,0 +1,43 @@
+# Usage that Terraform cannot show. These are starting points, not measurements: set any of them with --set KEY=VALUE,
+# or --set KEY@ADDRESS=VALUE for one resource. Unless it says "in all", each is for one resource in one month.
+egress_gb: { default: 200, means: GB sent to the internet in all }
+cross_az_gb: { default: 100, means: GB billed for crossing between zones in all }
+nat_gb: { default: 100, means: GB through NAT }
+logs_gb: { default: 5, means: GB of logs from a workload; a month's worth is kept }
+requests: { default: 1000000, means: "requests to a service, function, API, CDN or web firewall" }
+request_seconds: { default: 0.2, means: seconds that a function takes to answer }
+active_hours:
+  default: 730
+  means: hours in which a Cloud Run service that scales to zero has an instance up
+  follows: { question: cloud_run_traffic_pattern, values: { business-hours: 220, occasional: 40 } }
+job_hours: { default: 15, means: hours that each task of a job runs }
+capacity_units: { default: 1, means: capacity units that a load balancer averages }
+balanced_gb: { default: 200, means: GB through a load balancer or a private endpoint }
+cdn_gb: { default: 500, means: GB served by a CDN }
+bucket_gb: { default: 100, means: GB in a bucket }
+bucket_reads: { default: 1000000, means: reads from a bucket }
+bucket_writes: { default: 100000, means: writes to a bucket }
+file_used_share: { default: 1, share: true, means: share of a file share's capacity that holds data }
+file_read_gb: { default: 100, means: GB read from a file share }
+file_write_gb: { default: 20, means: GB written to a file share }
+backup_ratio: { default: 0.5, means: GB of billed backups for each GB of disk }
+database_ios: { default: 20000000, means: storage reads and writes of an Aurora cluster }
+table_gb: { default: 10, means: GB in a table }
+table_reads: { default: 10000000, means: reads from a table }
+table_writes: { default: 2000000, means: writes to a table }
+messages: { default: 1000000, means: messages or events }
+message_gb: { default: 1, means: GB of those messages }
+schedule_runs: { default: 730, means: runs of a schedule }
+workflow_steps: { default: 100000, means: steps of a workflow }
+registry_gb: { default: 10, means: GB of images in a registry }
+secret_reads: { default: 10000, means: reads of a secret }
+key_requests: { default: 10000, means: uses of a key }
+dns_queries: { default: 1000000, means: queries to a zone }
+compute_discount:
+  { default: 0.2, share: true, means: "off compute for a one-year commitment; assumed, not a published price" }
+database_discount:
+  {
+    default: 0.25,
+    share: true,
+    means: "off databases and caches for a one-year reservation; assumed, not a published price",
+  }

@@ -1,0 +1,64 @@
+import { CommanderError, Command as Parser } from "commander";
+import { version } from "../../package.json";
+import type { Command, Input, Result } from "../commands/command.ts";
+import { execute, failed } from "../commands/execute.ts";
+import { COMMANDS } from "../commands/table.ts";
+import { UsageError } from "../runner/failure.ts";
+import { print, terminal } from "./terminal.ts";
+
+// Only a result that was reached can make this anything else.
+process.exitCode = 2;
+
+const argv = process.argv.slice(2);
+const json = argv.includes("--json");
+const io = terminal(json);
+const called = COMMANDS.find(({ name }) => name === argv.slice(0, name.split(" ").length).join(" "));
+
+const program = new Parser("phasegate")
+  .description("Migrations that can be trusted: a phase ends only when a program has checked the work.")
+  .version(version)
+  .enablePositionalOptions()
+  .exitOverride()
+  .configureOutput({ outputError: () => {} });
+for (const command of called ? [called] : COMMANDS) register(command);
+
+try {
+  await program.parseAsync(argv, { from: "user" });
+} catch (error) {
+  if (!(error instanceof CommanderError)) throw error;
+  // An unknown `--flag=value` is quoted whole, and the value may be a secret.
+  const message = error.message.replace(/^error: /, "").replace(/(unknown option '[^=']*)=.*'/s, "$1'");
+  if (error.exitCode === 0) process.exitCode = 0;
+  else if (error.code !== "commander.help")
+    finish(failed(called, {}, io, new UsageError(`${message}.`.replace(/([.)])\.$/, "$1"))));
+}
+
+function register(command: Command): void {
+  const [first = "", second] = command.name.split(" ");
+  const group = () =>
+    program.commands.find((known) => known.name() === first) ??
+    program.command(first).description(`Commands of the ${first} workflow`);
+  const parser = (second ? group().command(second) : program.command(first)).description(command.summary);
+  for (const argument of command.args ?? []) parser.argument(argument);
+  for (const { flag, help, repeatable, required } of command.options ?? []) {
+    const option = parser.createOption(flag, help).makeOptionMandatory(required === true);
+    parser.addOption(repeatable ? option.argParser((value, earlier: string[] = []) => [...earlier, value]) : option);
+  }
+  parser.option("--json", "print one JSON document").action(async () => {
+    const given = parser.registeredArguments.map((argument, index) => [argument.name(), parser.args[index]]);
+    const input: Input = { ...parser.opts(), ...Object.fromEntries(given.filter(([, value]) => value !== undefined)) };
+    finish(await execute(command, input, io));
+  });
+}
+
+function finish({ exit, data }: Result): void {
+  // JSON escapes the C0 controls by itself, but not the C1 ones, which a terminal also obeys.
+  if (json)
+    print(
+      JSON.stringify(data, null, 2).replace(
+        /[\u007f-\u009f]/g,
+        (control) => `\\u00${control.charCodeAt(0).toString(16)}`,
+      ),
+    );
+  process.exitCode = exit;
+}

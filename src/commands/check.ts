@@ -1,0 +1,48 @@
+import { STATUS_FILE } from "../project/walk.ts";
+import { Refusal } from "../runner/failure.ts";
+import { judge } from "../runner/gate.ts";
+import { phaseNamed } from "../runner/graph.ts";
+import { failureIn, openRun, statusOf } from "../runner/run.ts";
+import { survey } from "../runner/survey.ts";
+import type { Handler } from "./command.ts";
+import { findTarget } from "./target.ts";
+import { report } from "./verdict.ts";
+
+export const check: Handler = async (input, io) => {
+  const run = openRun(await findTarget(input, io));
+  const phase = phaseNamed(run.workflow, input.phase ?? "");
+  const verdict = await judge(run, phase);
+  if (verdict.failures.length === 0 && (statusOf(run, phase) !== "completed" || verdict.inner)) {
+    verdict.notes.push(`Nothing was recorded. To hand the phase off, run: ${run.command(`done ${phase.name}`)}`);
+  }
+  return report(run, verdict, io);
+};
+
+export const verify: Handler = async (input, io) => {
+  const run = openRun(await findTarget(input, io));
+  const verdicts = await survey(run, true);
+  if (verdicts.every(({ skipped }) => skipped)) {
+    const first = run.workflow.phases[0]?.name ?? "";
+    const message = "No phase is completed, so there is nothing to verify.";
+    throw new Refusal(
+      [failureIn(run, { file: STATUS_FILE, path: ["phases", first], reason: "prerequisite", message }, "next")],
+      first,
+    );
+  }
+  const gates = verdicts.map((verdict) => report(run, verdict, io).data);
+  const unfinished = run.workflow.phases
+    .filter((phase) => statusOf(run, phase) !== "completed")
+    .map(({ name }) => name);
+  if (unfinished.length > 0) io.say(`Not completed, so not verified: ${unfinished.join(", ")}.`);
+  const failed = verdicts.find(({ failures }) => failures.length > 0);
+  const data = {
+    ok: !failed,
+    workflow: run.workflow.name,
+    phase: (failed ?? verdicts.at(-1))?.phase.name,
+    artifacts: failed ? [] : verdicts.flatMap(({ artifacts }) => artifacts),
+    failures: [...new Set(verdicts.flatMap(({ failures }) => failures))],
+    gates,
+    unfinished,
+  };
+  return { exit: failed ? 1 : 0, data };
+};

@@ -1,0 +1,52 @@
+import type { Output } from "../runner/gate-lines.ts";
+
+export interface Option {
+  /** In commander's spelling: `--root <dir>`. */
+  flag: string;
+  help: string;
+  repeatable?: boolean;
+  required?: boolean;
+}
+
+export interface Command {
+  /** One word, or a workflow's name and one word. */
+  name: string;
+  summary: string;
+  /** `<required>` or `[optional]`. */
+  args?: string[];
+  options?: Option[];
+  /** It reports a refusal or an error as GATE_FAIL. */
+  gate?: boolean;
+  load(): Promise<Handler>;
+}
+
+/** Arguments and options by their camel-case names. */
+export interface Input {
+  phase?: string;
+  project?: string;
+  run?: string;
+  workflow?: string;
+  set?: string[];
+  defaults?: boolean;
+  confirm?: boolean;
+  [name: string]: unknown;
+}
+
+/** All that a command knows of its front end. */
+export interface Io {
+  cwd: string;
+  /** The run folder from the environment. */
+  defaultRun?: string;
+  say(...outputs: Output[]): void;
+  complain(text: string): void;
+  /** Present only when a person is at a terminal. */
+  prompt?(text: string): Promise<string>;
+}
+
+export interface Result {
+  exit: 0 | 1 | 2 | 3;
+  /** The document that --json prints. */
+  data: object;
+}
+
+export type Handler = (input: Input, io: Io) => Promise<Result>;

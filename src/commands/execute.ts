@@ -1,0 +1,39 @@
+import { InputError } from "../project/input-error.ts";
+import { plain } from "../report/text.ts";
+import { type Failure, messageOf, Refusal, toFailure, UsageError } from "../runner/failure.ts";
+import { failureLines, sentence } from "../runner/gate-lines.ts";
+import type { Command, Input, Io, Result } from "./command.ts";
+
+/** Runs a command. Whatever goes wrong comes back as a result, so that no front end shows a stack. */
+export async function execute(command: Command, input: Input, io: Io): Promise<Result> {
+  try {
+    return await (await command.load())(input, io);
+  } catch (error) {
+    return failed(command, input, io, error);
+  }
+}
+
+export function failed(command: Command | undefined, input: Input, io: Io, error: unknown): Result {
+  const refusal = error instanceof Refusal ? error : undefined;
+  const failures = refusal?.failures ?? [failureOf(error, command)];
+  const phase = refusal?.phase ?? input.phase;
+  if (command?.gate) io.say(...failureLines(phase ?? "none", failures));
+  else if (refusal) for (const failure of failures) io.complain(sentence(failure));
+  else
+    io.complain(plain(`${error instanceof InputError && error.file ? `${error.file}: ` : ""}${failures[0]?.message}`));
+  const data = {
+    ok: false,
+    workflow: refusal?.workflow ?? input.workflow ?? null,
+    phase: phase ?? null,
+    artifacts: [],
+    failures,
+  };
+  return { exit: refusal || error instanceof InputError ? 1 : 2, data };
+}
+
+function failureOf(error: unknown, command: Command | undefined): Failure {
+  const help = `phasegate ${command ? `${command.name} ` : ""}--help`;
+  if (error instanceof InputError) return toFailure({ file: error.file ?? ".", message: error.withLine() }, help);
+  if (error instanceof UsageError) return toFailure({ file: "usage", message: error.message }, help);
+  return toFailure({ file: "phasegate", reason: "internal", message: messageOf(error) }, "phasegate status");
+}

@@ -1,0 +1,34 @@
+import { relative, resolve } from "node:path";
+import { packagePath } from "../package-path.ts";
+import { counted } from "../report/text.ts";
+import { loadWorkflow } from "../runner/definition/load.ts";
+import type { Handler } from "./command.ts";
+import { describeMistakes, loadFolder } from "./workflow-folder.ts";
+import { WORKFLOWS } from "./workflows.ts";
+
+export const lint: Handler = async ({ dir }, io) => {
+  const folder = typeof dir === "string" ? resolve(io.cwd, dir) : undefined;
+  const ours = folder === undefined || folder === resolve(packagePath("."));
+  const loaded = ours
+    ? await Promise.all(WORKFLOWS.map(async ({ load }) => fromPackage(await load())))
+    : [await loadFolder(folder)];
+  for (const { workflow, mistakes } of loaded) {
+    const summary =
+      mistakes.length > 0
+        ? counted(mistakes.length, "mistake")
+        : `${counted(workflow.phases.length, "phase")}, no mistakes`;
+    io.say(...describeMistakes(mistakes, io.cwd), `${workflow.name}: ${summary}.`);
+  }
+  const mistakes = loaded
+    .flatMap((result) => result.mistakes)
+    .map((mistake) => ({ ...mistake, file: relative(io.cwd, mistake.file) }));
+  return { exit: mistakes.length > 0 ? 1 : 0, data: { ok: mistakes.length === 0, mistakes } };
+};
+
+function fromPackage({
+  name,
+  playbooks,
+  code,
+}: ReturnType<typeof loadWorkflow>["workflow"]): ReturnType<typeof loadWorkflow> {
+  return loadWorkflow({ name, playbooks, gates: packagePath(`gates/${name}`), code, codeDigest: "" });
+}

@@ -1,0 +1,74 @@
+import { shownPath } from "../report/text.ts";
+import { activeRoutes, written } from "../runner/artifacts.ts";
+import type { Verdict } from "../runner/gate.ts";
+import { sentence } from "../runner/gate-lines.ts";
+import { openRun, type Run, statusOf } from "../runner/run.ts";
+import { currentPhase, survey } from "../runner/survey.ts";
+import type { Phase } from "../runner/workflow.ts";
+import type { Handler } from "./command.ts";
+import { findTarget } from "./target.ts";
+
+export const status: Handler = async (input, io) => {
+  const run = openRun(await findTarget(input, io));
+  const verdicts = await survey(run, false);
+  const width = Math.max(...run.workflow.phases.map(({ name }) => name.length));
+  const folder = shownPath(io.cwd, run.dir);
+  const failures = [...new Set(verdicts.flatMap((verdict) => verdict.failures))];
+  const details = run.workflow.phases.map((phase) => {
+    const verdict = verdicts.find((candidate) => candidate.phase === phase);
+    return {
+      phase: phase.name,
+      status: statusOf(run, phase),
+      holds: verdict && verdict.failures.length === 0,
+      skipped: verdict?.skipped ?? false,
+      optional: phase.optional,
+      routes: activeRoutes(run, phase).map(({ name }) => name),
+      notes: verdict?.notes ?? [],
+    };
+  });
+  const next = nextCommand(run, verdicts, currentPhase(run, verdicts));
+
+  io.say(`A ${run.workflow.name} run in ${folder}\n`);
+  for (const { phase, status, holds, skipped, optional } of details) {
+    const remark =
+      holds === false
+        ? ", but no longer holds"
+        : skipped
+          ? " (skipped)"
+          : optional && status === "pending"
+            ? " (optional)"
+            : "";
+    io.say(`  ${phase.padEnd(width)}  ${status}${remark}`);
+  }
+  io.say(
+    "",
+    ...details.flatMap(({ notes }) => notes),
+    ...failures.map(sentence),
+    next ? `Next: ${next}` : "Nothing is left to do.",
+  );
+  const { current_phase, run_mode, migration_id } = run.status;
+  const phases = Object.fromEntries(details.map(({ phase, status }) => [phase, status]));
+  const ok = failures.length === 0;
+  return {
+    exit: ok ? 0 : 1,
+    data: {
+      ok,
+      workflow: run.workflow.name,
+      run: folder,
+      migration_id,
+      current_phase,
+      run_mode,
+      phases,
+      details,
+      failures,
+      next,
+    },
+  };
+};
+
+function nextCommand(run: Run, verdicts: Verdict[], phase: Phase | undefined): string | null {
+  const fix = verdicts.flatMap(({ failures }) => failures)[0]?.fix;
+  if (fix || !phase) return fix ?? null;
+  const ready = statusOf(run, phase) === "in_progress" && written(run, phase).length > 0;
+  return run.command(ready ? `done ${phase.name}` : "next");
+}

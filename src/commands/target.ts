@@ -1,0 +1,60 @@
+import { basename, resolve } from "node:path";
+import { listFiles, STATUS_FILE } from "../project/walk.ts";
+import { openDisk } from "../runner/disk.ts";
+import { Refusal, UsageError } from "../runner/failure.ts";
+import { locate, projectFolder, type Whereabouts } from "../runner/locate.ts";
+import { failureIn, type Target } from "../runner/run.ts";
+import { parseStatus } from "../runner/status.ts";
+import type { Workflow } from "../runner/workflow.ts";
+import type { Input, Io } from "./command.ts";
+import { UNNAMED_WORKFLOW, WORKFLOWS } from "./workflows.ts";
+
+export function whereabouts(input: Input, io: Io): Whereabouts {
+  const workflowFolder = input.workflow !== undefined && /^\.|[\\/]/.test(input.workflow) ? input.workflow : undefined;
+  return { cwd: io.cwd, run: input.run ?? io.defaultRun, project: input.project, workflowFolder };
+}
+
+/** The run that the input means. Refused with `missing` when none has been started. */
+export async function findTarget(input: Input, io: Io): Promise<Target> {
+  const where = whereabouts(input, io);
+  const wanted = where.workflowFolder ? basename(resolve(io.cwd, where.workflowFolder)) : input.workflow;
+  if (wanted !== undefined && !where.workflowFolder) builtIn(wanted);
+  const place = locate(where, (name = UNNAMED_WORKFLOW) => wanted === undefined || name === wanted);
+  const { status, problems } = parseStatus(openDisk(place.dir, place.project).entry(STATUS_FILE));
+  if (!status) throw new Refusal(problems.map((problem) => failureIn(place, problem)));
+  const name = status.workflow ?? UNNAMED_WORKFLOW;
+  if (wanted !== undefined && wanted !== name) throw new UsageError(`This is a run of ${name}, not of ${wanted}.`);
+  return { ...place, workflow: await loadNamed(name, where), trustCommands: input.trustCommands === true };
+}
+
+/** The workflow for a new run: the one named, or the one that the project's files call for. */
+export async function chooseWorkflow(input: Input, io: Io): Promise<Workflow> {
+  const where = whereabouts(input, io);
+  if (input.workflow !== undefined) return loadNamed(input.workflow, where);
+  const files = listFiles(projectFolder(where));
+  const [fitting] = WORKFLOWS.filter((workflow) => workflow.fits(files));
+  if (fitting) return fitting.load();
+  const sought = WORKFLOWS.map(({ looksFor }) => looksFor).join(" or ");
+  throw new UsageError(
+    `The project ${input.project ?? "."} ${files.length === 0 ? "is empty" : "holds nothing to migrate"}. Looked for ${sought}.`,
+  );
+}
+
+/** Gates and code are loaded from a folder only when the user names it, never because a status file does. */
+async function loadNamed(name: string, { cwd, workflowFolder }: Whereabouts): Promise<Workflow> {
+  if (workflowFolder === undefined) return builtIn(name).load();
+  const { loadFolder, describeMistakes } = await import("./workflow-folder.ts");
+  const { workflow, mistakes } = await loadFolder(resolve(cwd, workflowFolder));
+  if (mistakes.length > 0)
+    throw new UsageError(`The workflow has mistakes. ${describeMistakes(mistakes, cwd).join(" ")}`);
+  return workflow;
+}
+
+function builtIn(name: string): (typeof WORKFLOWS)[number] {
+  const found = WORKFLOWS.find((workflow) => workflow.name === name);
+  if (found) return found;
+  const known = WORKFLOWS.map((workflow) => workflow.name).join(", ");
+  throw new UsageError(
+    `There is no built-in workflow "${name}" (there is ${known}). Name your own by its folder: --workflow ./${name}`,
+  );
+}

@@ -1,0 +1,89 @@
+import type { Config, Design, Entry } from "../../generated/gcp/aws-design.ts";
+
+export type { AiProfile } from "../../generated/gcp/ai-workload-profile.ts";
+export type { Addition, Config, Design, Entry, Part } from "../../generated/gcp/aws-design.ts";
+export type { AiDesign } from "../../generated/gcp/aws-design-ai.ts";
+export type { BillingDesign } from "../../generated/gcp/aws-design-billing.ts";
+export type { BillingProfile } from "../../generated/gcp/billing-profile.ts";
+export type { GcpChoices, Override, TerraformChoices } from "../../generated/gcp/choices.ts";
+export type { Charge, Estimate, Line, Recommendation, Unpriced } from "../../generated/gcp/estimation-infra.ts";
+export type { Cluster, Clusters, Edge } from "../../generated/gcp/gcp-resource-clusters.ts";
+export type { Inventory, InventoryResource, InventoryWarning } from "../../generated/gcp/gcp-resource-inventory.ts";
+export type { Constraint, Preferences } from "../../generated/gcp/preferences.ts";
+
+export const INVENTORY = "gcp-resource-inventory.json";
+export const CLUSTERS = "gcp-resource-clusters.json";
+export const BILLING = "billing-profile.json";
+export const AI = "ai-workload-profile.json";
+export const PREFERENCES = "preferences.json";
+export const DESIGN = "aws-design.json";
+export const BILLING_DESIGN = "aws-design-billing.json";
+export const AI_DESIGN = "aws-design-ai.json";
+export const ESTIMATE = "estimation-infra.json";
+export const BILLING_ESTIMATE = "estimation-billing.json";
+export const AI_ESTIMATE = "estimation-ai.json";
+
+/** Which AWS resource of a design something is about. */
+export interface Owner {
+  gcp_address: string;
+  part?: string;
+  addition?: string;
+}
+
+/** One AWS resource: a mapped entry, one of its parts, or an addition. */
+export interface Unit {
+  owner: Owner;
+  service: string;
+  config: Config;
+  source: Config | undefined;
+  copies: number;
+  /** Absent for an addition. */
+  entry?: Entry;
+}
+
+export function entriesOf(design: Design): Entry[] {
+  return design.clusters.flatMap((cluster) => cluster.resources);
+}
+
+export function unitsOf(design: Design): Unit[] {
+  const added = (design.additions ?? []).map(({ id, serves, aws_service, aws_config, gcp_config }) => {
+    return {
+      owner: { gcp_address: serves[0] ?? "", addition: id },
+      service: aws_service,
+      config: aws_config,
+      source: gcp_config,
+      copies: 1,
+    };
+  });
+  return [...entriesOf(design).flatMap(unitsOfEntry), ...added];
+}
+
+export function unitsOfEntry(entry: Entry): Unit[] {
+  if (entry.disposition !== "mapped") return [];
+  const { gcp_address, copies = 1 } = entry;
+  return [{ ...entry, name: undefined }, ...(entry.parts ?? [])].map(
+    ({ name, aws_service, aws_config = {}, gcp_config }) => {
+      return {
+        owner: { gcp_address, part: name },
+        service: aws_service ?? "",
+        config: aws_config,
+        source: gcp_config,
+        copies,
+        entry,
+      };
+    },
+  );
+}
+
+export function ownerKey({ gcp_address, part, addition }: Owner): string {
+  return addition === undefined ? `${gcp_address}${part === undefined ? "" : ` (${part})`}` : `aws.${addition}`;
+}
+
+export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}

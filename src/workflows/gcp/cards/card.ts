@@ -1,0 +1,28 @@
+import type { Context } from "../../../runner/workflow.ts";
+import { clarifyCard } from "./clarify.ts";
+import { designCard } from "./design.ts";
+import { discoverCard } from "./discover.ts";
+import { estimateCard } from "./estimate.ts";
+
+const CARDS: Record<string, { summary(context: Context): string[]; breadcrumb: string }> = {
+  discover: {
+    summary: discoverCard,
+    breadcrumb: "Phase 1 of 6 complete (Discover). Next is Clarify, which writes preferences.json.",
+  },
+  clarify: {
+    summary: clarifyCard,
+    breadcrumb: "Phase 2 of 6 complete (Clarify). Next is Design, which writes aws-design.json.",
+  },
+  design: {
+    summary: designCard,
+    breadcrumb:
+      "Phase 3 of 6 complete (Design). Remaining: Estimate, Generate and the optional Feedback. Next is Estimate, which writes estimation-infra.json (and estimation-ai.json for AI workloads).",
+  },
+  estimate: { summary: estimateCard, breadcrumb: "Phase 4 of 6 complete (Estimate). The decision is yours." },
+};
+
+/** Shown after a handoff, and never written to a file. */
+export function card(context: Context): string | undefined {
+  const found = CARDS[context.phase];
+  return found && [...found.summary(context), found.breadcrumb].filter(Boolean).join("\n\n");
+}

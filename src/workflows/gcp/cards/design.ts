@@ -1,0 +1,105 @@
+import { table } from "../../../report/table.ts";
+import { plain } from "../../../report/text.ts";
+import type { Context } from "../../../runner/workflow.ts";
+import {
+  AI_DESIGN,
+  type AiDesign,
+  BILLING_DESIGN,
+  type BillingDesign,
+  DESIGN,
+  type Design,
+  type Entry,
+  entriesOf,
+  groupBy,
+  type Unit,
+  unitsOfEntry,
+} from "../artifacts.ts";
+import { rowFor } from "../tables/resource-types.ts";
+import { bullets } from "./bullets.ts";
+
+const MOST_ROWS = 5;
+const LABELS = {
+  deterministic: "Standard pairing",
+  inferred: "Tailored to your setup",
+  billing_inferred: "Estimated from billing only",
+};
+const DISPOSITIONS = {
+  mapped: "mapped",
+  folded: "folded into others",
+  not_needed: "not needed",
+  deferred: "deferred",
+  needs_review: "to review",
+};
+/** What a reader most wants to see, first. */
+const CATEGORIES = ["compute", "database", "cache", "edge", "storage", "messaging"];
+
+export function designCard(context: Context): string[] {
+  const design = context.has(DESIGN) ? context.read<Design>(DESIGN) : undefined;
+  const entries = design ? entriesOf(design) : [];
+  const billed = context.has(BILLING_DESIGN) ? context.read<BillingDesign>(BILLING_DESIGN).services : [];
+  const models = context.has(AI_DESIGN) ? context.read<AiDesign>(AI_DESIGN).models : [];
+  const named = [
+    ...billed.map((each) => ({ ...each, name: each.gcp_service })),
+    ...models.map((each) => ({ ...each, name: each.model_id })),
+  ];
+  const rows = [
+    ...mostTelling(entries).map((entry) => [entry.gcp_address, describe(entry), LABELS[entry.confidence]]),
+    ...named.map(({ name, aws_service, disposition, confidence }) => [
+      name,
+      aws_service ?? `(${DISPOSITIONS[disposition]})`,
+      LABELS[confidence],
+    ]),
+  ];
+  const shown = rows.slice(0, MOST_ROWS);
+  const more = entries.length + named.length - shown.length;
+  const tally = groupBy([...entries, ...named], ({ disposition }) => disposition);
+  const counts = Object.entries(DISPOSITIONS).flatMap(([name, label]) =>
+    tally.has(name) ? [`${tally.get(name)?.length} ${label}`] : [],
+  );
+  const added = design?.additions?.map(({ aws_service }) => aws_service) ?? [];
+  const open = entries.filter(({ disposition }) => disposition === "deferred" || disposition === "needs_review");
+  return [
+    table(["GCP", "AWS", "How we chose this"], shown),
+    [
+      more > 0 && `+ ${more} more in the design artifact`,
+      `In all: ${counts.join(", ")}.${added.length > 0 ? plain(` Added, as AWS needs them: ${added.join(", ")}.`) : ""}`,
+    ]
+      .filter(Boolean)
+      .join("\n"),
+    bullets(
+      "Not placed:",
+      open.map(({ gcp_address, rationale }) => `${gcp_address}: ${rationale}`),
+      3,
+      DESIGN,
+    ),
+    bullets("Worth knowing:", design?.warnings ?? [], 4, DESIGN),
+  ];
+}
+
+/** One of each kind before a second of any, so that five services do not hide the database. */
+function mostTelling(entries: Entry[]): Entry[] {
+  const rank = ({ gcp_type, gcp_config }: Entry) =>
+    (gcp_config && CATEGORIES.indexOf(rowFor(gcp_type).category) + 1) || CATEGORIES.length + 1;
+  const byKind = groupBy(
+    entries.filter(({ disposition }) => disposition === "mapped"),
+    (entry) => String(rank(entry)),
+  );
+  const turns = [...byKind.values()].flatMap((same) =>
+    same.map((entry, turn) => ({ entry, turn: rank(entry) > CATEGORIES.length ? entries.length : turn })),
+  );
+  return turns.sort((a, b) => a.turn - b.turn || rank(a.entry) - rank(b.entry)).map(({ entry }) => entry);
+}
+
+function describe(entry: Entry): string {
+  const units = unitsOfEntry(entry).filter(({ config }, index, all) => config.count !== 0 || index === all.length - 1);
+  return `${units.map(describeUnit).join(" + ")}${entry.assumed ? " (size assumed)" : ""}`;
+}
+
+function describeUnit({ service, config: { instance_class, vcpu, memory_gb, count, multi_az, role } }: Unit): string {
+  const size =
+    instance_class ??
+    (vcpu ? `${vcpu} vCPU/${memory_gb} GB` : memory_gb ? `${Number(memory_gb) * 1024} MB` : undefined);
+  return [service, size && `${Number(count) > 1 ? `${count} x ` : ""}${size}`, multi_az && role && "Multi-AZ"]
+    .filter(Boolean)
+    .join(", ");
+}

@@ -1,0 +1,28 @@
+import type { Problem } from "../../../runner/failure.ts";
+import type { CheckContext } from "../../../runner/workflow.ts";
+import { unitsOf } from "../artifacts.ts";
+import { viewOf } from "./design-view.ts";
+
+/** The costs that people forget are those of things with no GCP twin. Leaving one out takes a person's consent. */
+export function workloadsAreConnected(context: CheckContext): Problem[] {
+  const view = viewOf(context);
+  const units = view ? unitsOf(view.design).filter(({ config }) => config.count !== 0) : [];
+  const hosted = units.filter(
+    ({ service, entry }) => entry && /^(Fargate|EC2|EKS Node|Elastic Beanstalk)/.test(service),
+  );
+  const needs: [what: string, services: string[], needed: boolean][] = [
+    ["NAT gateway", ["NAT Gateway"], hosted.some(({ config }) => config.public_ip !== true)],
+    ["load balancer", ["ALB", "NLB", "API Gateway"], hosted.some(({ source }) => source?.ingress === "public")],
+    ["data transfer", ["Data Transfer"], hosted.length > 0],
+  ];
+  const lacking = needs
+    .filter(([, services, needed]) => needed && !units.some(({ service }) => services.includes(service)))
+    .map(([what]) => what);
+  if (lacking.length > 0)
+    context.requireApproval(
+      "design-omissions",
+      lacking,
+      `a design whose workloads have no ${lacking.join(" and no ")}`,
+    );
+  return [];
+}

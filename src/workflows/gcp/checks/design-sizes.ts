@@ -1,0 +1,104 @@
+import type { Problem } from "../../../runner/failure.ts";
+import type { CheckContext } from "../../../runner/workflow.ts";
+import { type Unit, unitsOfEntry } from "../artifacts.ts";
+import { entryIn, LIMITS } from "../tables/limits.ts";
+import { INSTANCE_CLASSES } from "../tables/machines.ts";
+import { isRedundant } from "./design-preferences.ts";
+import { type Placed, viewOf } from "./design-view.ts";
+import { type Floor, floorsOf } from "./floors.ts";
+
+/** Sizes are stored to four places. */
+const ROUNDING = 0.001;
+const USER_ONLY = "Only the user can ask for less, with --set";
+
+export function nothingIsSmaller(context: CheckContext): Problem[] {
+  const view = viewOf(context);
+  return (view?.placed ?? []).flatMap((placed) => {
+    const units = unitsOfEntry(placed.entry);
+    if (!view || !placed.resource || units.length === 0) return [];
+    const floors = floorsOf(placed.resource, view.estate).flatMap((floor) => {
+      const unit = units.find(({ owner }) => owner.part === floor.part);
+      return unit
+        ? [...shortfalls(placed, unit, floor), ...misquotes(placed, unit, floor)]
+        : [placed.fault("parts", `Its pool ${floor.part} is not here.`)];
+    });
+    return [...floors, ...units.flatMap((unit) => impossible(placed, unit))];
+  });
+}
+
+function shortfalls(placed: Placed, { service, config }: Unit, floor: Floor): Problem[] {
+  const { entry, userSaid, fault } = placed;
+  const instance = entryIn(INSTANCE_CLASSES, String(config.instance_class));
+  // An open class is unpriced and flagged, so it hides nothing.
+  const open = config.instance_class === null && entry.human_expertise_required === true;
+  const memory = (instance?.[1] ?? Number(config.memory_gb ?? 0)) * Number(config.shards ?? 1);
+  const vcpu =
+    service === "Lambda"
+      ? (memory * 1024) / LIMITS.lambda.memory_mb_per_vcpu
+      : (instance?.[0] ?? Number(config.vcpu ?? 0));
+  const hasDisk = service !== "Fargate" && service !== "Lambda";
+  const compared: [setting: string, what: string, has: number, least: number | undefined][] = [
+    ["size", "vCPUs", vcpu, open ? 0 : floor.vcpu],
+    ["size", "GB of memory", memory, open ? 0 : floor.memory],
+    ["size", "GPUs", instance?.[3] ?? 0, open ? 0 : floor.gpus],
+    ["count", "instances", Number(config.count ?? 0), service === "Lambda" ? 0 : floor.count],
+    ["disk_gb", "GB of storage", Number(config.storage_gb ?? 0), hasDisk ? floor.disk : 0],
+  ];
+  const problems = compared
+    .filter(([setting, , has, least = 0]) => least > 0 && !(has + ROUNDING >= least) && !userSaid(setting))
+    .map(([setting, what, has, least = 0]) =>
+      fault(
+        "aws_config",
+        `It has ${Number(has.toFixed(2))} ${what}, and its source has ${Number(least.toFixed(2))}. ${USER_ONLY} ${setting}@ADDRESS=.`,
+      ),
+    );
+  const lessAvailable =
+    floor.redundant &&
+    !isRedundant(entry) &&
+    config.role !== "replica" &&
+    userSaid("availability", true) !== "single-az";
+  return lessAvailable
+    ? [
+        ...problems,
+        fault(
+          "aws_config",
+          `Its source has a standby in another zone, and it has none. ${USER_ONLY} availability@ADDRESS=single-az.`,
+        ),
+      ]
+    : problems;
+}
+
+/** The GCP baseline is priced from `gcp_config`, so that must be what the inventory says. */
+function misquotes({ fault }: Placed, { source }: Unit, floor: Floor): Problem[] {
+  const quoted = [
+    ["vcpu", floor.vcpu],
+    ["memory_gb", floor.memory],
+  ] as const;
+  return quoted
+    .filter(([key, actual]) => Math.abs(Number(source?.[key]) - Number(actual)) > ROUNDING)
+    .map(([key, actual]) => fault("gcp_config", `The ${key} of its source is ${actual}.`));
+}
+
+function impossible({ fault }: Placed, { service, config }: Unit): Problem[] {
+  const { instance_class, vcpu, memory_gb, count, timeout_seconds } = config;
+  if (typeof instance_class === "string") {
+    const kind = /^(RDS|Aurora)/.test(service) ? "db" : service.startsWith("ElastiCache") ? "cache" : undefined;
+    const sound = entryIn(INSTANCE_CLASSES, instance_class) && /^(db|cache)\./.exec(instance_class)?.[1] === kind;
+    return sound
+      ? []
+      : [fault("aws_config", `${instance_class} is no class of ${service} that phasegate can size or price.`)];
+  }
+  const memory = Number(memory_gb);
+  if (
+    service === "Lambda" &&
+    (memory * 1024 > LIMITS.lambda.max_memory_mb || Number(timeout_seconds) > LIMITS.lambda.max_timeout_seconds)
+  ) {
+    return [fault("aws_config", "It is past Lambda's limit of memory or time.")];
+  }
+  const isTask = LIMITS.fargate.sizes.some(
+    ([cpus, least, most, step]) => cpus === vcpu && memory >= least && memory <= most && (memory - least) % step === 0,
+  );
+  return service === "Fargate" && count !== 0 && !isTask
+    ? [fault("aws_config", `Fargate has no task of ${vcpu} vCPU and ${memory_gb} GB.`)]
+    : [];
+}

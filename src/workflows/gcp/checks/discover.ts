@@ -1,0 +1,136 @@
+import { join } from "node:path";
+import { isFile } from "../../../project/walk.ts";
+import { digestOf } from "../../../runner/disk.ts";
+import type { Problem } from "../../../runner/failure.ts";
+import type { CheckContext } from "../../../runner/workflow.ts";
+import {
+  AI,
+  BILLING,
+  CLUSTERS,
+  type Clusters,
+  INVENTORY,
+  type Inventory,
+  type TerraformChoices,
+} from "../artifacts.ts";
+import { sameSet } from "./same-set.ts";
+
+export function somethingDiscovered({ has }: CheckContext): Problem[] {
+  if (has(INVENTORY) !== has(CLUSTERS)) {
+    return [
+      {
+        file: has(INVENTORY) ? CLUSTERS : INVENTORY,
+        reason: "missing",
+        message: "The inventory and its clusters come as a pair.",
+      },
+    ];
+  }
+  return [INVENTORY, BILLING, AI].some(has)
+    ? []
+    : [{ file: INVENTORY, reason: "missing", message: "Nothing has been discovered." }];
+}
+
+/** Reads the Terraform again, so that an inventory can be neither trimmed, invented nor resized. */
+export async function inventoryMatchesProject(context: CheckContext): Promise<Problem[]> {
+  const choices = context.choice<TerraformChoices>("terraform") ?? {};
+  const inventory = context.has(INVENTORY) ? context.read<Inventory>(INVENTORY) : undefined;
+  if (!context.hasSources) return [];
+  if (context.mayLackProject && !inventory?.resources.some(({ file }) => isFile(join(context.project, file)))) {
+    context.withoutSources();
+    return [];
+  }
+  const { scan } = await import("../discover/scan.ts");
+  const { NoGcpResources } = await import("../discover/read.ts");
+  const found = await scan(context.project, choices).catch((error) =>
+    error instanceof NoGcpResources && !inventory ? undefined : Promise.reject(error),
+  );
+  if (!found) return [];
+  context.watch(found.files);
+  if (!inventory)
+    return [
+      {
+        file: INVENTORY,
+        reason: "missing",
+        message: "The project has GCP Terraform, and there is no inventory of it.",
+      },
+    ];
+
+  const actual = new Map(found.inventory.resources.map((resource) => [resource.address, resource]));
+  const listed = inventory.resources.map(({ address }, index) => ({
+    id: address,
+    path: ["resources", index, "address"],
+  }));
+  const altered = inventory.resources.flatMap((resource, index) => {
+    const real = actual.get(resource.address);
+    const keys = real
+      ? (["type", "file", "line", "config", "unknowns", "region"] as const).filter(
+          (key) => digestOf(resource[key]) !== digestOf(real[key]),
+        )
+      : [];
+    return keys.map((key) => ({
+      file: INVENTORY,
+      path: ["resources", index, key],
+      message: `The ${key} of ${resource.address} is not what the Terraform gives.`,
+    }));
+  });
+  const kept = new Set(inventory.warnings.map(digestOf));
+  const hushed = found.inventory.warnings.filter((warning) => !kept.has(digestOf(warning)));
+  const problems = [
+    ...sameSet(INVENTORY, "resources", listed, [...actual.keys()], "the Terraform"),
+    ...altered,
+    ...hushed.map(
+      ({ file, code }): Problem => ({
+        file: INVENTORY,
+        path: ["warnings"],
+        reason: "missing",
+        message: `The ${code} warning on ${file} is not here.`,
+      }),
+    ),
+  ];
+  if (problems.length > 0) return problems;
+  if (digestOf(inventory.metadata) !== digestOf(found.inventory.metadata))
+    return [
+      { file: INVENTORY, path: ["metadata"], message: "It is not the root, files and exclusions that were chosen." },
+    ];
+  const edges = context.has(CLUSTERS)
+    ? context.read<Clusters>(CLUSTERS).clusters.flatMap((cluster) => cluster.edges ?? [])
+    : [];
+  const name = ({ from, to, evidence }: (typeof edges)[number]) => `The reference from ${from} (${evidence}) to ${to}`;
+  return sameSet(
+    CLUSTERS,
+    "clusters",
+    edges.map((edge) => ({ id: name(edge), path: ["clusters"] })),
+    found.edges.map(name),
+    "the Terraform",
+  );
+}
+
+export function clustersCoverInventory(context: CheckContext): Problem[] {
+  if (!context.has(INVENTORY) || !context.has(CLUSTERS)) return [];
+  const addresses = context.read<Inventory>(INVENTORY).resources.map(({ address }) => address);
+  const { clusters } = context.read<Clusters>(CLUSTERS);
+  const members = clusters.flatMap((cluster, index) =>
+    [...cluster.primary_resources, ...cluster.secondary_resources].map((id) => ({ id, path: ["clusters", index] })),
+  );
+  const ids = clusters.map(({ cluster_id }, index) => ({ id: cluster_id, path: ["clusters", index, "cluster_id"] }));
+  const empty = clusters.flatMap((cluster, index) =>
+    cluster.primary_resources.length + cluster.secondary_resources.length > 0 ? [] : [index],
+  );
+  return [
+    ...sameSet(
+      INVENTORY,
+      "resources",
+      addresses.map((id, index) => ({ id, path: ["resources", index] })),
+      addresses,
+      INVENTORY,
+    ),
+    ...sameSet(CLUSTERS, "clusters", members, addresses, INVENTORY),
+    ...sameSet(
+      CLUSTERS,
+      "clusters",
+      ids,
+      ids.map(({ id }) => id),
+      CLUSTERS,
+    ),
+    ...empty.map((index) => ({ file: CLUSTERS, path: ["clusters", index], message: "The cluster is empty." })),
+  ];
+}

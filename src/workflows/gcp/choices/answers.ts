@@ -1,0 +1,90 @@
+import { UsageError } from "../../../runner/failure.ts";
+import { readSize } from "../source/machine.ts";
+import { entryIn } from "../tables/limits.ts";
+import { AWS_SERVICES } from "../tables/meters.ts";
+import type { QuestionRow } from "../tables/questions.ts";
+import { AWS_REGIONS, nearestAwsRegion } from "../tables/regions.ts";
+import { readNumber, readSpend } from "./numbers.ts";
+
+const MAX_COUNT = 10_000;
+const YES_AND_NO = { true: "yes", y: "yes", false: "no", n: "no" };
+
+/** Names that stand for several services; the design picks the one that suits the resource. */
+const TARGET_WORDS = {
+  ecs: "Fargate",
+  beanstalk: "Elastic Beanstalk",
+  rds: "RDS",
+  aurora: "Aurora",
+  elasticache: "ElastiCache",
+  defer: "defer",
+  none: "none",
+};
+
+/** An answer in its one stored spelling, or an error that says what would do. */
+export function readAnswer(key: string, row: QuestionRow, typed: string): string {
+  const word = typed.trim().toLowerCase();
+  switch (row.kind) {
+    case "region":
+      return readRegion(word);
+    case "list": {
+      const regimes = word.replace(/soc[ -]2/, "soc2").replace(/pci[ -]dss/, "pci");
+      const items = [
+        ...new Set(
+          regimes
+            .split(/[\s,;]+/)
+            .filter(Boolean)
+            .map((item) => readOption(key, row, item)),
+        ),
+      ];
+      if (items.length > 1 && items.some((item) => item === "none" || item === "unknown"))
+        throw new UsageError(`${key}: none and unknown stand alone.`);
+      return items.sort().join(",") || readOption(key, row, word);
+    }
+    case "spend":
+      readSpend(key, word);
+      return word;
+    case "size":
+      if (readSize(word)) return word;
+      throw new UsageError(
+        `${key}: "${typed}" is no machine type, tier or class that phasegate knows. Give vCPUs and GB instead, such as 2x8.`,
+      );
+    case "count": {
+      const count = readNumber(key, word);
+      if (Number.isInteger(count) && count <= MAX_COUNT) return String(count);
+      throw new UsageError(`${key} takes a whole number up to ${MAX_COUNT}, and was given "${typed}".`);
+    }
+    case "gigabytes":
+      return String(Math.ceil(readNumber(key, word)));
+    case "target":
+      return readTarget(typed);
+    default:
+      return readOption(key, row, word);
+  }
+}
+
+/** A service of the catalogue in its own spelling. Any other name is kept, and will be unpriced. */
+export function readTarget(typed: string): string {
+  const word = squeeze(typed.replace(/^(amazon|aws)\s+(?!backup)/i, ""));
+  return entryIn(TARGET_WORDS, word) ?? AWS_SERVICES.find((service) => squeeze(service) === word) ?? typed.trim();
+}
+
+function readOption(key: string, { options = [], aliases }: QuestionRow, word: string): string {
+  const meant = entryIn({ ...YES_AND_NO, ...aliases }, word.replace(/[\s_]+/g, "-")) ?? word;
+  const option = options.find((candidate) => squeeze(candidate) === squeeze(meant));
+  if (option === undefined) throw new UsageError(`${key} is one of ${options.join(", ")}, and was given "${word}".`);
+  return option;
+}
+
+function readRegion(word: string): string {
+  if (AWS_REGIONS.includes(word)) return word;
+  const nearest = nearestAwsRegion(word)?.region;
+  throw new UsageError(
+    nearest
+      ? `target_region: ${word} is a GCP region. The nearest on AWS is ${nearest}.`
+      : `target_region: "${word}" is no AWS region. Those are ${AWS_REGIONS.join(", ")}.`,
+  );
+}
+
+function squeeze(text: string): string {
+  return text.toLowerCase().replace(/[\s_-]/g, "");
+}

@@ -1,0 +1,61 @@
+import { UsageError } from "../../../runner/failure.ts";
+import type { ChoiceInput, Choices } from "../../../runner/workflow.ts";
+import type { GcpChoices } from "../artifacts.ts";
+import { ASSUMPTIONS, QUESTIONS, splitKey } from "../tables/questions.ts";
+import { readAnswer } from "./answers.ts";
+import { readNumber } from "./numbers.ts";
+import { withTerraformFlags } from "./terraform.ts";
+
+/** Files each `--set` under the section that its phase reads, so that a change makes only that phase stale. */
+export async function choose(saved: Choices, input: ChoiceInput): Promise<Choices> {
+  const choices: GcpChoices = { ...saved };
+  const flags = { ...input.flags };
+  for (const { key: typed, value } of input.set) {
+    const [typedName, address] = splitKey(typed);
+    const name = typedName.toLowerCase().replaceAll("-", "_");
+    const key = address === undefined ? name : `${name}@${address}`;
+    const question = QUESTIONS.get(name);
+    const assumption = ASSUMPTIONS.get(name);
+    if (key === "root") flags.root = value;
+    else if (key === "run_mode") choices.run_mode = readRunMode(value);
+    else if (assumption)
+      choices.usage = withEntry(choices.usage, key, value, () => readUsage(key, value, assumption.share));
+    else if (question) {
+      if (address !== undefined && !question.scope) throw new UsageError(`${name} cannot be set for one resource.`);
+      if (address === undefined && question.scope === "resource")
+        throw new UsageError(`${name} is set for one resource: --set ${name}@ADDRESS=VALUE.`);
+      choices.answers = withEntry(choices.answers, key, value, () => readAnswer(key, question, value));
+    } else {
+      throw new UsageError(
+        `There is no setting "${name}". Questions: ${[...QUESTIONS.keys()].join(", ")}, root, run_mode. Usage: ${[...ASSUMPTIONS.keys()].join(", ")}.`,
+      );
+    }
+  }
+  return { ...choices, terraform: await withTerraformFlags(choices.terraform, { ...input, flags }) };
+}
+
+/** An empty value takes the entry away, and the last one takes the section with it. */
+function withEntry<T>(
+  section: Record<string, T> | undefined,
+  key: string,
+  typed: string,
+  read: () => T,
+): Record<string, T> | undefined {
+  const entries = Object.entries(section ?? {}).filter(([other]) => other !== key);
+  if (typed !== "") entries.push([key, read()]);
+  return entries.length > 0 ? Object.fromEntries(entries.sort(([a], [b]) => (a < b ? -1 : 1))) : undefined;
+}
+
+function readUsage(key: string, typed: string, share = false): number {
+  const value = readNumber(key, typed);
+  const most = key.includes("discount") ? 0.9 : 1;
+  if (share && value > most)
+    throw new UsageError(`${key} is a share from 0 to ${most}, such as 0.2 or 20%, and was given "${typed}".`);
+  return value;
+}
+
+function readRunMode(typed: string): GcpChoices["run_mode"] {
+  const mode = typed.toLowerCase().replaceAll("-", "_");
+  if (mode === "decide" || mode === "decide_and_execute") return mode;
+  throw new UsageError(`run_mode is decide or decide_and_execute, and was given "${typed}".`);
+}

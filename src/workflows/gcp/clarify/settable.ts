@@ -1,0 +1,62 @@
+import { InputError } from "../../../project/input-error.ts";
+import { shellWord } from "../../../report/text.ts";
+import type { Estate } from "../source/estate.ts";
+import { splitKey } from "../tables/questions.ts";
+import { type RuleName, rowFor } from "../tables/resource-types.ts";
+
+const WORKLOADS: RuleName[] = [
+  "container-service",
+  "container-job",
+  "function",
+  "app-engine",
+  "vm",
+  "instance-group",
+  "cluster",
+  "node-pool",
+];
+const STORES: RuleName[] = ["sql", "spanner", "cache"];
+
+/** The rules that read each per-resource setting. One that is not listed is read for every resource. */
+const READ_BY: Record<string, RuleName[]> = {
+  size: [...WORKLOADS, ...STORES],
+  count: [...WORKLOADS, "cache", "nat", "sql"],
+  disk_gb: ["vm", "instance-group", "cluster", "node-pool", "sql", "spanner", "disk", "file-share"],
+  availability: [...WORKLOADS, ...STORES, "nat"],
+  cpu_architecture: [...WORKLOADS, ...STORES],
+  kubernetes: ["cluster"],
+  compute_model: ["app-engine"],
+  websocket: ["container-service", "app-engine"],
+  database_traffic: ["sql"],
+  db_io_workload: ["sql"],
+  db_size: ["sql"],
+};
+
+/** An answer that nothing would read must not look as if it had been taken. */
+export function refuseUnusable(key: string, value: string, estate: Estate): void {
+  const [name, address] = splitKey(key);
+  if (address === undefined) return;
+  const refuse = (why: string): never => {
+    throw new InputError(`${key}: ${why} If it was saved earlier, take it back with --set ${shellWord(`${key}=`)}.`, {
+      file: "choices.json",
+    });
+  };
+  const resource = estate.get(address) ?? refuse(`The inventory has no such resource.${nearMisses(address, estate)}`);
+  const { rule, targets } = rowFor(resource.type);
+  const readers = READ_BY[name];
+  if (readers && !(rule && readers.includes(rule))) refuse(`A ${resource.type} has no ${name}.`);
+  if (
+    name === "target" &&
+    targets &&
+    !["defer", "none"].includes(value) &&
+    !targets.some((target) => target.startsWith(value))
+  ) {
+    refuse(`A ${resource.type} can become ${targets.join(", ")}.`);
+  }
+}
+
+/** The usual slips are leaving out the module, and a shell that has eaten the quotes of an index. */
+export function nearMisses(address: string, estate: Estate): string {
+  const bare = (text: string) => text.replaceAll('"', "").toLowerCase();
+  const near = estate.resources.filter((resource) => bare(resource.address).includes(bare(address))).slice(0, 3);
+  return near.length > 0 ? ` It has ${near.map((resource) => resource.address).join(", ")}.` : "";
+}

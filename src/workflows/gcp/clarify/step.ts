@@ -1,0 +1,75 @@
+import { InputError } from "../../../project/input-error.ts";
+import type { Context, Question } from "../../../runner/workflow.ts";
+import { BILLING, type BillingProfile, type Constraint, PREFERENCES, type Preferences } from "../artifacts.ts";
+import { estateOf } from "../source/estate.ts";
+import { readSource } from "../source/read.ts";
+import { entryIn } from "../tables/limits.ts";
+import { QUESTIONS, type QuestionRow, splitKey } from "../tables/questions.ts";
+import { rowFor } from "../tables/resource-types.ts";
+import { EXTRACTORS } from "./extract.ts";
+import { refuseUnusable } from "./settable.ts";
+
+/** One thing to settle. `key` is `KEY` or `KEY@ADDRESS`. */
+interface Item extends Constraint {
+  key: string;
+  row: QuestionRow;
+  value: string;
+}
+
+export function clarify(context: Context): { [PREFERENCES]: Preferences } {
+  const preferences: Required<Preferences> = { design_constraints: {}, resource_constraints: {} };
+  for (const { key, row, value, chosen_by, source } of settle(context)) {
+    const [name, address] = splitKey(key);
+    const constraint = { value: row.kind === "list" ? value.split(",") : value, chosen_by, source };
+    if (address === undefined) preferences.design_constraints[name] = constraint;
+    else
+      preferences.resource_constraints[address] = { ...preferences.resource_constraints[address], [name]: constraint };
+  }
+  return { [PREFERENCES]: preferences };
+}
+
+export function openQuestions(context: Context): Question[] {
+  if (context.choice("defaults")) return [];
+  return settle(context)
+    .filter(({ row, chosen_by }) => row.ask && chosen_by === "default")
+    .map(({ key, row, value, source }) => ({
+      key,
+      prompt: row.prompt,
+      why: [source, row.why].filter(Boolean).join(" "),
+      options: row.options,
+      default: value,
+    }));
+}
+
+/** A person's answer wins over what the inputs say, which wins over a default. */
+function settle(context: Context): Item[] {
+  const estate = estateOf(context);
+  const sourced = estate.resources.map((resource) => ({ resource, ...readSource(resource, estate) }));
+  const answers = context.choice<Record<string, string>>("answers") ?? {};
+  const present = new Set<string | undefined>(estate.resources.map(({ type }) => rowFor(type).rule));
+  if (context.has(BILLING) && context.read<BillingProfile>(BILLING).commitments) present.add("commitments");
+  const items = new Map<string, Item>();
+  const put = (key: string, value: string, chosen_by: Item["chosen_by"], source?: string) => {
+    const row = QUESTIONS.get(splitKey(key)[0]);
+    if (!row) throw new InputError(`"${key}" is no question.`, { file: "choices.json" });
+    items.set(key, { key, row, value, chosen_by, source });
+  };
+
+  for (const [key, row] of QUESTIONS) {
+    if (row.scope === "resource" || (row.when && !row.when.some((rule) => present.has(rule)))) continue;
+    const found = key in answers ? undefined : entryIn(EXTRACTORS, key)?.(sourced, context);
+    put(key, found?.value ?? row.default ?? "", found?.settled ? "extracted" : "default", found?.source);
+    for (const [address, value] of found?.each ?? [])
+      put(`${key}@${address}`, value, "extracted", "It is what it has now.");
+  }
+  for (const { resource, gaps } of sourced) {
+    for (const { setting, why } of gaps.filter((gap) => !(gap.setting in answers))) {
+      put(`${setting}@${resource.address}`, QUESTIONS.get(setting)?.default ?? "", "default", why);
+    }
+  }
+  for (const [key, value] of Object.entries(answers)) {
+    refuseUnusable(key, value, estate);
+    put(key, value, "user");
+  }
+  return [...items.values()];
+}

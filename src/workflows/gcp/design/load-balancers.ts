@@ -1,0 +1,95 @@
+import type { InventoryResource } from "../artifacts.ts";
+import type { Estate } from "../source/estate.ts";
+import { fieldsOf } from "../source/fields.ts";
+import { rowFor, shortType } from "../tables/resource-types.ts";
+import { folded, mapped, type Rule } from "./subject.ts";
+
+/** An Application Load Balancer needs subnets in at least two zones, and a network one is given the same. */
+export const BALANCER_ZONES = 2;
+
+const groups = new WeakMap<InventoryResource, InventoryResource[]>();
+
+/** Rules, proxies, URL maps and backends that refer to each other, or share an address, are one load balancer. */
+export const loadBalancer: Rule = (subject) => {
+  const { resource, estate, fields, told } = subject;
+  const group = groupOf(resource, estate);
+  const [owner = resource] = group;
+  if (owner !== resource) return folded(owner, "It is one part of a load balancer that AWS makes in one piece.");
+  const tunnelEnd = estate.targets(resource, /^target$/).find(({ type }) => type.endsWith("vpn_gateway"));
+  if (tunnelEnd) return folded(tunnelEnd, "It only carries the VPN's traffic to its gateway.");
+
+  const has = (pattern: RegExp) => group.some(({ type }) => pattern.test(type));
+  const services = group.filter(({ type }) => type.endsWith("backend_service"));
+  const cdn = has(/backend_bucket/) || services.some(({ config }) => config.enable_cdn === true);
+  const gcp = has(/forwarding_rule/) ? { product: "Cloud Load Balancing" } : undefined;
+  if (has(/backend_bucket/) && services.length === 0)
+    return mapped(
+      "CloudFront",
+      {},
+      { product: "Cloud CDN" },
+      "It serves only buckets, which CloudFront does with no load balancer.",
+    );
+  if (!gcp)
+    return mapped(
+      "Target Group",
+      {},
+      undefined,
+      "No forwarding rule here sends it traffic, so it is a target group with no load balancer.",
+    );
+  const endpoint =
+    resource.config.load_balancing_scheme === "" ||
+    /serviceAttachments|^all-apis$|^vpc-sc$/.test(fields.text("target") ?? "");
+  if (endpoint)
+    return mapped(
+      "VPC Endpoint",
+      { zones: BALANCER_ZONES },
+      { product: "Private Service Connect" },
+      "It is a private endpoint, not a load balancer.",
+    );
+
+  // With its proxy outside this Terraform, a global rule on a web port is still all but certain to be HTTP.
+  const http =
+    has(/url_map|(http|https|grpc)_proxy/) ||
+    (!has(/proxy|pool|backend/) &&
+      resource.type.includes("global") &&
+      /^(80|443|8080)\b/.test(fields.text("port_range") ?? ""));
+  const rules = group.filter(({ type }) => type.endsWith("forwarding_rule")).map((rule) => fieldsOf(rule));
+  const aws = {
+    scheme: fields.text("load_balancing_scheme")?.startsWith("INTERNAL") ? "internal" : "internet-facing",
+    zones: BALANCER_ZONES,
+    listeners: [
+      ...new Set(rules.flatMap((rule) => rule.get("ports") ?? rule.get("port_range") ?? []).map(String)),
+    ].sort(),
+    target_groups: services.length,
+  };
+  const rationale = http ? "It routes HTTP by host and path." : "It passes TCP, UDP or TLS through.";
+  const parts = cdn
+    ? [{ name: "cdn", aws_service: "CloudFront", aws_config: {}, gcp_config: { product: "Cloud CDN" } }]
+    : undefined;
+  return { ...mapped(told("target") ?? (http ? "ALB" : "NLB"), aws, gcp, rationale), parts };
+};
+
+/** The group, with the part that stands for it first: a forwarding rule, and of those the one for HTTPS. */
+function groupOf(start: InventoryResource, estate: Estate): InventoryResource[] {
+  const known = groups.get(start);
+  if (known) return known;
+  const isPart = ({ type }: InventoryResource) => rowFor(type).rule === "load-balancer";
+  const isRule = ({ type }: InventoryResource) => type.endsWith("forwarding_rule");
+  const members = new Set([start]);
+  for (const member of members) {
+    const sharingAddress = estate
+      .targets(member, /^ip_address$/)
+      .flatMap((address) => estate.referrers(address, /^ip_address$/));
+    for (const next of [...estate.targets(member), ...estate.referrers(member), ...sharingAddress])
+      if (isPart(next)) members.add(next);
+  }
+  const rank = (part: InventoryResource) =>
+    isRule(part)
+      ? String(part.config.port_range).startsWith("443")
+        ? -2
+        : -1
+      : rowFor(part.type).types.indexOf(shortType(part.type));
+  const group = [...members].sort((a, b) => rank(a) - rank(b) || (a.address < b.address ? -1 : 1));
+  for (const member of group) groups.set(member, group);
+  return group;
+}

@@ -1,0 +1,105 @@
+import type { Context } from "../../../runner/workflow.ts";
+import {
+  AI,
+  AI_DESIGN,
+  type AiProfile,
+  BILLING,
+  BILLING_DESIGN,
+  type BillingProfile,
+  CLUSTERS,
+  type Clusters,
+  DESIGN,
+  type Design,
+  type Entry,
+  INVENTORY,
+  type InventoryResource,
+  type Override,
+  PREFERENCES,
+  type Preferences,
+} from "../artifacts.ts";
+import { estateOf } from "../source/estate.ts";
+import { entryIn } from "../tables/limits.ts";
+import { nearestAwsRegion } from "../tables/regions.ts";
+import { additionsFor } from "./additions.ts";
+import { designForModels, designFromBill } from "./other-routes.ts";
+import { place } from "./place.ts";
+import { type Brief, subjectOf } from "./subject.ts";
+
+export function design(context: Context): Record<string, unknown> {
+  const results: Record<string, unknown> = {};
+  if (context.has(INVENTORY)) results[DESIGN] = designInfrastructure(context);
+  else if (context.has(BILLING)) results[BILLING_DESIGN] = designFromBill(context.read<BillingProfile>(BILLING));
+  if (context.has(AI)) results[AI_DESIGN] = designForModels(context.read<AiProfile>(AI));
+  return results;
+}
+
+function designInfrastructure(context: Context): Design {
+  const estate = estateOf(context);
+  const preferences = context.read<Preferences>(PREFERENCES);
+  const overrides = context.choice<Record<string, Override>>("overrides") ?? {};
+  const brief: Brief = { estate, preferences, overrides, warnings: new Set() };
+  const aws_region = String(preferences.design_constraints.target_region?.value);
+  const entries = new Map(estate.resources.map((resource) => [resource.address, entryFor(resource, brief)]));
+  for (const entry of entries.values()) pointAtWhole(entry, entries);
+
+  const homes = new Set(
+    estate.resources.flatMap(({ region, classification }) =>
+      classification === "PRIMARY" && region?.includes("-") && nearestAwsRegion(region) ? [region] : [],
+    ),
+  );
+  if (homes.size > 1)
+    brief.warnings.add(
+      `The source spans ${[...homes].sort().join(", ")}, and this design is in one region. What relied on several regions no longer has them.`,
+    );
+  return {
+    aws_region,
+    clusters: context
+      .read<Clusters>(CLUSTERS)
+      .clusters.map(({ cluster_id, gcp_region = null, primary_resources, secondary_resources }) => ({
+        cluster_id,
+        gcp_region,
+        aws_region,
+        resources: [...primary_resources, ...secondary_resources].flatMap((address) => entries.get(address) ?? []),
+      })),
+    additions: additionsFor([...entries.values()], brief),
+    warnings: [...brief.warnings],
+  };
+}
+
+function entryFor(resource: InventoryResource, brief: Brief): Entry {
+  const subject = subjectOf(resource, brief);
+  const {
+    disposition,
+    aws_service = null,
+    aws_config = {},
+    confidence = "deterministic",
+    rationale,
+    ...rest
+  } = place(subject);
+  const override = entryIn(brief.overrides, resource.address);
+  const tailored = override !== undefined || ["size", "count", "target", "disk_gb"].some((key) => subject.told(key));
+  const assumed = disposition === "mapped" && subject.assumed.length > 0;
+  return {
+    gcp_address: resource.address,
+    gcp_type: resource.type,
+    disposition,
+    aws_service,
+    aws_config: { ...aws_config, ...override?.config },
+    confidence: tailored ? "inferred" : confidence,
+    rationale: assumed
+      ? `${rationale} Its ${subject.assumed.join(" and ")} could not be read, and is a placeholder.`
+      : rationale,
+    ...rest,
+    copies: subject.copies,
+    assumed: assumed ? subject.assumed : undefined,
+    override: override && { reason: override.reason },
+  };
+}
+
+/** A health check folds into a backend, which folds into a load balancer: it is the load balancer that is named. */
+function pointAtWhole(entry: Entry, entries: Map<string, Entry>): void {
+  let whole = entries.get(entry.folded_into ?? "");
+  for (const seen = new Set([entry]); whole?.folded_into && !seen.has(whole); whole = entries.get(whole.folded_into))
+    seen.add(whole);
+  if (whole) entry.folded_into = whole.gcp_address;
+}

@@ -1,0 +1,130 @@
+import type { Config, Entry, InventoryResource, Override, Preferences } from "../artifacts.ts";
+import type { Estate } from "../source/estate.ts";
+import { type Fields, fieldsOf, type Setting } from "../source/fields.ts";
+import { readSize } from "../source/machine.ts";
+import { readSource } from "../source/read.ts";
+import type { Spec } from "../source/spec.ts";
+import { entryIn } from "../tables/limits.ts";
+import { QUESTIONS } from "../tables/questions.ts";
+import { rowFor, type TypeRow } from "../tables/resource-types.ts";
+
+/** What the target must provide: the source, with what the user or the agent said in place of it. */
+export type Need = Spec & { instance_class?: string };
+
+export interface Sized {
+  source: Spec;
+  need: Need;
+}
+
+/** One resource to be placed, and all that a rule may know of it. */
+export interface Subject {
+  resource: InventoryResource;
+  row: TypeRow;
+  fields: Fields;
+  estate: Estate;
+  sized: Sized[];
+  /** Settings that took a default because the Terraform does not say. */
+  assumed: string[];
+  copies: number | undefined;
+  /** The answer that holds for this resource, whoever chose it. */
+  want(key: string): string;
+  /** The same, but only if a person or an agent chose it: for this resource, or with `orForAll` for all. */
+  told(key: string, orForAll?: boolean): string | undefined;
+  about(other: InventoryResource): Subject;
+  warn(message: string): void;
+}
+
+export type Placement = Omit<Entry, "gcp_address" | "gcp_type" | "confidence"> & Partial<Pick<Entry, "confidence">>;
+export type Rule = (subject: Subject) => Placement;
+
+export interface Brief {
+  estate: Estate;
+  preferences: Preferences;
+  overrides: Record<string, Override>;
+  warnings: Set<string>;
+}
+
+export function subjectOf(resource: InventoryResource, brief: Brief): Subject {
+  const { estate, preferences, overrides, warnings } = brief;
+  const own = entryIn(preferences.resource_constraints, resource.address) ?? {};
+  const override: Record<string, unknown> = { ...entryIn(overrides, resource.address) };
+  const told = (key: string, orForAll = false) => {
+    const chosen = [own[key], orForAll ? preferences.design_constraints[key] : undefined].map((answer) =>
+      answer?.chosen_by === "user" ? answer.value : undefined,
+    );
+    return (chosen[0] ?? override[key] ?? chosen[1])?.toString();
+  };
+  const want = (key: string) =>
+    told(key, true) ??
+    String((own[key] ?? preferences.design_constraints[key])?.value ?? QUESTIONS.get(key)?.default ?? "");
+  const { specs, gaps } = readSource(resource, estate);
+  const unknown = (setting: Setting) => gaps.some((gap) => gap.setting === setting);
+
+  const sized = specs.map((declared): Sized => {
+    const source = { ...declared };
+    // What fills a gap describes the source as well, since it is all that is known of it.
+    if (unknown("size")) {
+      const { instance_class: _, ...size } = readSize(want("size")) ?? {};
+      for (const [key, value] of Object.entries({ shared_core: false, ...size })) (source as Config)[key] ??= value;
+    }
+    if (unknown("count")) source.count ??= Number(want("count"));
+    if (unknown("disk_gb")) source.storage_gb ??= Number(want("disk_gb"));
+    if (unknown("availability"))
+      source.availability ??= want("availability") === "single-az" ? "single-az" : "multi-az";
+    if (source.disk_grows) {
+      const band = entryIn(QUESTIONS.get("db_size")?.top_of_band_gb, told("db_size", true) ?? "");
+      source.storage_gb = Math.max(source.storage_gb ?? 0, Number(told("disk_gb") ?? band ?? 0));
+    }
+    const size = readSize(told("size") ?? "");
+    const need: Need = {
+      ...source,
+      ...(size && {
+        shared_core: false,
+        ...size,
+        gpus: size.gpus || source.gpus,
+        gpu_type: size.gpu_type ?? source.gpu_type,
+      }),
+    };
+    if (told("count")) need.count = Number(told("count"));
+    if (told("disk_gb")) need.storage_gb = Number(told("disk_gb"));
+    return { source, need };
+  });
+
+  return {
+    resource,
+    row: rowFor(resource.type),
+    fields: fieldsOf(resource),
+    estate,
+    sized,
+    assumed: gaps.map(({ setting }) => setting).filter((setting) => told(setting, true) === undefined),
+    copies: unknown("copies") || told("copies") ? Number(want("copies")) : undefined,
+    want,
+    told,
+    about: (other) => subjectOf(other, brief),
+    warn: (message) => void warnings.add(`${resource.address}: ${message}`),
+  };
+}
+
+/** Leaves out what is undefined, so that the result is plain JSON. */
+export function config(values: Record<string, Config[string] | undefined>): Config {
+  return Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined)) as Config;
+}
+
+export function mapped(
+  service: string,
+  aws: Parameters<typeof config>[0],
+  gcp: Parameters<typeof config>[0] | undefined,
+  rationale: string,
+): Placement {
+  return {
+    disposition: "mapped",
+    aws_service: service,
+    aws_config: config(aws),
+    gcp_config: gcp && config(gcp),
+    rationale,
+  };
+}
+
+export function folded(into: InventoryResource, rationale: string): Placement {
+  return { disposition: "folded", folded_into: into.address, rationale };
+}

@@ -1,0 +1,97 @@
+import type { Json, Reference, Resource } from "../../../terraform/types.ts";
+import { type Edge, groupBy } from "../artifacts.ts";
+import { entryIn } from "../tables/limits.ts";
+import { rowFor, shortType } from "../tables/resource-types.ts";
+
+type Relationship = Edge["relationship_type"];
+
+/** Attributes that name another resource, and its possible types. People type the name as often as they refer to it. */
+const NAMES: Record<string, string[]> = {
+  network: ["compute_network"],
+  private_network: ["compute_network"],
+  authorized_network: ["compute_network"],
+  subnetwork: ["compute_subnetwork"],
+  router: ["compute_router"],
+  instance: ["sql_database_instance", "spanner_instance"],
+  master_instance_name: ["sql_database_instance"],
+  cluster: ["container_cluster"],
+  instance_template: ["compute_instance_template", "compute_region_instance_template"],
+  service: ["cloud_run_v2_service", "cloud_run_service"],
+  topic: ["pubsub_topic"],
+  bucket: ["storage_bucket"],
+  managed_zone: ["dns_managed_zone"],
+  member: ["service_account"],
+  service_account: ["service_account"],
+};
+
+/** An edge is typed by the category of where it starts, or else of where it ends. */
+const FROM: Record<string, Relationship> = {
+  access: "access_control",
+  dns: "dns_resolution",
+  orchestration: "orchestration",
+};
+const TO: Record<string, Relationship> = {
+  database: "data_dependency",
+  analytics: "data_dependency",
+  cache: "cache_dependency",
+  messaging: "publishes_to",
+  storage: "reads_from",
+  registry: "reads_from",
+  network: "network_membership",
+  edge: "network_path",
+  identity: "identity_binding",
+  encryption: "encryption",
+  dns: "dns_resolution",
+};
+
+export function edgesOf(resources: Resource[]): Edge[] {
+  const byAddress = new Map(resources.map((resource) => [resource.address, resource]));
+  const byName = groupBy(resources, ({ type, config }) => `${shortType(type)} ${config.account_id ?? config.name}`);
+  return resources.flatMap((from) => {
+    const referred = new Set(from.references.map(({ path }) => path));
+    const named = namedBy(from.config, "", byName).filter(({ path }) => !referred.has(path));
+    const edges = new Map<string, Edge>();
+    for (const { path, address } of [...from.references, ...named]) {
+      const to = byAddress.get(address);
+      if (!to || to === from) continue;
+      // `depends_on` a module reaches all that is in it, and says something only between the things that matter.
+      if (path === "depends_on" && !(rowFor(from.type).primary && rowFor(to.type).primary)) continue;
+      const known = edges.get(address);
+      if (
+        !known ||
+        known.evidence === "depends_on" ||
+        (/(^|\.)(name|description)$/.test(known.evidence) && path !== "depends_on")
+      ) {
+        edges.set(address, {
+          from: from.address,
+          to: address,
+          relationship_type: relationship(from, to, path),
+          evidence: path,
+        });
+      }
+    }
+    return [...edges.values()];
+  });
+}
+
+function relationship(from: Resource, to: Resource, path: string): Relationship {
+  if (path === "depends_on") return "unknown_dependency";
+  const [source, target] = [rowFor(from.type).category, rowFor(to.type).category];
+  if (source === "configuration") return "configuration";
+  if (target === "compute" && (source === "edge" || source === "messaging")) return "serves";
+  if (from.type === "google_pubsub_subscription" && path === "topic") return "reads_from";
+  if (target === "storage" && /log|destination|output/.test(path)) return "writes_to";
+  if (target === "messaging" && path.startsWith("event_trigger")) return "reads_from";
+  return entryIn(FROM, source) ?? entryIn(TO, target) ?? "configuration";
+}
+
+function namedBy(value: Json, path: string, byName: Map<string, Resource[]>): Reference[] {
+  if (typeof value === "object" && value !== null) {
+    return Object.entries(value).flatMap(([key, child]) => namedBy(child, path ? `${path}.${key}` : key, byName));
+  }
+  const types = entryIn(NAMES, path.slice(path.lastIndexOf(".") + 1));
+  if (!types || typeof value !== "string") return [];
+  const name = value.replace(/^.*[/:]/s, "").replace(/@.*/s, "");
+  const [only, ...rivals] = types.flatMap((type) => byName.get(`${type} ${name}`) ?? []);
+  return only && rivals.length === 0 ? [{ path, address: only.address }] : [];
+}

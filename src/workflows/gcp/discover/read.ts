@@ -1,0 +1,87 @@
+import picomatch from "picomatch/posix";
+import { InputError } from "../../../project/input-error.ts";
+import { findRoots, readRoot } from "../../../terraform/index.ts";
+import type { Configuration, Root } from "../../../terraform/types.ts";
+import type { TerraformChoices } from "../artifacts.ts";
+import { adapterFor } from "./adapters.ts";
+
+export interface ChosenRoot {
+  dir: string;
+  by: "user" | "extracted" | "default";
+  /** The other roots with GCP resources. They are never added in: they may be other environments of the same thing. */
+  others: string[];
+}
+
+const PRODUCTION = /(^|[/_.-])(prod|production|prd|live)($|[/_.-])/i;
+
+/** The user's root, or else the best by the rule that docs/gcp.md gives. */
+export async function chooseRoot(project: string, choices: TerraformChoices): Promise<ChosenRoot> {
+  const all = await findRoots(project, exclusion(choices));
+  const ofGcp = all.filter((root) => gcpBlocks(root) > 0 || root.broken.length > 0);
+  const candidates = preferred(
+    preferred(ofGcp, (root) => !root.sample),
+    (root) => root.deployable || root.broken.length > 0,
+  );
+  const others = (dir: string) =>
+    preferred(ofGcp, (root) => !root.sample)
+      .map((root) => root.dir)
+      .filter((other) => other !== dir);
+  if (choices.root !== undefined) return { dir: choices.root, by: "user", others: others(choices.root) };
+
+  // A file that cannot be read might be the very one that would have decided.
+  const [broken] = candidates.flatMap((root) => root.broken);
+  if (broken) throw unreadable(new InputError(broken.message, broken));
+  const [best] = preferred(candidates, (root) => PRODUCTION.test(root.dir)).sort(
+    (a, b) => gcpBlocks(b) - gcpBlocks(a) || (a.dir < b.dir ? -1 : 1),
+  );
+  if (!best)
+    throw new NoGcpResources(
+      all.length > 0 ? "The Terraform here declares no GCP resources (google_*)." : "There is no Terraform here.",
+    );
+  return { dir: best.dir, by: others(best.dir).length > 0 ? "default" : "extracted", others: others(best.dir) };
+}
+
+export async function readTerraform(project: string, root: string, choices: TerraformChoices): Promise<Configuration> {
+  const { vars = {}, var_files: varFiles = [], state_files: stateFiles = [] } = choices;
+  return readRoot({
+    project,
+    root,
+    vars,
+    varFiles,
+    stateFiles,
+    isExcluded: exclusion(choices),
+    adapter: adapterFor,
+  }).catch((error) => {
+    throw error instanceof InputError ? unreadable(error) : error;
+  });
+}
+
+export class NoGcpResources extends InputError {}
+
+/** As in an ignore file, a glob with no slash matches at any depth, and a folder takes its contents with it. */
+export function exclusion({ exclude = [] }: TerraformChoices): (file: string) => boolean {
+  if (exclude.length === 0) return () => false;
+  const anchored = exclude.map((glob) => (glob.includes("/") ? glob : `**/${glob}`));
+  const matches = picomatch(
+    anchored.flatMap((glob) => [glob, `${glob}/**`]),
+    { dot: true, nonegate: true },
+  );
+  return (file) => exclude.includes(file) || matches(file);
+}
+
+function unreadable(error: InputError): InputError {
+  if (!error.file || error.message.includes("--exclude")) return error;
+  return new InputError(`${error.message} Mend the file, or leave it out with --exclude.`, error);
+}
+
+function gcpBlocks({ resourceTypes, remoteModules }: Root): number {
+  const counts = [
+    ...Object.entries(resourceTypes).filter(([type]) => type.startsWith("google_")),
+    ...Object.entries(remoteModules).filter(([source]) => /google|gcp/i.test(source)),
+  ];
+  return counts.reduce((sum, [, count]) => sum + count, 0);
+}
+
+function preferred(roots: Root[], test: (root: Root) => boolean): Root[] {
+  return roots.some(test) ? roots.filter(test) : [...roots];
+}

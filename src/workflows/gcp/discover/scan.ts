@@ -1,0 +1,117 @@
+import { posix } from "node:path";
+import { listFiles } from "../../../project/walk.ts";
+import { counted } from "../../../report/text.ts";
+import type { Configuration, Resource } from "../../../terraform/types.ts";
+import {
+  type Edge,
+  groupBy,
+  type Inventory,
+  type InventoryResource,
+  type InventoryWarning,
+  type TerraformChoices,
+} from "../artifacts.ts";
+import { rowFor } from "../tables/resource-types.ts";
+import { edgesOf } from "./edges.ts";
+import { chooseRoot, exclusion, NoGcpResources, readTerraform } from "./read.ts";
+
+const TERRAFORM_FILE = /\.(tf|tofu|tfvars|tfstate)(\.json)?$/i;
+
+export interface Scan {
+  inventory: Inventory;
+  edges: Edge[];
+  /** Every file that the result depends on. */
+  files: string[];
+}
+
+export async function scan(project: string, choices: TerraformChoices): Promise<Scan> {
+  const root = await chooseRoot(project, choices);
+  const configuration = await readTerraform(project, root.dir, choices);
+  const resources = configuration.resources.filter(({ type }) => type.startsWith("google_"));
+  if (resources.length === 0) {
+    const unread = configuration.warnings.map(({ file, line, message }) => ` ${file}:${line}: ${message}`).slice(0, 3);
+    throw new NoGcpResources(
+      `This root module has no GCP resources (google_*) with its present variables.${unread.join("")}`,
+      { file: root.dir },
+    );
+  }
+  const files = listFiles(project).filter((file) => TERRAFORM_FILE.test(file));
+  const excluded = files.filter(exclusion(choices));
+  const inventory: Inventory = {
+    metadata: {
+      root: root.dir,
+      root_chosen_by: root.by,
+      other_roots: root.others,
+      var_files: choices.var_files ?? [],
+      variables_set: Object.keys(choices.vars ?? {}).sort(),
+      state_files: choices.state_files ?? [],
+      exclude: choices.exclude ?? [],
+      excluded_files: excluded,
+      discovery_sources: [...new Set(resources.map(({ source }) => source))].sort(),
+    },
+    resources: resources.map(toInventory),
+    warnings: [
+      ...excluded.map((file) => ({
+        code: "excluded",
+        file,
+        line: 1,
+        message: "It was excluded, so what it declares is not in this inventory.",
+      })),
+      ...unusedVarFiles(
+        files.filter((file) => !excluded.includes(file)),
+        root.dir,
+        configuration,
+        choices,
+      ),
+      ...configuration.warnings,
+      ...otherProviders(configuration.resources),
+    ],
+  };
+  return { inventory, edges: edgesOf(resources), files: configuration.files };
+}
+
+function toInventory(resource: Resource): InventoryResource {
+  const { address, type, name, source, file, line, config, unknowns } = resource;
+  const classification = rowFor(type).primary ? "PRIMARY" : "SECONDARY";
+  return { address, type, name, classification, region: regionOf(resource), source, file, line, config, unknowns };
+}
+
+/** Null for a global resource, and for one whose region is unknown. */
+function regionOf({ type, config, provider }: Resource): string | null {
+  const own = ["region", "location", "zone", "location_id"].find((key) => key in config);
+  const regional =
+    ["compute", "database", "cache", "storage"].includes(rowFor(type).category) ||
+    /subnetwork|router|_region_/.test(type);
+  const place = own ? config[own] : regional ? (provider.region ?? provider.zone) : null;
+  return typeof place === "string" && /^[\w-]+$/.test(place) ? place.toLowerCase().replace(/(?<=\d)-[a-z]$/, "") : null;
+}
+
+/** Terraform loads `prod.tfvars` only when told to, and it usually holds the sizes. */
+function unusedVarFiles(
+  files: string[],
+  root: string,
+  { files: read }: Configuration,
+  choices: TerraformChoices,
+): InventoryWarning[] {
+  if (choices.var_files?.length) return [];
+  const near = (file: string) => [posix.dirname(file), posix.dirname(posix.dirname(file))].includes(root);
+  return files
+    .filter(
+      (file) =>
+        /\.tfvars(\.json)?$/i.test(file) && near(file) && !read.includes(file) && !/(^|\/)terraform\.tfvars/.test(file),
+    )
+    .map((file) => ({
+      code: "var-file-not-read",
+      file,
+      line: 1,
+      message: "Terraform does not load it unasked. To use its values, pass it with --var-file.",
+    }));
+}
+
+function otherProviders(resources: Resource[]): InventoryWarning[] {
+  const local = /^(google|random|null|time|tls|local|terraform|archive|template)$/;
+  return [...groupBy(resources, ({ type }) => type.split("_")[0] ?? "")].flatMap(([provider, [first, ...rest]]) => {
+    if (!first || local.test(provider)) return [];
+    const message = `The ${provider} provider has ${counted(rest.length + 1, "resource")} here. They are not GCP's, and are left out.`;
+    return [{ code: "other-provider", file: first.file, line: first.line, message }];
+  });
+}

@@ -1,0 +1,131 @@
+import type { Charge, Config, Unit, Unpriced } from "../artifacts.ts";
+import { entryIn } from "../tables/limits.ts";
+import { AWS_METERS, type Conditions, GCP_METERS, HOURS_PER_MONTH, type Meter, type Tier } from "../tables/meters.ts";
+import { ASSUMPTIONS } from "../tables/questions.ts";
+import { PRICED_REGIONS } from "../tables/regions.ts";
+import { findRate } from "./rates.ts";
+import type { Usage } from "./usage.ts";
+
+export interface Bill {
+  charges: Charge[];
+  unpriced: Unpriced[];
+}
+
+interface Metered {
+  cloud: "aws" | "gcp";
+  unit: Unit;
+  service: string;
+  config: Config;
+  region: string;
+  discounted: boolean;
+}
+
+/** Premium raises the design to the redundancy that its service's row names. Optimized takes commitments off. */
+export function awsBill(unit: Unit, tier: Tier, region: string, usage: Usage): Bill {
+  const premium = entryIn(AWS_METERS.services, unit.service)?.premium;
+  const config = { ...unit.config };
+  if (tier === "premium" && premium && holds(premium.when, config) && config.count !== 0) {
+    for (const [key, least] of Object.entries(premium.at_least))
+      if (Number(config[key]) < Number(least)) config[key] = least;
+  }
+  return bill({ cloud: "aws", unit, service: unit.service, config, region, discounted: tier === "optimized" }, usage);
+}
+
+export function gcpBill(unit: Unit, region: string, usage: Usage): Bill {
+  return bill(
+    { cloud: "gcp", unit, service: String(unit.source?.product), config: unit.source ?? {}, region, discounted: false },
+    usage,
+  );
+}
+
+function bill(metered: Metered, usage: Usage): Bill {
+  const { cloud, unit, service, config } = metered;
+  const table = cloud === "aws" ? AWS_METERS : GCP_METERS;
+  const meters = entryIn(table.services, service)?.meters;
+  const whole = (reason: string): Bill => ({ charges: [], unpriced: [{ ...unit.owner, service, reason }] });
+  if (table.free.includes(service) || config.count === 0) return { charges: [], unpriced: [] };
+  if (!meters) return whole("The price book has no rates for this service.");
+  const lacking = table.services[service]?.needs?.filter((key) => config[key] === undefined) ?? [];
+  if (lacking.length > 0) return whole(`The design does not give its ${lacking.join(" or ")}.`);
+
+  const result: Bill = { charges: [], unpriced: [] };
+  for (const meter of meters.filter(({ when }) => holds(when, config))) {
+    const charge = read(meter, metered, usage);
+    if (typeof charge === "string") result.unpriced.push({ ...unit.owner, service, item: meter.item, reason: charge });
+    else if (charge) result.charges.push(charge);
+  }
+  return result;
+}
+
+/** One line; or why it cannot be priced; or nothing, when none of it is used. */
+function read(
+  meter: Meter,
+  { cloud, unit, service, config, region, discounted }: Metered,
+  usage: Usage,
+): Charge | string | undefined {
+  const sizeOf = (factor: string | number) => {
+    if (typeof factor === "number") return factor;
+    return factor === "hours"
+      ? HOURS_PER_MONTH
+      : ASSUMPTIONS.has(factor)
+        ? usage.of(factor, unit.owner)
+        : config[factor];
+  };
+  const factors = Object.fromEntries(
+    meter.factors.map((factor) => [typeof factor === "number" ? "times" : factor, sizeOf(factor)]),
+  );
+  if (unit.copies !== 1) factors.copies = unit.copies;
+  if (Object.values(factors).includes(0)) return undefined;
+  const words = (cloud === "aws" ? AWS_METERS : GCP_METERS).words;
+  const absent = Object.keys(factors).filter((name) => typeof factors[name] !== "number");
+  const key = meter.rate.replace(/\{(\w+)\}/g, (_, name: string) => {
+    if (config[name] === undefined || config[name] === null) absent.push(name);
+    return entryIn(words[name], String(config[name])) ?? String(config[name]);
+  });
+  if (absent.length > 0) return `The design does not give its ${absent.join(" or ")}.`;
+
+  const [from, to = Number.POSITIVE_INFINITY] = meter.band ?? [0];
+  const quantity = tidy(
+    Math.min(
+      Object.values(factors).reduce<number>((product, factor) => product * Number(factor), 1),
+      to,
+    ) - from,
+  );
+  if (quantity <= 0) return undefined;
+  const place = PRICED_REGIONS.get(region);
+  const rate = findRate(
+    cloud,
+    key,
+    meter.region === "edge" ? `edge:${place?.edge}` : meter.region === "pair" ? (place?.pair ?? region) : region,
+  );
+  if (!rate) return `The price book has no rate ${key}.`;
+  const discount = discounted ? meter.discount : undefined;
+  const unit_price = discount ? tidy(rate.unit_price * (1 - usage.of(discount, unit.owner))) : rate.unit_price;
+  return {
+    ...unit.owner,
+    service,
+    item: meter.item,
+    factors: factors as Record<string, number>,
+    band: meter.band as number[] | undefined,
+    quantity,
+    ...rate,
+    unit_price,
+    list_price: discount ? rate.unit_price : undefined,
+    discount,
+    // Millionths of a dollar, so that a small charge is never shown as nothing.
+    monthly: Number((quantity * unit_price).toFixed(6)),
+    assumed_size: unit.entry?.assumed ? true : undefined,
+  };
+}
+
+function holds(conditions: Conditions = {}, config: Config): boolean {
+  return Object.entries(conditions).every(([key, values]) => values.some((value) => value === config[key]));
+}
+
+function tidy(value: number): number {
+  return Number(value.toPrecision(12));
+}
+
+export function sum(charges: Charge[]): number {
+  return Number(charges.reduce((total, { monthly }) => total + monthly, 0).toFixed(2));
+}

@@ -1,0 +1,36 @@
+import type { Charge } from "../artifacts.ts";
+import { entryIn } from "../tables/limits.ts";
+import { priceBook } from "../tables/price-book.ts";
+
+export type Rate = Pick<
+  Charge,
+  "rate" | "rate_region" | "approximate" | "unit" | "unit_price" | "price_as_of" | "price_source"
+>;
+
+const BEST_COVERED = ["eu-west-1", "us-east-1", "us-central1", "europe-west1", "edge:united-states"];
+
+/** The region's own rate, or else one borrowed from the same part of the world if the book has that. */
+export function findRate(cloud: "aws" | "gcp", key: string, region: string): Rate | undefined {
+  const book = priceBook(cloud);
+  const entry = entryIn(book.rates, key);
+  if (!entry) return undefined;
+  const exact = [region, "global"].find((name) => entryIn(entry.usd, name));
+  const lenders = [...BEST_COVERED, ...Object.keys(entry.usd)].filter((name) => entryIn(entry.usd, name));
+  const from =
+    exact ??
+    lenders.find((name) => name.split("-")[0] === region.split("-")[0]) ??
+    lenders.find((name) => name.startsWith("us-")) ??
+    lenders[0] ??
+    "";
+  const [unit_price, source] = entry.usd[from] ?? [];
+  if (unit_price === undefined || source === undefined) return undefined;
+  return {
+    unit: entry.unit,
+    rate: key,
+    rate_region: from,
+    approximate: !exact,
+    unit_price,
+    price_as_of: book.sources[source]?.as_of ?? "",
+    price_source: source,
+  };
+}

@@ -1,0 +1,45 @@
+import { InputError } from "../../../project/input-error.ts";
+import { shellWord } from "../../../report/text.ts";
+import { type Estimate, type Owner, ownerKey, type Preferences } from "../artifacts.ts";
+import { entryIn } from "../tables/limits.ts";
+import { ASSUMPTIONS, splitKey } from "../tables/questions.ts";
+
+export interface Usage {
+  of(key: string, owner: Owner): number;
+  /** Every assumption that was read. One that was set for a resource and never read is refused. */
+  stated(): Estimate["assumptions"];
+}
+
+export function usageFrom(set: Record<string, number>, preferences: Preferences): Usage {
+  const read = new Map<string, Estimate["assumptions"][number]>();
+  return {
+    of(name, owner) {
+      const row = ASSUMPTIONS.get(name);
+      const own = `${name}@${ownerKey({ ...owner, part: undefined })}`;
+      const key = entryIn(set, own) === undefined ? name : own;
+      const followed =
+        row?.follows &&
+        entryIn(row.follows.values, String(preferences.design_constraints[row.follows.question]?.value));
+      const value = entryIn(set, key) ?? followed ?? row?.default ?? 0;
+      read.set(key, {
+        key: name,
+        address: splitKey(key)[1],
+        value,
+        means: row?.means ?? "",
+        chosen_by: entryIn(set, key) === undefined ? "default" : "user",
+      });
+      return value;
+    },
+    stated() {
+      const unread = Object.keys(set).find((key) => key.includes("@") && !read.has(key));
+      if (unread) {
+        throw new InputError(
+          `${unread}: no line of the estimate has that resource and that assumption. If it was saved earlier, take it back with --set ${shellWord(`${unread}=`)}.`,
+          { file: "choices.json" },
+        );
+      }
+      const order = [...ASSUMPTIONS.keys()];
+      return [...read.values()].sort((a, b) => order.indexOf(a.key) - order.indexOf(b.key));
+    },
+  };
+}

@@ -1,0 +1,43 @@
+import type { Context } from "../../../runner/workflow.ts";
+import {
+  CLUSTERS,
+  type Clusters,
+  type Edge,
+  groupBy,
+  INVENTORY,
+  type Inventory,
+  type InventoryResource,
+} from "../artifacts.ts";
+import { shortType } from "../tables/resource-types.ts";
+
+/** The inventory as a graph. Mere ordering (`depends_on`) is no relation. */
+export interface Estate {
+  resources: InventoryResource[];
+  get(address: string): InventoryResource | undefined;
+  ofType(...types: string[]): InventoryResource[];
+  /** What the resource refers to, and what refers to it, optionally only through attributes that match. */
+  targets(resource: InventoryResource, through?: RegExp): InventoryResource[];
+  referrers(resource: InventoryResource, through?: RegExp): InventoryResource[];
+}
+
+export function estateOf(context: Context): Estate {
+  const resources = context.has(INVENTORY) ? context.read<Inventory>(INVENTORY).resources : [];
+  const clusters = context.has(CLUSTERS) ? context.read<Clusters>(CLUSTERS).clusters : [];
+  const edges = clusters.flatMap((cluster) => cluster.edges ?? []).filter(({ evidence }) => evidence !== "depends_on");
+  const byAddress = new Map(resources.map((resource) => [resource.address, resource]));
+  const byType = groupBy(resources, ({ type }) => shortType(type));
+  const follow = (from: "from" | "to", to: "from" | "to") => {
+    const index = groupBy(edges, (edge) => edge[from]);
+    return ({ address }: InventoryResource, through?: RegExp) =>
+      (index.get(address) ?? [])
+        .filter((edge: Edge) => !through || through.test(edge.evidence))
+        .flatMap((edge) => byAddress.get(edge[to]) ?? []);
+  };
+  return {
+    resources,
+    get: (address) => byAddress.get(address),
+    ofType: (...types) => types.flatMap((type) => byType.get(type) ?? []),
+    targets: follow("from", "to"),
+    referrers: follow("to", "from"),
+  };
+}

@@ -1,0 +1,72 @@
+import { LIMITS } from "../tables/limits.ts";
+import type { Fields } from "./fields.ts";
+import { readMachine } from "./instances.ts";
+import type { Reader, Spec } from "./spec.ts";
+
+const { default_machine_type, default_disk_gb, default_disk_type, zones_of_a_regional_cluster } = LIMITS.gke;
+
+/** The pools that the cluster declares itself. Those that are resources are read by themselves. */
+export const readCluster: Reader = ({ resource, fields, estate }) => {
+  if (fields.get("enable_autopilot") === true) {
+    const vcpu = fields.missing("size", "Autopilot has no nodes to size: give what its workloads request in all.");
+    return [{ product: "GKE Autopilot", name: "workloads", vcpu, gpus: 0, count: 1 }];
+  }
+  const separate = estate.referrers(resource, /^cluster$/).filter(({ type }) => type === "google_container_node_pool");
+  // State lists every pool inside its cluster as well.
+  const declaredApart = new Set(separate.map(({ config }) => config.name));
+  const removesDefault = fields.get("remove_default_node_pool") === true;
+  const inline = fields
+    .blocks("node_pool")
+    .filter(
+      (pool) =>
+        !declaredApart.has(pool.get("name")) &&
+        !(removesDefault && (pool.text("name") ?? "default-pool") === "default-pool"),
+    );
+  if (fields.has("node_pool"))
+    return inline.map((pool, index) => ({ ...readPool(pool, fields), name: pool.text("name") ?? `pool-${index + 1}` }));
+  return removesDefault ? [] : [{ ...readPool(fields, fields), name: "default-pool" }];
+};
+
+export const readNodePool: Reader = ({ resource, fields, estate, open }) => {
+  const cluster = estate.targets(resource, /^cluster$/)[0];
+  return [readPool(fields, cluster ? open(cluster) : fields)];
+};
+
+function readPool(pool: Fields, cluster: Fields): Spec {
+  const node = pool.block("node_config");
+  const scaling = pool.block("autoscaling");
+  const zones = zoneCount(pool, cluster);
+  const perZone = pool.number(
+    "count",
+    pool.has("node_count") ? "node_count" : "initial_node_count",
+    scaling.has("max_node_count") || scaling.has("total_max_node_count") ? 0 : 1,
+  );
+  const floorPerZone = scaling.number("count", "min_node_count", 0);
+  const floor = scaling.number("count", "total_min_node_count", 0);
+  const known = perZone !== undefined && floorPerZone !== undefined && floor !== undefined;
+  return {
+    product: "Compute Engine",
+    ...readMachine(node, default_machine_type),
+    // A pool that scales from nothing exists to run at least one node.
+    count: known ? Math.max(perZone * zones, floorPerZone * zones, floor, pool.has("autoscaling") ? 1 : 0) : undefined,
+    max_count:
+      Number(scaling.get("total_max_node_count")) || Number(scaling.get("max_node_count")) * zones || undefined,
+    storage_gb: node.number("disk_gb", "disk_size_gb", default_disk_gb),
+    disk_type: node.text("disk_type") ?? default_disk_type,
+    availability: zones > 1 ? "multi-az" : "single-az",
+    os: /^windows/i.test(node.text("image_type") ?? "") ? "windows" : "linux",
+    spot: node.get("spot") === true || node.get("preemptible") === true,
+    public_ip: false,
+    backups: false,
+  };
+}
+
+/** Node counts are per zone. A location that is not known to be a zone counts as a region, which never sizes down. */
+function zoneCount(pool: Fields, cluster: Fields): number {
+  const [own, shared] = [pool.get("node_locations"), cluster.get("node_locations")];
+  if (Array.isArray(own) && pool !== cluster) return own.length;
+  const location = cluster.text("location") ?? pool.text("location") ?? "";
+  const zonal = /\d-[a-z]$/.test(location);
+  if (Array.isArray(shared)) return new Set(zonal ? [location, ...shared] : shared).size;
+  return zonal ? 1 : zones_of_a_regional_cluster;
+}

@@ -1,0 +1,66 @@
+import table from "../../../../design-refs/gcp/limits.yaml";
+
+interface Limits {
+  fargate: { sizes: [vcpu: number, least: number, most: number, step: number][] };
+  lambda: {
+    max_timeout_seconds: number;
+    min_memory_mb: number;
+    max_memory_mb: number;
+    memory_mb_per_vcpu: number;
+    runtimes: string[];
+  };
+  rds: { min_storage_gb: number };
+  elasticache: { reserved_memory_share: number };
+  sqs: { max_retention_seconds: number };
+  cloud_run: {
+    default_vcpu: number;
+    default_memory_gb: number;
+    default_timeout_seconds: number;
+    default_job_timeout_seconds: number;
+  };
+  cloud_functions: {
+    default_memory_mb: number;
+    default_timeout_seconds: number;
+    vcpu_by_memory_mb: [number, number][];
+  };
+  cloud_sql: {
+    default_disk_gb: number;
+    shared_core_memory_gb: Record<string, number>;
+    memory_gb_per_vcpu: Record<string, number>;
+    tier_memory_gb: Record<string, number>;
+  };
+  alloydb: { memory_gb_per_vcpu: number };
+  memorystore: {
+    capacity_tiers: Record<string, number>;
+    node_types: Record<string, number>;
+    default_node_type: string;
+  };
+  compute_engine: {
+    default_boot_disk_gb: number;
+    default_disk_type: string;
+    local_ssd_gb: number;
+    arm_families: string[];
+    gpu_families: Record<string, string>;
+    gpus_by_type: Record<string, number>;
+  };
+  gke: {
+    default_machine_type: string;
+    default_disk_gb: number;
+    default_disk_type: string;
+    zones_of_a_regional_cluster: number;
+  };
+  app_engine: {
+    default_instance_class: string;
+    memory_mb: Record<string, number>;
+    flexible_default_vcpu: number;
+    flexible_default_memory_gb: number;
+    flexible_default_instances: number;
+  };
+}
+
+export const LIMITS = table as Limits;
+
+/** A table's own entry. The key is often a user's text, which must not find `constructor`. */
+export function entryIn<T>(entries: Record<string, T> | undefined, key: string): T | undefined {
+  return entries && Object.hasOwn(entries, key) ? entries[key] : undefined;
+}

@@ -1,0 +1,10 @@
+import awsTable from "../../../../design-refs/gcp/instance-classes.yaml";
+import gcpTable from "../../../../design-refs/gcp/machine-types.yaml";
+
+export type Architecture = "arm64" | "x86_64";
+
+export const INSTANCE_CLASSES = awsTable as Record<
+  string,
+  [vcpu: number, gib: number, Architecture, gpus?: number, gpu?: string]
+>;
+export const MACHINE_TYPES = gcpTable as Record<string, [vcpu: number, gb: number, shared?: "shared"]>;

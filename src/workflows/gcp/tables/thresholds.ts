@@ -1,0 +1,9 @@
+import table from "../../../../design-refs/gcp/recommendation.yaml";
+
+export const THRESHOLDS = table as {
+  min_compared_share: number;
+  stay_margin: number;
+  max_assumed_share: number;
+  bill_mismatch_factor: number;
+  stale_after_days: number;
+};
