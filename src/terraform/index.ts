@@ -21,7 +21,7 @@ export async function readRoot(given: ReadOptions): Promise<Configuration> {
   const merged = applyRecords(options, tree, evaluated);
   const warnings = [...merged.warnings, ...terragruntWarnings(options)];
   return {
-    resources: merged.resources.sort((a, b) => compareText(a.address, b.address)),
+    resources: merged.resources.toSorted((a, b) => compareText(a.address, b.address)),
     warnings: warnings.sort(
       (a, b) => compareText(a.file, b.file) || a.line - b.line || compareText(a.message, b.message),
     ),

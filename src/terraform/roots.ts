@@ -27,7 +27,9 @@ const SAMPLE =
 /** The folders that Terraform could be run in, sorted. */
 export async function findRoots(project: string, isExcluded: (file: string) => boolean): Promise<Root[]> {
   const files = listFiles(project).filter((file) => !CACHE.test(file));
-  const telling = files.filter((file) => (isSourceFile(file) || mayBeRecord(project, file)) && !isExcluded(file));
+  const telling = files.filter(
+    (file) => (isSourceFile(file) || mayBeRecord(project, file, "anywhere")) && !isExcluded(file),
+  );
   if (telling.some(isSourceFile)) await loadParser();
   const folders = new Map<string, Folder>();
   const folderAt = (dir: string): Folder => {

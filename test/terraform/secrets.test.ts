@@ -135,6 +135,27 @@ test("secretVars names what must not be stored, and withholding those gives the 
   expect(await read(main, { vars: withheld })).toEqual(given);
 });
 
+test("a variable is secret by where it goes, even if it is decoded or reaches no resource", async () => {
+  const vars = { blob: "aHVudGVy", login: "x1", key: "x2", app: "shop", vars: '{ A = "x3" }' };
+  const main = `variable "blob" {}
+    variable "login" {}
+    variable "key" {}
+    variable "app" {}
+    variable "vars" { type = map(string) }
+    provider "x" { access_token = var.key }
+    module "unread" {
+      source = "org/db/x"
+      user_password = var.login
+    }
+    resource "z_z" "z" { content = base64decode(var.blob) }
+    resource "a_b" "c" {
+      name = "\${var.app}-db"
+      password = "\${var.app}-1"
+      environment_variables = var.vars
+    }`;
+  expect((await read(main, { vars })).secretVars).toEqual(["blob", "key", "login", "vars"]);
+});
+
 test("a withheld variable that is no string is unknown", async () => {
   const { resources } = await read('variable "n" { type = number }\nresource "a_b" "c" { n = var.n }', {
     vars: { n: REDACTED },

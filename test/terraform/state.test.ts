@@ -201,6 +201,14 @@ test.each([
     { "plan.json": Buffer.from(`\uFEFF${JSON.stringify(show())}`, "utf16le") },
     "plan.json:1: The file is not UTF-8 text. Save it as UTF-8.",
   ],
+  [
+    { "plan.json": `[command]terraform show -json\n${JSON.stringify(show())}` },
+    "plan.json:2: Syntax error: the file is not valid JSON.",
+  ],
+  [
+    { "terraform.tfstate": state(block("x_a", "b", {}, { mode: "" })) },
+    'terraform.tfstate:5: The mode of the resource is neither "managed" nor "data".',
+  ],
 ])("a state that cannot be used is refused (%#)", async (files, message) => {
   expect(await refusal(files)).toBe(message);
 });

@@ -1,6 +1,6 @@
 import { checkReferences, locate } from "../limits.ts";
 import type { ReadOptions, Reference, Resource } from "../types.ts";
-import type { Evaluation, Notice } from "./evaluation.ts";
+import type { Evaluation, Flows, Notice } from "./evaluation.ts";
 import { instantiate, type ResourceInstance } from "./instance.ts";
 import { describeResource } from "./resource.ts";
 import type { Module } from "./tree.ts";
@@ -10,23 +10,23 @@ export interface Evaluated {
   resources: Resource[];
   notices: Notice[];
   files: Set<string>;
-  /** Each `var.name` of `vars` that flows into something redacted. */
-  hidden: Set<string>;
+  flows: Flows;
 }
 
 export function evaluateRoot(options: ReadOptions, module: Module): Evaluated {
   const { project, root, isExcluded } = options;
   const host = { project, root, isExcluded, files: new Set<string>(), steps: 0, templateDepth: 0 };
-  const evaluation: Evaluation = { options, host, warnings: new Map(), instances: 0 };
+  const flows: Flows = { named: new Set(), redacted: new Set() };
+  const evaluation: Evaluation = { options, host, warnings: new Map(), instances: 0, flows };
   const input = rootInputs(evaluation, module.definition.variable);
   const instances: ResourceInstance[] = [];
   instantiate({ evaluation, module, prefix: "", doubts: [], input }).collect(instances);
   const targets = targetsByAddress(instances);
-  const hidden = new Set<string>();
+
   let referenceCount = 0;
   const resources = instances.map((instance) => {
     try {
-      const resource = describeResource(instance, hidden);
+      const resource = describeResource(instance);
       const references = resolve(resource, targets);
       referenceCount += references.length;
       checkReferences(referenceCount);
@@ -35,7 +35,7 @@ export function evaluateRoot(options: ReadOptions, module: Module): Evaluated {
       throw locate(error, instance.owner.standsFor ?? instance.block);
     }
   });
-  return { resources, notices: [...evaluation.warnings.values()], files: host.files, hidden };
+  return { resources, notices: [...evaluation.warnings.values()], files: host.files, flows };
 }
 
 /** A resource's address stands for itself, and a module's for every resource in it. */

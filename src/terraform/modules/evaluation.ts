@@ -10,7 +10,11 @@ export interface Evaluation {
   host: Host;
   warnings: Map<string, Notice>;
   instances: number;
+  flows: Flows;
 }
+
+/** Each `var.name` from the command line that ends up under a secret-like name, or in any other redacted place. */
+export type Flows = Record<"named" | "redacted", Set<string>>;
 
 export interface Notice {
   warning: Warning;

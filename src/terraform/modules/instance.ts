@@ -11,7 +11,7 @@ import { lazily, type ModuleInstance, warn } from "./evaluation.ts";
 import { type Copy, repeat } from "./repeat.ts";
 import { printableSource, sourceOfCall } from "./source.ts";
 import { isEmpty } from "./tree.ts";
-import { asDeclared, moduleInput } from "./variables.ts";
+import { asDeclared, moduleInput, noteSecretArguments } from "./variables.ts";
 
 export interface ResourceInstance extends Copy {
   owner: ModuleInstance;
@@ -62,6 +62,8 @@ export function instantiate(seed: Omit<ModuleInstance, "scope">): Live {
     for (const name of definition.module.keys()) call(name);
     for (const each of resources) found.push(each);
     for (const child of children) child.collect(found);
+    for (const block of definition.provider.values()) noteSecretArguments(instance, block, instance.scope);
+    if (seed.caller) noteSecretArguments(instance, seed.caller.call, seed.caller.scope);
   };
   return { output, collect };
 }
@@ -98,6 +100,7 @@ function expandCall(owner: ModuleInstance, call: Block, name: string, children: 
   if (!module || (!module.isAdapter && isEmpty(module))) {
     const source = printableSource(sourceOfCall(call));
     const remedy = module ? "Its folder holds no Terraform file that is read." : "Run `terraform init` to download it.";
+    for (const { scope } of copies) noteSecretArguments(owner, call, scope);
     if (copies.length > 0)
       warn(
         evaluation,

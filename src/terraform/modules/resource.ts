@@ -1,5 +1,6 @@
 import { evaluateAttribute } from "../evaluate/expression.ts";
 import { spend } from "../evaluate/scope.ts";
+import { isSecretKey } from "../secrets/patterns.ts";
 import { redact } from "../secrets/redact.ts";
 import { isObject } from "../syntax/json.ts";
 import { type Json, type JsonObject, REDACTED, type Reference, type Resource, type Unknown } from "../types.ts";
@@ -19,13 +20,16 @@ interface Findings {
   uses: { variable: string; path: string[] }[];
 }
 
-/** A reference may still name a module. Adds to `hidden` each `var.name` that flows into something redacted. */
-export function describeResource(instance: ResourceInstance, hidden: Set<string>): Resource {
+/** A reference may still name a module. */
+export function describeResource(instance: ResourceInstance): Resource {
   const { address, owner, block, contents, doubts, scope } = instance;
   const [type, name] = block.labels as [string, string];
   const findings: Findings = { instance, unknowns: [...doubts], references: [], uses: [] };
   const config = redact(type, writeMembers(contents.members(), [], findings));
-  for (const { variable, path } of findings.uses) if (isRedactedAt(config, path)) hidden.add(variable);
+  for (const { variable, path } of findings.uses) {
+    if (path.some(isSecretKey)) owner.evaluation.flows.named.add(variable);
+    else if (isRedactedAt(config, path)) owner.evaluation.flows.redacted.add(variable);
+  }
   const dependsOn = block.attributes.get("depends_on");
   for (const target of dependsOn ? targetsOf(evaluateAttribute(dependsOn, scope)) : [])
     findings.references.push({ path: "depends_on", address: target });

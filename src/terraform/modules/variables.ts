@@ -5,11 +5,13 @@ import type { Host, Scope } from "../evaluate/scope.ts";
 import { readType } from "../evaluate/type.ts";
 import { projectPath } from "../paths.ts";
 import { guard } from "../secrets/guard.ts";
+import { isSecretKey } from "../secrets/patterns.ts";
 import { type Attribute, type Block, dottedName } from "../syntax/ast.ts";
 import { parseText, readText } from "../syntax/file.ts";
 import { parseExpression } from "../syntax/hcl.ts";
 import { REDACTED } from "../types.ts";
 import { convert, type Type } from "../values/convert.ts";
+import { deepMarks } from "../values/deep.ts";
 import { SECRET, SENSITIVE } from "../values/marks.ts";
 import { Failure, isNull, marked, primitive, unknown, type Value } from "../values/value.ts";
 import { type Evaluation, type ModuleInstance, warn } from "./evaluation.ts";
@@ -54,6 +56,14 @@ export function moduleInput(
 export function asDeclared(name: string, value: Value, declaration: Block): Value {
   const guarded = guard(name, value, "variable");
   return isSensitive(declaration) ? marked(guarded, SENSITIVE) : guarded;
+}
+
+/** What a provider or a module is given as a password is one, even if it reaches no resource. */
+export function noteSecretArguments({ evaluation }: ModuleInstance, block: Block, scope: Scope): void {
+  if (Object.keys(evaluation.options.vars).length === 0) return;
+  for (const [name, attribute] of block.attributes)
+    if (isSecretKey(name))
+      for (const mark of deepMarks([evaluateAttribute(attribute, scope)])) evaluation.flows.named.add(mark);
 }
 
 export function isSensitive(declaration: Block | undefined): boolean {

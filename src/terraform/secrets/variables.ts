@@ -1,8 +1,8 @@
-import { isDeepStrictEqual } from "node:util";
 import { InputError } from "../../project/input-error.ts";
 import { type Evaluated, evaluateRoot } from "../modules/evaluate-root.ts";
 import type { Module } from "../modules/tree.ts";
 import { isSensitive } from "../modules/variables.ts";
+import { leavesOf } from "../state/values.ts";
 import { dottedName } from "../syntax/ast.ts";
 import { REDACTED, type ReadOptions } from "../types.ts";
 import { hasSecretShape, isSecretVariable } from "./patterns.ts";
@@ -19,7 +19,12 @@ export function secretVariables(options: ReadOptions, root: Module, evaluated: E
     if (type === "number" || type === "bool" || /^(true|false)$/.test(text)) return false;
     if (isSecretVariable(name)) return true;
     if ([...text.matchAll(KEY_IN_TEXT)].some(([, key = ""]) => isSecretVariable(key))) return true;
-    return evaluated.hidden.has(`var.${name}`) && canWithhold(name, options, root, evaluated);
+    const { named, redacted } = evaluated.flows;
+    if (!named.has(`var.${name}`) && !redacted.has(`var.${name}`)) return false;
+    // A region that is also passed in an environment variable is no secret: it shows elsewhere, or decides something.
+    const isCollection = /^\s*[[{]/.test(text);
+    if (named.has(`var.${name}`) || isCollection) return !isShown(isCollection ? quotedIn(text) : [text], evaluated);
+    return changesNothing(name, options, root, evaluated);
   };
   return Object.entries(options.vars)
     .filter(isSecret)
@@ -27,17 +32,29 @@ export function secretVariables(options: ReadOptions, root: Module, evaluated: E
     .sort();
 }
 
-/** A region that is also passed in an environment variable is no secret: it shows elsewhere, or decides something. */
-function canWithhold(name: string, options: ReadOptions, root: Module, evaluated: Evaluated): boolean {
+function quotedIn(text: string): string[] {
+  return Array.from(text.matchAll(/"([^"]*)"/g), ([, inner = ""]) => inner);
+}
+
+/** As a whole word of some value, and not by chance within one. */
+function isShown(texts: string[], { resources }: Evaluated): boolean {
+  const shown = resources.flatMap(({ config, provider }) => leavesOf([config, provider]).map(([, text]) => text));
+  const words = (text: string) => ` ${text.replace(/[^\p{L}\p{N}]+/gu, " ")} `;
+  return texts.every((text) => shown.some((each) => each.includes(text) && words(each).includes(words(text))));
+}
+
+function changesNothing(name: string, options: ReadOptions, root: Module, evaluated: Evaluated): boolean {
   try {
-    const { resources } = evaluateRoot({ ...options, vars: { ...options.vars, [name]: REDACTED } }, root);
-    if (isDeepStrictEqual(resources, evaluated.resources)) return true;
-    // A collection comes back as unknown, so it always differs. It is secret unless all its text is shown anyway.
-    const shown = JSON.stringify(evaluated.resources);
-    const texts = options.vars[name]?.match(/^\s*[[{]/) ? (options.vars[name].match(/"[^"]*"/g) ?? []) : [];
-    return texts.some((text) => !shown.includes(text.slice(1, -1)));
+    const withheld = evaluateRoot({ ...options, vars: { ...options.vars, [name]: REDACTED } }, root);
+    return visiblePart(withheld) === visiblePart(evaluated);
   } catch (error) {
     if (error instanceof InputError) return false;
     throw error;
   }
+}
+
+/** Decoding a withheld value fails, so what was redacted may turn unknown. Neither shows anything. */
+function visiblePart({ resources }: Evaluated): string {
+  const parts = resources.map(({ address, config, provider }) => [address, config, provider]);
+  return JSON.stringify(parts, (_, value) => value ?? REDACTED);
 }

@@ -6,23 +6,26 @@ import { readText } from "../syntax/file.ts";
 import { isObject, parseJson } from "../syntax/json.ts";
 import { readRecord, type TerraformRecord } from "./record.ts";
 
-const HEAD_BYTES = 4096;
-/** How Terraform's JSON opens, as it writes it or with the keys sorted. The version of a lock file or schema is not enough. */
-const OPENING =
-  /^\W*(format_version"\s*:\s*"|version"\s*:\s*\d+,\s*"(terraform_version|serial)"|(applyable|check_results|lineage)"|(checks"[\s\S]*"address|configuration"\W*(provider_config|root_module))")/;
+/** How much of a JSON file is searched for a sign. Terraform writes one first, but tools reorder keys and add lines. */
+const HEAD_BYTES = { anywhere: 4096, inRoot: 1_000_000 };
+const SIGN = /"(format_version"\s*:\s*"\d|(lineage|applyable|planned_values|resource_changes|root_module)"\s*:)/;
 
 const records = new Map<string, { text: string; record: TerraformRecord | undefined }>();
 
 /** The states and plans among a folder's files. */
 export function findRecords(project: string, files: string[]): TerraformRecord[] {
   return files
-    .filter((file) => mayBeRecord(project, file))
+    .filter((file) => mayBeRecord(project, file, "inRoot"))
     .flatMap((file) => loadRecord(project, file, isDefaultState(file)) ?? []);
 }
 
-export function mayBeRecord(project: string, file: string): boolean {
+export function mayBeRecord(project: string, file: string, place: keyof typeof HEAD_BYTES): boolean {
   if (isDefaultState(file)) return true;
-  return file.endsWith(".json") && !/\.(tf|tofu|tfvars)\.json$/.test(file) && OPENING.test(headOf(project, file));
+  return (
+    file.endsWith(".json") &&
+    !/\.(tf|tofu|tfvars)\.json$/.test(file) &&
+    SIGN.test(headOf(project, file, HEAD_BYTES[place]))
+  );
 }
 
 /** Undefined for a file that holds no resources. With `required`, anything but a state or plan is an error. */
@@ -54,14 +57,14 @@ function isDefaultState(file: string): boolean {
 }
 
 /** Without zero bytes, so that a plan that PowerShell saved as UTF-16 is refused by name and not passed over. */
-function headOf(project: string, file: string): string {
-  const head = Buffer.alloc(HEAD_BYTES);
+function headOf(project: string, file: string, bytes: number): string {
+  const head = Buffer.allocUnsafe(bytes);
   try {
     const descriptor = openSync(resolve(project, file), "r");
-    readSync(descriptor, head);
+    const length = readSync(descriptor, head);
     closeSync(descriptor);
+    return head.toString("latin1", 0, length).replaceAll("\0", "");
   } catch {
     return "";
   }
-  return head.toString("latin1").replaceAll("\0", "");
 }

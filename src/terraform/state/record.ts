@@ -113,7 +113,11 @@ function identify(address: Json | undefined, { type, name }: JsonObject, where: 
 }
 
 function managed(resources: Json | undefined, parent: JsonObject, document: JsonDocument): JsonObject[] {
-  return listed(resources, parent, document).filter(({ mode = "managed" }) => mode === "managed");
+  return listed(resources, parent, document).filter((resource) => {
+    const { mode = "managed" } = resource;
+    if (mode === "managed" || mode === "data" || mode === "ephemeral") return mode === "managed";
+    throw new InputError('The mode of the resource is neither "managed" nor "data".', document.at(resource));
+  });
 }
 
 function listed(json: Json | undefined, parent: JsonObject, document: JsonDocument): JsonObject[] {

@@ -28,7 +28,7 @@ export function parseText(text: string, file: string, holds: "blocks" | "values"
 export function readText(project: string, file: string, limit: number = LIMITS.sourceBytes): string {
   const text = new TextDecoder().decode(readBytes(project, file, limit));
   if (text.includes("\0")) throw new InputError("The file is not UTF-8 text. Save it as UTF-8.", { file, line: 1 });
-  return text.replace(/\r+\n/g, "\n");
+  return text.replace(/\r\n?/g, "\n");
 }
 
 export function readBytes(project: string, file: string, limit: number = LIMITS.sourceBytes): Buffer {
