@@ -79,7 +79,6 @@ network:
     modules/subnets: [subnets]
     modules/subnets-beta: [subnets]
     modules/routes: [routes]
-    modules/routes-beta: [routes]
     modules/firewall-rules: [firewall-rules]
     modules/private-service-access: [private-service-access]
     modules/vpc-serverless-connector-beta: [connector]

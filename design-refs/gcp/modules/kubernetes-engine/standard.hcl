@@ -45,8 +45,8 @@ resource "google_container_cluster" "primary" {
     content {
       enabled = true
       resource_limits = [
-        { resource_type = "cpu", minimum = bounds.value.min_cpu_cores, maximum = bounds.value.max_cpu_cores },
-        { resource_type = "memory", minimum = bounds.value.min_memory_gb, maximum = bounds.value.max_memory_gb },
+        { resource_type = "cpu", minimum = lookup(bounds.value, "min_cpu_cores", null), maximum = lookup(bounds.value, "max_cpu_cores", null) },
+        { resource_type = "memory", minimum = lookup(bounds.value, "min_memory_gb", null), maximum = lookup(bounds.value, "max_memory_gb", null) },
       ]
     }
   }

@@ -1,7 +1,7 @@
 # The root module: one Redis instance.
 # Names and defaults: https://github.com/terraform-google-modules/terraform-google-memorystore/tree/fbe704df3c42fb464407f45bd01112fd7219c361 (2026-04-02)
 
-variable "project_id" {}
+variable "project_id" { default = null }
 variable "name" {}
 variable "region" { default = null }
 variable "location_id" { default = null }

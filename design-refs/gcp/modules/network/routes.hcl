@@ -17,7 +17,7 @@ variable "routes" {
 }
 
 resource "google_compute_route" "route" {
-  for_each            = { for at, route in var.routes : coalesce(route.name, "${lower(var.network_name)}-route-${at}") => route }
+  for_each            = { for at, route in var.routes : (route.name == null ? "${lower(var.network_name)}-route-${at}" : route.name) => route }
   name                = each.key
   network             = var.network_name
   dest_range          = each.value.destination_range

@@ -19,6 +19,9 @@ variable "read_replicas" {
   default = []
 }
 
+# Older releases take iam_user_emails in place of iam_users.
+variable "iam_user_emails" { default = [] }
+
 variable "iam_users" {
   type    = list(object({ id = string, email = string }))
   default = []
@@ -34,7 +37,7 @@ resource "google_sql_database_instance" "replicas" {
   master_instance_name = local.primary.name
 
   settings {
-    tier              = coalesce(each.value.tier, var.tier)
+    tier              = each.value.tier == null ? var.tier : each.value.tier
     edition           = each.value.edition == null ? var.edition : each.value.edition
     availability_type = each.value.availability_type == null ? local.replica_availability : each.value.availability_type
     # A replica holds all of its primary's data.
@@ -49,7 +52,7 @@ resource "google_sql_database_instance" "replicas" {
 }
 
 resource "google_sql_user" "iam_account" {
-  for_each = { for user in var.iam_users : user.id => user.email }
+  for_each = merge(zipmap(var.iam_user_emails, var.iam_user_emails), { for user in var.iam_users : user.id => user.email })
   instance = local.primary.name
   name     = trimsuffix(each.value, ".gserviceaccount.com")
 }
