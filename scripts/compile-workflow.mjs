@@ -4,7 +4,11 @@ import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
 import { compile } from "json-schema-to-typescript";
-import { BUNDLE } from "./bundle-options.mjs";
+import { yamlTables } from "./bundle.mjs";
+
+// Bundled CommonJS libraries call require() for Node's own modules.
+const REQUIRE =
+  'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);';
 
 /** Lints a workflow, and writes its front matter, validators and artifact types as code. A mistake fails the build. */
 export async function compileWorkflow(name) {
@@ -25,28 +29,22 @@ export async function compileWorkflow(name) {
   const out = `src/generated/${name}`;
   rmSync(out, { recursive: true, force: true });
   mkdirSync(out, { recursive: true });
-  const ajv = schemaCompiler();
   const artifacts = [...workflow.validators.keys()];
   for (const artifact of artifacts) {
     const stem = artifact.replace(/\.json$/, "");
     const schema = JSON.parse(readFileSync(`gates/${name}/${stem}.schema.json`, "utf8"));
-    ajv.addSchema(schema, artifact);
+    const ajv = schemaCompiler();
+    writeFileSync(`${out}/${stem}.validator.cjs`, standaloneCode(ajv, ajv.compile(schema)));
     const options = { additionalProperties: false, ignoreMinAndMaxItems: true, format: false, bannerComment: "" };
-    writeFileSync(`${out}/${stem}.ts`, await compile(structuredClone(schema), stem, options));
+    writeFileSync(`${out}/${stem}.ts`, await compile(schema, stem, options));
   }
-  const exported = Object.fromEntries(artifacts.map((artifact, index) => [`schema${index}_`, artifact]));
-  const names = Object.keys(exported).join(", ");
-  writeFileSync(`${out}/validators.js`, standaloneCode(ajv, exported));
-  writeFileSync(
-    `${out}/validators.d.ts`,
-    `import type { Validator } from "../../runner/workflow.ts";\nexport const ${names.replaceAll("_", "_: Validator")};\n`,
-  );
   writeFileSync(
     `${out}/workflow.ts`,
     `import { packagePath } from "../../package-path.ts";
-import type { Workflow } from "../../runner/workflow.ts";
+import type { Validator, Workflow } from "../../runner/workflow.ts";
 import { code } from "../../workflows/${name}/index.ts";
-import { ${names} } from "./validators.js";
+
+const VALIDATORS = new Map<string, () => Validator>([${artifacts.map((file) => `["${file}", () => require("./${file.replace(/json$/, "validator.cjs")}")]`)}]);
 
 export const workflow: Workflow = {
   name: "${name}",
@@ -54,7 +52,7 @@ export const workflow: Workflow = {
   digest: "${workflow.digest}",
   playbooks: packagePath("phases/${name}"),
   references: packagePath("design-refs/${name}"),
-  validators: new Map([${Object.entries(exported).map(([id, artifact]) => `["${artifact}", ${id}]`)}]),
+  validators: { get: (file) => VALIDATORS.get(file)?.() },
   code,
 };
 `,
@@ -63,12 +61,20 @@ export const workflow: Workflow = {
 
 /** Node 20 cannot import TypeScript, so the loader and the workflow's code are bundled first. */
 async function importSource(name) {
-  const outfile = resolve(`dist/compile-${name}.js`);
+  const outfile = resolve(`dist/compile-${name}.mjs`);
   const contents = `export { loadWorkflow } from "./src/runner/definition/load.ts";
     export { schemaCompiler } from "./src/runner/definition/schemas.ts";
     export { default as standaloneCode } from "ajv/dist/standalone/index.js";
     export { code } from "./src/workflows/${name}/index.ts";`;
-  await build({ ...BUNDLE, stdin: { contents, resolveDir: "." }, outfile });
+  await build({
+    bundle: true,
+    platform: "node",
+    format: "esm",
+    plugins: [yamlTables],
+    stdin: { contents, resolveDir: "." },
+    outfile,
+    banner: { js: REQUIRE },
+  });
   return import(pathToFileURL(outfile).href).finally(() => rmSync(outfile));
 }
 

@@ -22,16 +22,14 @@ const program = new Parser("phasegate")
   .configureOutput({ outputError: () => {} });
 for (const command of called ? [called] : COMMANDS) register(command);
 
-try {
-  await program.parseAsync(argv, { from: "user" });
-} catch (error) {
+program.parseAsync(argv, { from: "user" }).catch((error: unknown) => {
   if (!(error instanceof CommanderError)) throw error;
   // An unknown `--flag=value` is quoted whole, and the value may be a secret.
   const message = error.message.replace(/^error: /, "").replace(/(unknown option '[^=']*)=.*'/s, "$1'");
   if (error.exitCode === 0) process.exitCode = 0;
   else if (error.code !== "commander.help")
     finish(failed(called, {}, io, new UsageError(`${message}.`.replace(/([.)])\.$/, "$1"))));
-}
+});
 
 function register(command: Command): void {
   const [first = "", second] = command.name.split(" ");

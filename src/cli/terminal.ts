@@ -1,9 +1,10 @@
+import { fstatSync, writeSync } from "node:fs";
 import type { Io } from "../commands/command.ts";
 import { UsageError } from "../runner/failure.ts";
 import { render } from "../runner/gate-lines.ts";
 
-// A reader that has gone, as after `| head`, must not cut a commit short or change the exit code.
-process.stdout.on("error", () => {});
+const STDOUT = 1;
+let streaming = false;
 
 export function terminal(json: boolean): Io {
   return {
@@ -15,12 +16,28 @@ export function terminal(json: boolean): Io {
     complain(text) {
       if (!json) process.stderr.write(`${render(text)}\n`);
     },
-    prompt: !json && process.stdout.isTTY && process.stdin.isTTY ? prompt : undefined,
+    prompt: !json && isTerminal(STDOUT) && isTerminal(0) ? prompt : undefined,
   };
 }
 
+/** Setting up process.stdout takes a sixth as long as starting Node, so it is left for a terminal or a full pipe. */
 export function print(text: string): void {
-  process.stdout.write(`${text}\n`);
+  let rest = Buffer.from(`${text}\n`);
+  try {
+    while (!streaming && !isTerminal(STDOUT) && rest.length > 0) rest = rest.subarray(writeSync(STDOUT, rest));
+  } catch (error) {
+    // A reader that has gone, as after `| head`, must not cut a commit short or change the exit code.
+    if ((error as NodeJS.ErrnoException).code !== "EAGAIN") return;
+  }
+  if (rest.length === 0) return;
+  if (!streaming) process.stdout.on("error", () => {});
+  streaming = true;
+  process.stdout.write(rest);
+}
+
+function isTerminal(descriptor: 0 | 1): boolean {
+  const mayBe = process.platform === "win32" || fstatSync(descriptor).isCharacterDevice();
+  return mayBe && (descriptor === STDOUT ? process.stdout : process.stdin).isTTY === true;
 }
 
 async function prompt(text: string): Promise<string> {

@@ -12,16 +12,12 @@ export function contextFor(run: Run, phase: Phase, sectionsRead = new Set<string
     if (visible.some((name) => name === artifact || (name.endsWith("/") && artifact.startsWith(name)))) return artifact;
     throw new Error(`${artifact} is no artifact of ${phase.name} or of a phase that it needs`);
   };
-  const parsed = new Map<string, unknown>();
   return {
     phase: phase.name,
     project: run.project,
     command: run.command,
     has: (artifact) => exists(run, phase, known(artifact)),
-    read<T>(artifact: string): T {
-      if (!parsed.has(artifact)) parsed.set(artifact, contentAt(run, pathFor(run, phase, known(artifact))));
-      return parsed.get(artifact) as T;
-    },
+    read: <T>(artifact: string) => contentAt(run, pathFor(run, phase, known(artifact))) as T,
     choice<T>(section: string): T | undefined {
       sectionsRead.add(section);
       return run.choices[section] as T | undefined;
@@ -33,5 +29,7 @@ export function contentAt(run: Run, path: string): unknown {
   const entry = run.disk.entry(path);
   if (entry.files) return entry.files;
   if (!entry.bytes) throw new Error(`${path} ${entry.fault ?? "is not there"}`);
-  return path.endsWith(".json") ? JSON.parse(textOf(entry)) : textOf(entry);
+  if (!path.endsWith(".json")) return textOf(entry);
+  entry.json ??= JSON.parse(textOf(entry));
+  return entry.json;
 }

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import picomatch from "picomatch/posix";
+import picomatch from "picomatch";
 import { isFile, listFiles } from "../project/walk.ts";
 
 const MAX_ARTIFACT_MB = 200;
@@ -13,6 +13,8 @@ export interface Entry {
   /** For a folder, its files. */
   files?: string[];
   fault?: string;
+  /** Its parsed JSON, once something has asked for that. */
+  json?: unknown;
 }
 
 /** One view of the disk: each thing is read once, so the bytes that are checked are the bytes that were hashed. */

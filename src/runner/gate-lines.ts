@@ -37,5 +37,7 @@ export function render(output: Output): string {
 }
 
 function token(text: string): string {
-  return text.replace(/[^\p{L}\p{N}_.@:/[\]" -]/gu, "?").replace(/(GATE|HANDOFF|CHECK)_/g, "$1-");
+  return plain(text)
+    .replace(/[|,=]/g, "?")
+    .replace(/(GATE|HANDOFF|CHECK)_/g, "$1-");
 }

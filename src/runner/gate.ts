@@ -31,7 +31,8 @@ export async function judge(run: Run, phase: Phase): Promise<Verdict> {
   const redone = receipt ? drift(run, phase, receipt).length > 0 : !claim;
   if (!isSkipped(run, phase)) {
     if (redone) judgment.failures.push(...reentry(run, phase));
-    await merits(run, phase, judgment, claim);
+    // What matches its receipt has passed already. An inner run is always checked, and so is everything in `verify`.
+    if (redone || claim || isInner(run, phase)) await merits(run, phase, judgment, claim);
     // With no receipt to compare, the sign that a phase was redone is that later work no longer follows from it.
     if (claim && judgment.failures.length === 0 && !(await laterWorkHolds(run, phase))) {
       judgment.failures.push(...reentry(run, phase));

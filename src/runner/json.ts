@@ -22,7 +22,8 @@ export function parseJson(file: string, entry: Entry, validate?: Validator): Par
   const text = textOf(entry);
   if (text.trim() === "") return refuse("It is empty.");
   try {
-    const value: unknown = JSON.parse(text);
+    entry.json ??= JSON.parse(text);
+    const value = entry.json;
     const repeated = toJson(value) === text ? undefined : repeatedKey(text);
     if (repeated !== undefined) return refuse(`The key ${repeated} appears twice in one object.`);
     const errors = !validate || validate(value) ? [] : (validate.errors ?? []);

@@ -41,7 +41,7 @@ export interface Workflow {
   /** The absolute path of the rubrics and tables that its playbooks mention. */
   references?: string;
   /** By the artifact's file name. */
-  validators: Map<string, Validator>;
+  validators: { get(artifact: string): Validator | undefined };
   code: WorkflowCode;
 }
 

@@ -9,7 +9,7 @@ export function schemaCompiler(): Ajv {
     allowUnionTypes: true,
     allErrors: true,
     formats: { prose: PROSE, date: /^\d{4}-\d\d-\d\d$/ },
-    code: { source: true, esm: true },
+    code: { source: true },
   });
 }
 

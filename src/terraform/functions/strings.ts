@@ -5,7 +5,7 @@ import type { ContentFunctions } from "./table.ts";
 
 export const STRINGS: ContentFunctions = {
   lower: (text) => stringOf(text).toLowerCase(),
-  upper: (text) => stringOf(text).replace(/[^ß]+/g, (part) => part.toUpperCase()),
+  upper: (text) => stringOf(text).replace(/[^\u00df]+/g, (part) => part.toUpperCase()),
   title: (text) => stringOf(text).replace(/(?<![\p{L}\p{N}_])\p{L}/gu, (letter) => letter.toUpperCase()),
   chomp: (text) => trimEnd(stringOf(text), "\r\n"),
   trimspace: (text) => stringOf(text).trim(),

@@ -1,4 +1,4 @@
-import type { Config, Design, Entry } from "../../generated/gcp/aws-design.ts";
+import type { Config, Design, Entry, Part } from "../../generated/gcp/aws-design.ts";
 
 export type { AiProfile } from "../../generated/gcp/ai-workload-profile.ts";
 export type { Addition, Config, Design, Entry, Part } from "../../generated/gcp/aws-design.ts";
@@ -60,19 +60,18 @@ export function unitsOf(design: Design): Unit[] {
 
 export function unitsOfEntry(entry: Entry): Unit[] {
   if (entry.disposition !== "mapped") return [];
-  const { gcp_address, copies = 1 } = entry;
-  return [{ ...entry, name: undefined }, ...(entry.parts ?? [])].map(
-    ({ name, aws_service, aws_config = {}, gcp_config }) => {
-      return {
-        owner: { gcp_address, part: name },
-        service: aws_service ?? "",
-        config: aws_config,
-        source: gcp_config,
-        copies,
-        entry,
-      };
-    },
-  );
+  const { gcp_address, copies = 1, parts = [] } = entry;
+  const unit = (part: string | undefined, { aws_service, aws_config = {}, gcp_config }: Entry | Part): Unit => {
+    return {
+      owner: { gcp_address, part },
+      service: aws_service ?? "",
+      config: aws_config,
+      source: gcp_config,
+      copies,
+      entry,
+    };
+  };
+  return [unit(undefined, entry), ...parts.map((part) => unit(part.name, part))];
 }
 
 export function ownerKey({ gcp_address, part, addition }: Owner): string {

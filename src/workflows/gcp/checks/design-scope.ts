@@ -4,7 +4,7 @@ import { AI_DESIGN, BILLING_DESIGN, DESIGN } from "../artifacts.ts";
 
 /** What design leaves to later phases, as it shows in a key and in a sentence. */
 const OUT_OF_SCOPE: [what: string, key: RegExp, sentence: RegExp][] = [
-  ["a cost", /cost|price|usd|savings/i, /[$€£] ?\d|\d ?(usd|dollars)\b/i],
+  ["a cost", /cost|price|usd|savings/i, /[$\u20ac\u00a3] ?\d|\d ?(usd|dollars)\b/i],
   [
     "a schedule",
     /timeline|deadline|milestone/i,

@@ -28,12 +28,12 @@ export function readSpend(key: string, typed: string): [low: number, high: numbe
   const text = typed.trim().toLowerCase();
   if (text === "unknown") return undefined;
   const [, below, above, rest = ""] = /^(?:(<|under-?)|(>|over-?))?(.*?)\+?$/s.exec(text) ?? [];
-  const ends = rest.split(/-|–|\bto\b/).map((end) => readNumber(key, end));
+  const ends = rest.split(/-|\u2013|\bto\b/).map((end) => readNumber(key, end));
   const [low = 0, high = low] = ends;
   if (ends.length > 2 || high < low)
     throw new UsageError(`${key} takes a figure, or a band from low to high such as 1k-5k.`);
   // In "1-5k" the k belongs to both ends.
-  const scaledLow = /^[^k]*(-|–|to).*k$/.test(rest) && low * 1e3 <= high ? low * 1e3 : low;
+  const scaledLow = /^[^k]*(-|\u2013|to).*k$/.test(rest) && low * 1e3 <= high ? low * 1e3 : low;
   if (below) return [0, low];
   return above || text.endsWith("+") ? [low, Number.POSITIVE_INFINITY] : [scaledLow, high];
 }

@@ -1,4 +1,4 @@
-import picomatch from "picomatch/posix";
+import picomatch from "picomatch";
 import { InputError } from "../../../project/input-error.ts";
 import { findRoots, readRoot } from "../../../terraform/index.ts";
 import type { Configuration, Root } from "../../../terraform/types.ts";
@@ -18,20 +18,18 @@ const PRODUCTION = /(^|[/_.-])(prod|production|prd|live)($|[/_.-])/i;
 export async function chooseRoot(project: string, choices: TerraformChoices): Promise<ChosenRoot> {
   const all = await findRoots(project, exclusion(choices));
   const ofGcp = all.filter((root) => gcpBlocks(root) > 0 || root.broken.length > 0);
-  const candidates = preferred(
-    preferred(ofGcp, (root) => !root.sample),
-    (root) => root.deployable || root.broken.length > 0,
-  );
-  const others = (dir: string) =>
-    preferred(ofGcp, (root) => !root.sample)
-      .map((root) => root.dir)
-      .filter((other) => other !== dir);
+  const isUnusedModule = (root: Root) => !root.deployable && /(^|\/)modules\//.test(root.dir);
+  // A hidden folder, such as .github, holds what builds the project and not what runs it.
+  const real = preferred(ofGcp, (root) => !root.sample && !/(^|\/)\.\w/.test(root.dir));
+  const candidates = preferred(real, (root) => !isUnusedModule(root));
+  const others = (dir: string) => candidates.map((root) => root.dir).filter((other) => other !== dir);
   if (choices.root !== undefined) return { dir: choices.root, by: "user", others: others(choices.root) };
 
   // A file that cannot be read might be the very one that would have decided.
   const [broken] = candidates.flatMap((root) => root.broken);
   if (broken) throw unreadable(new InputError(broken.message, broken));
-  const [best] = preferred(candidates, (root) => PRODUCTION.test(root.dir)).sort(
+  const production = preferred(candidates, (root) => PRODUCTION.test(root.dir));
+  const [best] = preferred(production, (root) => root.deployable).sort(
     (a, b) => gcpBlocks(b) - gcpBlocks(a) || (a.dir < b.dir ? -1 : 1),
   );
   if (!best)

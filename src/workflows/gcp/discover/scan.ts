@@ -36,6 +36,12 @@ export async function scan(project: string, choices: TerraformChoices): Promise<
   }
   const files = listFiles(project).filter((file) => TERRAFORM_FILE.test(file));
   const excluded = files.filter(exclusion(choices));
+  // A doubt about another provider's resource says nothing of this inventory.
+  const foreign = new Set(
+    configuration.resources
+      .filter(({ type, source }) => !type.startsWith("google_") && source === "terraform")
+      .map(({ file, line }) => `${file}:${line}`),
+  );
   const inventory: Inventory = {
     metadata: {
       root: root.dir,
@@ -62,7 +68,7 @@ export async function scan(project: string, choices: TerraformChoices): Promise<
         configuration,
         choices,
       ),
-      ...configuration.warnings,
+      ...configuration.warnings.filter(({ file, line }) => !foreign.has(`${file}:${line}`)),
       ...otherProviders(configuration.resources),
     ],
   };

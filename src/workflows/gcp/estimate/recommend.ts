@@ -28,10 +28,14 @@ export function recommend(evidence: Evidence): Recommendation {
   const share = (part: number) => (total.aws_monthly_balanced > 0 ? part / total.aws_monthly_balanced : 0);
   const comparable = gcp !== null && share(aws.aws_monthly_balanced) >= THRESHOLDS.min_compared_share;
   const forCost = answer("motive") !== "strategic";
+  const part =
+    share(aws.aws_monthly_balanced) < 0.995
+      ? `, for the ${percent(share(aws.aws_monthly_balanced))} of the design that both clouds can price`
+      : "";
   const figures =
     gcp === null
       ? ""
-      : `${dollars(aws.aws_monthly_balanced)} a month on AWS against ${dollars(gcp)} on GCP, both on demand`;
+      : `${dollars(aws.aws_monthly_balanced)} a month on AWS against ${dollars(gcp)} on GCP, both on demand${part}`;
   const open = evidence.costs.unpriced.filter(
     ({ item = "", tiers }) => /^(instances?|nodes)$/.test(item) && !tiers,
   ).length;

@@ -35,13 +35,18 @@ export const readInstanceGroup: Reader = (reading) => {
   const { resource, fields, estate, open } = reading;
   const autoscaler = estate.referrers(resource, /^target$/).find(({ type }) => type.endsWith("autoscaler"));
   const policy = autoscaler && open(autoscaler).block("autoscaling_policy");
-  const stateful = estate.referrers(resource).filter(({ type }) => type.endsWith("per_instance_config")).length;
+  const named = estate.referrers(resource).filter(({ type }) => type.endsWith("per_instance_config"));
+  const uncounted =
+    !fields.has("target_size") &&
+    named.some(({ unknowns }) => unknowns.some(({ path }) => path === "count" || path === "for_each"));
+  if (uncounted) fields.missing("count", "The number of its per-instance configs is unknown.");
+  const stateful = named.length;
   const declared = policy && !fields.get("target_size") ? 0 : fields.number("count", "target_size", stateful);
   const least = policy ? policy.number("count", "min_replicas", 1) : 0;
   return [
     {
       ...fromTemplate(reading, /instance_template$/),
-      count: declared === undefined || least === undefined ? undefined : Math.max(declared, least),
+      count: uncounted || declared === undefined || least === undefined ? undefined : Math.max(declared, least),
       max_count: Number(policy?.get("max_replicas")) || undefined,
       availability: resource.type.includes("_region_") ? "multi-az" : "single-az",
       backups: false,

@@ -12,7 +12,7 @@ export type Size = Pick<Spec, "machine_type" | "shared_core" | "arm" | "gpus" | 
 export function readSize(text: string): Size | undefined {
   const known = entryIn(INSTANCE_CLASSES, text);
   if (known) return { instance_class: text, vcpu: known[0], memory_gb: known[1] };
-  const [, vcpu, memory] = /^(\d*\.?\d+) ?(?:v?cpus?)? ?[x×,/ ] ?(\d*\.?\d+) ?(?:gi?b?)?$/.exec(text) ?? [];
+  const [, vcpu, memory] = /^(\d*\.?\d+) ?(?:v?cpus?)? ?[x\u00d7,/ ] ?(\d*\.?\d+) ?(?:gi?b?)?$/.exec(text) ?? [];
   if (Number(vcpu) > 0 && Number(memory) > 0) return { vcpu: Number(vcpu), memory_gb: Number(memory) };
   return readMachineType(text) ?? readSqlTier(text);
 }

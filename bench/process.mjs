@@ -1,0 +1,47 @@
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { execa } from "execa";
+
+export const PHASEGATE = fileURLToPath(new URL("../bin/phasegate", import.meta.url));
+const USAGE = fileURLToPath(new URL("usage.cjs", import.meta.url));
+
+const scratch = mkdtempSync(join(tmpdir(), "phasegate-bench-"));
+process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+
+export function newFolder() {
+  return mkdtempSync(join(scratch, "run-"));
+}
+
+/** NODE_EXTRA_CA_CERTS makes every Node process read certificates at start, which would flatter each ratio. */
+export async function node(...args) {
+  const env = { NODE_EXTRA_CA_CERTS: undefined, MIGRATION_DIR: undefined };
+  const { exitCode, stdio } = await execa(process.execPath, ["-r", USAGE, ...args], {
+    env,
+    stdio: ["ignore", "pipe", "pipe", "pipe"],
+    reject: false,
+  });
+  const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(stdio[3]);
+  return { exitCode, stdout: stdio[1], cpuMs: (userCPUTime + systemCPUTime) / 1000, peakMb: maxRSS / 1024 };
+}
+
+/** The main job, with nothing written in the project. */
+export async function runToDecision(project, ...flags) {
+  const run = newFolder();
+  const { exitCode, stdout } = await node(PHASEGATE, "run", project, "--defaults", "--json", "--run", run, ...flags);
+  const read = (name) => JSON.parse(readFileSync(join(run, name), "utf8"));
+  if (exitCode !== 0) return { exitCode, failures: JSON.parse(stdout).failures };
+  const entries = read("aws-design.json").clusters.flatMap((cluster) => cluster.resources);
+  return { exitCode, entries, inventory: read("gcp-resource-inventory.json"), estimate: read("estimation-infra.json") };
+}
+
+export async function twoAtATime(items, work) {
+  const results = [];
+  const queue = items.entries();
+  const worker = async () => {
+    for (const [index, item] of queue) results[index] = await work(item);
+  };
+  await Promise.all([worker(), worker()]);
+  return results;
+}
