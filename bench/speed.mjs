@@ -13,11 +13,16 @@ export async function speed() {
     ["200 resources", projects[200]],
   ]) {
     const place = ["--run", newFolder(), "--project", project];
-    await passing(PHASEGATE, "run", "--defaults", ...place);
-    for (const verb of [["status"], ["check", "design"]]) {
-      const { ratio } = await againstBare(21, () => passing(PHASEGATE, ...verb, ...place));
-      rows.push([`${verb.join(" ")}, ${name}`, `${ratio.toFixed(2)}x`, "2x", ratio <= 2]);
-    }
+    const measure = async (label, ...verb) => {
+      const { ratio } = await againstBare(31, () => passing(PHASEGATE, ...verb, ...place));
+      rows.push([`${label}, ${name}`, `${ratio.toFixed(2)}x`, "2x", ratio <= 2]);
+    };
+    await passing(PHASEGATE, "run", "--defaults", "--until", "clarify", ...place);
+    await passing(PHASEGATE, "step", "design", ...place);
+    await measure("check design while it is open", "check", "design");
+    await passing(PHASEGATE, "run", ...place);
+    await measure("check design at the decision", "check", "design");
+    await measure("status at the decision", "status");
   }
   const whole = (size, times) =>
     againstBare(times, () => passing(PHASEGATE, "run", projects[size], "--defaults", "--run", newFolder()));

@@ -8,8 +8,12 @@ requests: { default: 1000000, means: "requests to a service, function, API, CDN 
 request_seconds: { default: 0.2, means: seconds that a function takes to answer }
 active_hours:
   default: 730
-  means: hours in which a Cloud Run service that scales to zero has an instance up
+  means: hours in which a Cloud Run service has traffic
   follows: { question: cloud_run_traffic_pattern, values: { business-hours: 220, occasional: 40 } }
+idle_hours:
+  default: 0
+  means: hours in which a warm Cloud Run instance that is billed by request has none
+  follows: { question: cloud_run_traffic_pattern, values: { business-hours: 510, occasional: 690 } }
 job_hours: { default: 15, means: hours that each task of a job runs }
 capacity_units: { default: 1, means: capacity units that a load balancer averages }
 balanced_gb: { default: 200, means: GB through a load balancer or a private endpoint }

@@ -6,25 +6,24 @@ unpriced: []
 services:
   Cloud Run:
     meters:
-      - {
-          item: vCPU,
-          rate: "cloudrun/{billing}/vcpu",
-          factors: [count, vcpu, hours, 3600],
-          when: &warm { always_on: [true] },
-        }
-      - { item: memory, rate: "cloudrun/{billing}/memory", factors: [count, memory_gb, hours, 3600], when: *warm }
-      - {
-          item: active vCPU,
-          rate: "cloudrun/{billing}/vcpu",
-          factors: [count, vcpu, active_hours, 3600],
-          when: &cold { always_on: [false] },
-        }
-      - {
-          item: active memory,
-          rate: "cloudrun/{billing}/memory",
-          factors: [count, memory_gb, active_hours, 3600],
-          when: *cold,
-        }
+      - item: vCPU
+        rate: "cloudrun/{billing}/vcpu"
+        factors: [count, vcpu, hours, 3600]
+        when: &reserved { paid_for: [every-hour] }
+      - { item: memory, rate: "cloudrun/{billing}/memory", factors: [count, memory_gb, hours, 3600], when: *reserved }
+      - item: active vCPU
+        rate: "cloudrun/{billing}/vcpu"
+        factors: [count, vcpu, active_hours, 3600]
+        when: &active { paid_for: [active-hours, active-and-idle] }
+      - item: active memory
+        rate: "cloudrun/{billing}/memory"
+        factors: [count, memory_gb, active_hours, 3600]
+        when: *active
+      - item: idle vCPU
+        rate: cloudrun/idle/vcpu
+        factors: [count, vcpu, idle_hours, 3600]
+        when: &idle { paid_for: [active-and-idle] }
+      - { item: idle memory, rate: cloudrun/idle/memory, factors: [count, memory_gb, idle_hours, 3600], when: *idle }
       - { item: requests, rate: cloudrun/requests, factors: [requests], when: { billing: [request-based] } }
       - &gpus { item: GPUs, rate: gpu, factors: [gpus, hours] }
       - &logs { item: logs, rate: logging/ingest, factors: [logs_gb] }
@@ -39,7 +38,7 @@ services:
       - { item: vCPU, rate: functions/vcpu, factors: [requests, request_seconds, vcpu] }
       - { item: memory, rate: functions/memory, factors: [requests, request_seconds, memory_gb] }
       - { item: requests, rate: functions/requests, factors: [requests] }
-      - { item: warm instances, rate: functions/idle, factors: [count, hours], when: *warm }
+      - { item: warm instances, rate: functions/idle, factors: [count, hours], when: { always_on: [true] } }
       - *logs
   Compute Engine:
     meters:

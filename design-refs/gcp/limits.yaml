@@ -11,8 +11,6 @@ fargate:
     - [4, 8, 30, 1]
     - [8, 16, 60, 4]
     - [16, 32, 120, 8]
-  included_storage_gb: 20
-  max_storage_gb: 200
   sources:
     - https://github.com/boto/botocore/blob/0e6e2404b85dc336dd2889814e089bde7d1a4c55/botocore/data/ecs/2014-11-13/service-2.json
     - https://docs.aws.amazon.com/id_id/AWSCloudFormation/latest/UserGuide/aws-properties-ecs-taskdefinition-ephemeralstorage.html
@@ -117,6 +115,7 @@ gke:
   read_on: 2026-12-25
 app_engine:
   default_instance_class: F1
+  default_class_without_autoscaling: B2
   memory_mb: { F1: 384, F2: 768, F4: 1536, F4_1G: 3072, B1: 384, B2: 768, B4: 1536, B4_1G: 3072, B8: 3072 }
   flexible_default_vcpu: 1
   flexible_default_memory_gb: 0.6

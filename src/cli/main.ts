@@ -6,13 +6,21 @@ import { COMMANDS } from "../commands/table.ts";
 import { UsageError } from "../runner/failure.ts";
 import { print, terminal } from "./terminal.ts";
 
-// Only a result that was reached can make this anything else.
-process.exitCode = 2;
+let finished = false;
+let input: Input = {};
 
 const argv = process.argv.slice(2);
 const json = argv.includes("--json");
 const io = terminal(json);
 const called = COMMANDS.find(({ name }) => name === argv.slice(0, name.split(" ").length).join(" "));
+
+// However else the process comes to end, it is a failure, and says so.
+let crash: unknown = new Error("It ended before it reached a result.");
+process.on("uncaughtException", (error) => {
+  crash = error;
+  process.exit();
+});
+process.on("exit", () => finished || finish(failed(called, input, io, crash)));
 
 const program = new Parser("phasegate")
   .description("Migrations that can be trusted: a phase ends only when a program has checked the work.")
@@ -26,9 +34,9 @@ program.parseAsync(argv, { from: "user" }).catch((error: unknown) => {
   if (!(error instanceof CommanderError)) throw error;
   // An unknown `--flag=value` is quoted whole, and the value may be a secret.
   const message = error.message.replace(/^error: /, "").replace(/(unknown option '[^=']*)=.*'/s, "$1'");
-  if (error.exitCode === 0) process.exitCode = 0;
-  else if (error.code !== "commander.help")
-    finish(failed(called, {}, io, new UsageError(`${message}.`.replace(/([.)])\.$/, "$1"))));
+  finished = true;
+  if (error.exitCode === 0 || error.code === "commander.help") process.exitCode = error.exitCode === 0 ? 0 : 2;
+  else finish(failed(called, {}, io, new UsageError(`${message}.`.replace(/([.)])\.$/, "$1"))));
 });
 
 function register(command: Command): void {
@@ -44,7 +52,7 @@ function register(command: Command): void {
   }
   parser.option("--json", "print one JSON document").action(async () => {
     const given = parser.registeredArguments.map((argument, index) => [argument.name(), parser.args[index]]);
-    const input: Input = { ...parser.opts(), ...Object.fromEntries(given.filter(([, value]) => value !== undefined)) };
+    input = { ...parser.opts(), ...Object.fromEntries(given.filter(([, value]) => value !== undefined)) };
     finish(await execute(command, input, io));
   });
 }
@@ -58,5 +66,6 @@ function finish({ exit, data }: Result): void {
         (control) => `\\u00${control.charCodeAt(0).toString(16)}`,
       ),
     );
+  finished = true;
   process.exitCode = exit;
 }

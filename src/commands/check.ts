@@ -6,7 +6,7 @@ import { failureIn, openRun, statusOf } from "../runner/run.ts";
 import { survey } from "../runner/survey.ts";
 import type { Handler } from "./command.ts";
 import { findTarget } from "./target.ts";
-import { report } from "./verdict.ts";
+import { exitFor, report } from "./verdict.ts";
 
 export const check: Handler = async (input, io) => {
   const run = openRun(await findTarget(input, io));
@@ -44,5 +44,5 @@ export const verify: Handler = async (input, io) => {
     gates,
     unfinished,
   };
-  return { exit: failed ? 1 : 0, data };
+  return { exit: exitFor(data.failures), data };
 };

@@ -3,6 +3,7 @@ import { plain } from "../report/text.ts";
 import { type Failure, messageOf, Refusal, toFailure, UsageError } from "../runner/failure.ts";
 import { failureLines, sentence } from "../runner/gate-lines.ts";
 import type { Command, Input, Io, Result } from "./command.ts";
+import { exitFor } from "./verdict.ts";
 
 /** Runs a command. Whatever goes wrong comes back as a result, so that no front end shows a stack. */
 export async function execute(command: Command, input: Input, io: Io): Promise<Result> {
@@ -28,7 +29,7 @@ export function failed(command: Command | undefined, input: Input, io: Io, error
     artifacts: [],
     failures,
   };
-  return { exit: refusal || error instanceof InputError ? 1 : 2, data };
+  return { exit: error instanceof UsageError ? 2 : exitFor(failures), data };
 }
 
 function failureOf(error: unknown, command: Command | undefined): Failure {

@@ -11,7 +11,7 @@ import { saveChoices } from "../runner/transitions.ts";
 import { askAtTerminal, describeQuestions, withInput } from "./answers.ts";
 import type { Handler, Input, Io } from "./command.ts";
 import { chooseWorkflow, findTarget, whereabouts } from "./target.ts";
-import { report } from "./verdict.ts";
+import { exitFor, report } from "./verdict.ts";
 
 export const init: Handler = async (input, io) => {
   const { target, discard } = createRun(whereabouts(input, io), await chooseWorkflow(input, io));
@@ -73,7 +73,7 @@ export const run: Handler = async (input, io) => {
     run: folder,
     ...{ current_phase, run_mode, phases, gates },
   };
-  return { exit: ({ finished: 0, failed: 1, waiting: 3 } as const)[stop.kind], data };
+  return { exit: stop.kind === "waiting" ? 3 : exitFor(data.failures), data };
 };
 
 async function resumeOrStart(input: Input, io: Io): Promise<{ target: Target; discard?(): void }> {

@@ -1,3 +1,4 @@
+import type { Failure } from "../runner/failure.ts";
 import type { Verdict } from "../runner/gate.ts";
 import { failureLines, passLine } from "../runner/gate-lines.ts";
 import type { Target } from "../runner/run.ts";
@@ -13,7 +14,12 @@ export function report({ workflow }: Target, verdict: Verdict & { card?: string 
   io.say(...notes.map((note) => `  ${note}`), ...(card ? [`\n${card}\n`] : []));
   const artifacts = ok ? verdict.artifacts : [];
   return {
-    exit: ok ? 0 : 1,
+    exit: exitFor(failures),
     data: { ok, workflow: workflow.name, phase, artifacts, failures, notes, inner, skipped, card },
   };
+}
+
+export function exitFor(failures: Failure[]): Result["exit"] {
+  if (failures.length === 0) return 0;
+  return failures.some(({ reason }) => reason === "internal") ? 2 : 1;
 }

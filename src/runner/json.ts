@@ -4,7 +4,7 @@ import type { SchemaError, Validator } from "./workflow.ts";
 
 /** Matches text that says something. Schemas ask for it with `"format": "prose"`. */
 export const PROSE =
-  /^(?!\W*(?:(?:todo|tbd|fixme|lorem ipsum)\b|(?:x{3,}|n\/a|placeholder|example|reason|changeme|string)?\W*$))(?!\s*<[^<>]*>\s*$)/iu;
+  /^(?![ -/:-@[-`{-~\s\u2026]*(?:(?:todo|tbd|fixme|lorem ipsum)\b|(?:(?:x{3,}|n\/a|placeholder|example|reason|changeme)\W*)?$))(?!\s*<[^<>]*>\s*$)/i;
 
 export type Parsed = { value: unknown; problems: Problem[] };
 

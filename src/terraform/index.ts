@@ -5,7 +5,6 @@ import { loadTree } from "./modules/tree.ts";
 import { projectPath } from "./paths.ts";
 import { secretVariables } from "./secrets/variables.ts";
 import { applyRecords } from "./state/apply.ts";
-import { parseText, readText } from "./syntax/file.ts";
 import { loadParser } from "./syntax/tree.ts";
 import type { Configuration, ReadOptions, Warning } from "./types.ts";
 import { compareText } from "./values/read.ts";
@@ -28,12 +27,6 @@ export async function readRoot(given: ReadOptions): Promise<Configuration> {
     files: [...new Set([...sourceFiles, ...evaluated.files, ...merged.files])].sort(),
     secretVars: secretVariables(options, tree, evaluated),
   };
-}
-
-/** Checks one file's syntax. The tree that it gives is not part of the interface. */
-export async function parseFile(project: string, file: string): Promise<unknown> {
-  await loadParser();
-  return parseText(readText(project, file), file, /\.tfvars(\.json)?$/.test(file) ? "values" : "blocks");
 }
 
 function terragruntWarnings(options: ReadOptions): Warning[] {

@@ -1,5 +1,4 @@
 import { expect, test } from "vitest";
-import { parseFile } from "../../src/terraform/index.ts";
 import { configs, read, readProject, refusal, writeProject } from "./project.ts";
 
 const resource = (body) => `resource "a_b" "c" {\n${body}\n}\n`;
@@ -82,10 +81,6 @@ test("a file of the same name is read afresh when its content differs", async ()
   expect([await readProject(first), await readProject(second)].map(({ resources }) => resources[0].config.a)).toEqual([
     1, 2,
   ]);
-});
-
-test("parseFile refuses bad syntax", async () => {
-  await expect(parseFile(writeProject({ "a.tf": "\n}" }), "a.tf")).rejects.toMatchObject({ file: "a.tf", line: 2 });
 });
 
 const call = (source) => `module "m" { source = "${source}" }`;

@@ -48,10 +48,7 @@ export function estimateCard(context: Context): string[] {
 
 function costTable({ lines, current_costs, projected_costs, aws_region }: Estimate): string {
   const serviceOf = new Map(lines.map((line) => [ownerKey(line), line.service]));
-  const gcp = groupBy(
-    current_costs.lines,
-    (line) => serviceOf.get(ownerKey(line)) ?? `(${line.service}, no AWS charge)`,
-  );
+  const gcp = groupBy(current_costs.lines, (line) => serviceOf.get(ownerKey(line)) ?? `${line.service} (GCP only)`);
   const leftOut = new Set(current_costs.not_compared.map((gap) => serviceOf.get(ownerKey(gap))));
   const aws = groupBy(lines, ({ service }) => service);
   const inTier = (service: string, name: string) => total(aws.get(service)?.filter(({ tier }) => tier === name));

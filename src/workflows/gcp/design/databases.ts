@@ -31,6 +31,11 @@ export const sql: Rule = (subject) => {
     { ...need, engine },
     family === "sqlserver" ? "x86_64" : dataArchitecture(subject),
   );
+  if (need.vcpu === 1 && !need.shared_core && family !== "sqlserver") {
+    subject.warn(
+      "No steady class has a single vCPU, so it doubles. If its CPU is mostly idle, a burstable db.t4g class would do.",
+    );
+  }
   const highIo = subject.want("db_io_workload") === "high";
   const readers = !replica && subject.want("database_traffic") === "read-heavy" ? 1 : 0;
   const count = need.count ?? 1;

@@ -64,7 +64,6 @@ export async function scan(project: string, choices: TerraformChoices): Promise<
       })),
       ...unusedVarFiles(
         files.filter((file) => !excluded.includes(file)),
-        root.dir,
         configuration,
         choices,
       ),
@@ -91,26 +90,22 @@ function regionOf({ type, config, provider }: Resource): string | null {
   return typeof place === "string" && /^[\w-]+$/.test(place) ? place.toLowerCase().replace(/(?<=\d)-[a-z]$/, "") : null;
 }
 
-/** Terraform loads `prod.tfvars` only when told to, and it usually holds the sizes. */
+/** A folder such as `envs/` usually holds the real sizes. The reader itself reports such files beside the code. */
 function unusedVarFiles(
   files: string[],
-  root: string,
   { files: read }: Configuration,
   choices: TerraformChoices,
 ): InventoryWarning[] {
   if (choices.var_files?.length) return [];
-  const near = (file: string) => [posix.dirname(file), posix.dirname(posix.dirname(file))].includes(root);
+  const isVarFile = (file: string) => /\.tfvars(\.json)?$/i.test(file);
+  const withCode = new Set(files.filter((file) => !isVarFile(file)).map(posix.dirname));
+  const message = "Terraform reads this file only if --var-file names it.";
   return files
     .filter(
       (file) =>
-        /\.tfvars(\.json)?$/i.test(file) && near(file) && !read.includes(file) && !/(^|\/)terraform\.tfvars/.test(file),
+        isVarFile(file) && !withCode.has(posix.dirname(file)) && !read.includes(file) && !file.includes(".terraform/"),
     )
-    .map((file) => ({
-      code: "var-file-not-read",
-      file,
-      line: 1,
-      message: "Terraform does not load it unasked. To use its values, pass it with --var-file.",
-    }));
+    .map((file) => ({ code: "var-file-not-read", file, line: 1, message }));
 }
 
 function otherProviders(resources: Resource[]): InventoryWarning[] {

@@ -37,6 +37,7 @@ export const readContainerService: Reader = ({ resource, fields }) => {
       max_count: Number(most) || undefined,
       always_on: least !== 0,
       billing: unthrottled || worker ? "instance-based" : "request-based",
+      paid_for: least === 0 && !worker ? "active-hours" : unthrottled || worker ? "every-hour" : "active-and-idle",
       ingress: worker ? "none" : /internal(_only)?$/i.test(ingress ?? "") ? "internal" : "public",
       timeout_seconds: seconds(spec.get(firstApi ? "timeout_seconds" : "timeout")) ?? cloud_run.default_timeout_seconds,
     },
@@ -113,7 +114,13 @@ export const readAppEngine: Reader = ({ resource, fields, estate }) => {
     ];
   }
   const memoryOf = (name: string) => entryIn(app_engine.memory_mb, name.toUpperCase());
-  const megabytes = fields.sized("size", "instance_class", memoryOf, memoryOf(app_engine.default_instance_class));
+  const unscaled = fields.has("manual_scaling") || fields.has("basic_scaling");
+  const megabytes = fields.sized(
+    "size",
+    "instance_class",
+    memoryOf,
+    memoryOf(unscaled ? app_engine.default_class_without_autoscaling : app_engine.default_instance_class),
+  );
   return [{ ...common, ...scale, vcpu: 1, shared_core: true, memory_gb: megabytes && megabytes / 1024 }];
 };
 

@@ -23,6 +23,7 @@ export type Spec = {
 
   always_on?: boolean;
   billing?: "request-based" | "instance-based";
+  paid_for?: "every-hour" | "active-hours" | "active-and-idle";
   ingress?: "public" | "internal" | "none";
   timeout_seconds?: number;
   runtime?: string;

@@ -51,6 +51,7 @@ interface Limits {
   };
   app_engine: {
     default_instance_class: string;
+    default_class_without_autoscaling: string;
     memory_mb: Record<string, number>;
     flexible_default_vcpu: number;
     flexible_default_memory_gb: number;

@@ -1,0 +1,109 @@
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { execaSync } from "execa";
+import { afterAll } from "vitest";
+
+export const ROOT = fileURLToPath(new URL("../", import.meta.url));
+export const BIN = join(ROOT, "bin/phasegate");
+
+const scratch = realpathSync(mkdtempSync(join(tmpdir(), "phasegate-test-")));
+afterAll(() => rmSync(scratch, { recursive: true, force: true }));
+
+export const ENV = { NODE_EXTRA_CA_CERTS: undefined, MIGRATION_DIR: undefined, XDG_STATE_HOME: join(scratch, "state") };
+
+/** A new folder with a space and an accent in its path, and the real command to run in it. */
+export function folder(files = {}, { from = undefined, flags = [], run = "" } = {}) {
+  const dir = mkdtempSync(join(scratch, "my café "));
+  if (from) cpSync(from, dir, { recursive: true });
+  // "@name" is a file of the run.
+  const at = (file) => join(dir, file.replace(/^@/, `${run}/`));
+  const self = {
+    dir,
+    at,
+    exec(args, options = {}) {
+      const env = { ...ENV, ...options.env };
+      const { exitCode, stdout, stderr } = execaSync(process.execPath, [...(options.node ?? []), BIN, ...args], {
+        cwd: options.cwd ?? dir,
+        env,
+        reject: false,
+      });
+      return {
+        exit: exitCode,
+        stdout,
+        stderr,
+        gates: stdout.split("\n").filter((line) => /^(GATE_FAIL|HANDOFF_OK|CHECK_OK)/.test(line)),
+      };
+    },
+    cli: (...args) => self.exec([...args, ...flags]),
+    json: (...args) => JSON.parse(self.cli(...args, "--json").stdout),
+    /** Runs commands that only set the scene. */
+    must(...commands) {
+      for (const command of commands) {
+        const { exit, stdout, stderr } = self.cli(...(Array.isArray(command) ? command : words(command)));
+        if (exit !== 0) throw new Error(`${command} exited ${exit}\n${stdout}${stderr}`);
+      }
+      return self;
+    },
+    /** Runs a command line as phasegate printed it. */
+    follow: (line) => self.exec(words(line).slice(1)),
+    write(file, content) {
+      mkdirSync(dirname(at(file)), { recursive: true });
+      writeFileSync(
+        at(file),
+        typeof content === "string" || Buffer.isBuffer(content) ? content : JSON.stringify(content),
+      );
+      return self;
+    },
+    text: (file) => readFileSync(at(file), "utf8"),
+    read: (file) => JSON.parse(self.text(file)),
+    has: (file) => existsSync(at(file)),
+    edit(file, change) {
+      const value = self.read(file);
+      change(value);
+      return self.write(file, value);
+    },
+    remove(...names) {
+      for (const file of names) rmSync(at(file), { recursive: true });
+      return self;
+    },
+    copy: () => folder({}, { from: dir, flags, run }),
+    /** Every file but the journal, which records failures too. */
+    snapshot() {
+      const names = readdirSync(dir, { recursive: true }).filter(
+        (name) => statSync(join(dir, name)).isFile() && !name.endsWith(".journal.jsonl"),
+      );
+      return Object.fromEntries(names.sort().map((name) => [name, self.text(name)]));
+    },
+  };
+  for (const [file, content] of Object.entries(files)) self.write(file, content);
+  return self;
+}
+
+export function words(line) {
+  return [...line.matchAll(/'([^']*)'|"([^"]*)"|(\S+)/g)].map(([, single, double, bare]) => single ?? double ?? bare);
+}
+
+export const fail = (phase, field, reason) => `GATE_FAIL | phase=${phase} | field=${field} | reason=${reason}`;
+export const handoff = (phase, ...artifacts) => `HANDOFF_OK | phase=${phase} | artifacts=${artifacts.join(",")}`;
+
+/** Makes a scene once, and gives each test a copy of it. */
+export function scene(make) {
+  let made = null;
+  return () => {
+    made ??= make();
+    return made.copy();
+  };
+}

@@ -1,0 +1,73 @@
+import { expect, test } from "vitest";
+import { folder } from "../cli.ts";
+import { WORKFLOW } from "./newsletter.ts";
+
+const changed = (file, from, to) => {
+  const workflow = folder({}, { from: WORKFLOW });
+  return workflow.write(file, workflow.text(file).replace(from, to));
+};
+
+test("the built-in workflows and the test's own have no mistakes", () => {
+  expect(folder().cli("lint")).toMatchObject({ exit: 0, stdout: "gcp: 7 phases, no mistakes." });
+  expect(folder().cli("lint", WORKFLOW)).toMatchObject({ exit: 0, stdout: "newsletter: 4 phases, no mistakes." });
+});
+
+test("a playbook saved with a byte order mark and CRLF is read", () => {
+  expect(changed("phases/draft.md", /^|\n/g, (match) => (match ? "\r\n" : "\ufeff")).cli("lint", ".").exit).toBe(0);
+});
+
+test.each([
+  ["phases/draft.md", "checks:", "cheks:", "phases/draft.md:6: cheks is no key of the gate language."],
+  [
+    "phases/draft.md",
+    "no-story-dropped",
+    "constructor",
+    'phases/draft.md:6: "constructor" is no check of this workflow.',
+  ],
+  ["phases/outline.md", "step: outline", "step: outlin", 'phases/outline.md:2: "outlin" is no step of this workflow.'],
+  ["phases/send.md", "[polish]", "[polish, proof]", 'phases/send.md:2: "proof" is no phase.'],
+  ["phases/draft.md", "draft.md", "draft.json", 'phases/draft.md:5: "draft.json" has no schema in gates/.'],
+  ["phases/draft.md", "draft.md", "../draft.md", "phases/draft.md:5: writes.0 must match pattern"],
+  ["phases/polish.md", "remarks.md", "draft.md", 'phases/draft.md:5: "draft.md" is also written by another phase.'],
+  [
+    "phases/polish.md",
+    "revises: [draft]",
+    "revises: [send]",
+    'phases/polish.md:4: "send" is not a phase that this one needs.',
+  ],
+  [
+    "phases/draft.md",
+    "[tracker.json]",
+    "[remarks.md]",
+    'phases/draft.md:4: "remarks.md" is not written by a phase that this one needs.',
+  ],
+  ["phases/send.md", "paper.txt", "papre.txt", 'phases/send.md:3: "papre.txt" is not written before this route.'],
+  ["phases/send.md", "email:", "post:", 'phases/send.md:3: "post" has no playbook at send/post.md.'],
+  ["phases/polish.md", /revises.*\nwrites.*\n/, "", "phases/polish.md:1: The gate checks nothing."],
+  ["phases/outline.md", "step:", "needs: [send]\nstep:", "phases:1: The phases need each other in a cycle."],
+  ["phases/draft.md", /\n---\n/, "\n", "phases/draft.md:1: A playbook starts with YAML front matter"],
+  ["phases/draft.md", "needs: [outline]", "needs: [outline]\nneeds: []", "phases/draft.md:3: Map keys must be unique"],
+  [
+    "gates/outline.schema.json",
+    '"required"',
+    '"requried"',
+    'gates/outline.schema.json:1: strict mode: unknown keyword: "requried"',
+  ],
+  ["gates/outline.schema.json", '"prose"', '"proze"', 'gates/outline.schema.json:1: unknown format "proze"'],
+  ["gates/tracker.schema.json", /"minProperties": 1,/, "", "gates/tracker.schema.json:1: The schema accepts {}."],
+])("%s with %s changed to %j", (file, from, to, message) => {
+  const { exit, stdout } = changed(file, from, to).cli("lint", ".");
+  expect([exit, stdout.slice(0, message.length)]).toEqual([1, message]);
+});
+
+test.each(["---js", "---javascript", "--- js", "---JS", "\ufeff---js", "---json"])(
+  "front matter that opens with %j is refused, and not run",
+  (opening) => {
+    const workflow = folder({
+      "phases/only.md": `${opening}\n{ checks: require("fs").writeFileSync("ran", "") }\n---\nText`,
+    });
+    expect([workflow.cli("lint", ".").exit, workflow.cli("init", "--workflow", ".").exit, workflow.has("ran")]).toEqual(
+      [1, 2, false],
+    );
+  },
+);
