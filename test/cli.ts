@@ -76,7 +76,7 @@ export function folder(files = {}, { from = undefined, flags = [], run = "" } = 
       return self.write(file, value);
     },
     remove(...names) {
-      for (const file of names) rmSync(at(file), { recursive: true });
+      for (const file of names) rmSync(at(file.replace(/\?$/, "")), { recursive: true, force: file.endsWith("?") });
       return self;
     },
     copy: () => folder({}, { from: dir, flags, run }),

@@ -59,6 +59,7 @@
 - types: [compute_instance_group, compute_instance_group_membership, compute_instance_group_named_port]
   category: edge
   into: [compute_backend_service, compute_region_backend_service]
+  reason: Its instances become the targets of a target group.
   not_needed: An unmanaged group only lists instances, and each of those is placed by itself.
 - types: [compute_reservation]
   category: configuration
@@ -469,10 +470,11 @@
   reason: It is made inside the Kafka cluster.
 
 # Analytics and AI
-- types: [bigquery_*, biglake_*]
+- types: [bigquery_dataset, bigquery_reservation, biglake_catalog]
   category: analytics
   primary: true
-  deferred: A warehouse's target depends on its queries, volumes and users, which Terraform does not show. It needs a specialist.
+  deferred: &warehouse A warehouse's target depends on its queries, volumes and users, which Terraform does not show. It needs a specialist.
+- { types: ["bigquery_*", "biglake_*"], category: analytics, deferred: *warehouse }
 - types: [dataproc_*, dataflow_*, dataplex_*, dataform_*, data_catalog_*, data_fusion_*, datastream_*, looker_*]
   category: analytics
   review: It is part of a data platform. Choose its target together with the warehouse's.

@@ -29,8 +29,8 @@ export function nothingIsSmaller(context: CheckContext): Problem[] {
 function shortfalls(placed: Placed, { service, config }: Unit, floor: Floor): Problem[] {
   const { entry, userSaid, fault } = placed;
   const instance = entryIn(INSTANCE_CLASSES, String(config.instance_class));
-  // An open class is unpriced and flagged, so it hides nothing.
-  const open = config.instance_class === null && entry.human_expertise_required === true;
+  const open =
+    config.instance_class === null && entry.human_expertise_required === true && mayLackClass(service, floor);
   const memory = (instance?.[1] ?? Number(config.memory_gb ?? 0)) * Number(config.shards ?? 1);
   const vcpu =
     service === "Lambda"
@@ -77,6 +77,18 @@ function misquotes({ fault }: Placed, { source }: Unit, floor: Floor): Problem[]
   return quoted
     .filter(([key, actual]) => Math.abs(Number(source?.[key]) - Number(actual)) > ROUNDING)
     .map(([key, actual]) => fault("gcp_config", `The ${key} of its source is ${actual}.`));
+}
+
+/** An open class is unpriced, so it is allowed only where the catalogue may really have none. */
+function mayLackClass(service: string, { vcpu = 0, memory = 0, gpus }: Floor): boolean {
+  if (gpus || service === "RDS SQL Server") return true;
+  return !Object.entries(INSTANCE_CLASSES).some(
+    ([name, [cpus, gib, , cards]]) => kindOf(name) === kindFor(service) && !cards && !(cpus < vcpu) && !(gib < memory),
+  );
+}
+
+function kindFor(service: string): string | undefined {
+  return /^(RDS|Aurora)/.test(service) ? "db" : service.startsWith("ElastiCache") ? "cache" : undefined;
 }
 
 function impossible({ fault }: Placed, { service, config }: Unit): Problem[] {

@@ -1,6 +1,7 @@
 import type { Problem } from "../../../runner/failure.ts";
 import type { CheckContext } from "../../../runner/workflow.ts";
-import { ESTIMATE, type Estimate, PREFERENCES, type Preferences } from "../artifacts.ts";
+import { ESTIMATE, type Estimate, INVENTORY, type Inventory, PREFERENCES, type Preferences } from "../artifacts.ts";
+import { rowFor } from "../tables/resource-types.ts";
 import { THRESHOLDS } from "../tables/thresholds.ts";
 
 /** An agent may be more cautious than the figures, and never bolder. */
@@ -23,6 +24,10 @@ export function recommendationFollows(context: CheckContext): Problem[] {
   const unconfirmed = ["compliance", "gcp_monthly_spend"].some(
     (key) => String(answers[key]?.value ?? "unknown") === "unknown",
   );
+  const primary = context.read<Inventory>(INVENTORY).resources.filter(({ type }) => rowFor(type).primary);
+  const wholly = new Set(unpriced.flatMap((gap) => (gap.item || gap.addition ? [] : [gap.gcp_address])));
+  const tooMuchOutside =
+    primary.filter(({ address }) => wholly.has(address)).length > primary.length * THRESHOLDS.max_outside_share;
   const rules: [key: string, broken: boolean, message: string][] = [
     ["path", (path === "stay") !== (outcome === "stay"), "The path is stay exactly when the outcome is."],
     [
@@ -41,6 +46,7 @@ export function recommendationFollows(context: CheckContext): Problem[] {
       advisesMoving && projected_costs.assumed_size_monthly > total * THRESHOLDS.max_assumed_share,
       "Too much of the total rests on placeholder sizes to advise moving.",
     ],
+    ["outcome", advisesMoving && tooMuchOutside, "Too many resources are outside the totals to advise moving."],
     [
       "outcome",
       advisesMoving && String(answers.compliance?.value).includes("fedramp"),

@@ -22,7 +22,11 @@ const SMALLEST_FIRST = Object.entries(INSTANCE_CLASSES)
     architecture,
     gpus,
   }))
-  .sort((a, b) => a.vcpu * GB_PER_VCPU + a.memory_gb - (b.vcpu * GB_PER_VCPU + b.memory_gb));
+  .sort(
+    (a, b) =>
+      a.vcpu * GB_PER_VCPU + a.memory_gb - (b.vcpu * GB_PER_VCPU + b.memory_gb) ||
+      Number(isBurstable(b.family)) - Number(isBurstable(a.family)),
+  );
 
 export type InstanceClass = (typeof SMALLEST_FIRST)[number];
 
@@ -68,3 +72,9 @@ export function describeNeed({ vcpu, memory_gb = 0, shared_core, gpus }: Need): 
 }
 
 export const NO_CLASS = "No class in phasegate's catalogue is that large or has that GPU, so the class is left open.";
+
+function isBurstable(family: string): boolean {
+  return Object.values(SIZING.families).some((kind) =>
+    Object.values(kind).some(({ burstable }) => burstable.includes(family)),
+  );
+}

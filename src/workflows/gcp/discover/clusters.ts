@@ -30,10 +30,11 @@ export function clustersOf(resources: InventoryResource[], edges: Edge[]): Clust
       edges: group.flatMap(({ address }) => edgesFrom.get(address) ?? []),
     };
   });
+  const categoryOf = new Map(resources.map(({ address, type }) => [address, rowFor(type).category]));
   for (const cluster of clusters) {
-    // A grant points from the grantee at what it may use, and does not hold up creating either.
+    // A grant or a setting is added once both of its ends exist, and holds up neither.
     const needed = cluster.edges
-      .filter((edge) => edge.relationship_type !== "access_control")
+      .filter(({ from }) => !["access", "configuration"].includes(categoryOf.get(from) ?? ""))
       .map(({ to }) => idOf.get(to) ?? "");
     cluster.dependencies = [...new Set(needed)].filter((id) => id !== cluster.cluster_id).sort();
   }
@@ -77,6 +78,10 @@ function assignHomes(resources: InventoryResource[], edges: Edge[]): Map<string,
   spread(
     [...homes.keys()].filter((address) => homes.get(address) !== NETWORK),
     (next) => category.get(next) !== "project",
+  );
+  spread(
+    [...homes.keys()].filter((address) => homes.get(address) === NETWORK),
+    (next) => category.get(next) === "edge",
   );
   return homes;
 }

@@ -8,6 +8,7 @@ import {
   type Recommendation,
 } from "../artifacts.ts";
 import { readSpend } from "../choices/numbers.ts";
+import { rowFor } from "../tables/resource-types.ts";
 import { THRESHOLDS } from "../tables/thresholds.ts";
 import { sum } from "./charges.ts";
 
@@ -39,7 +40,14 @@ export function recommend(evidence: Evidence): Recommendation {
   const open = evidence.costs.unpriced.filter(
     ({ item = "", tiers }) => /^(instances?|nodes)$/.test(item) && !tiers,
   ).length;
+  const primary = evidence.inventory.resources.filter(({ type }) => rowFor(type).primary);
+  const priceless = new Set(
+    evidence.costs.unpriced.filter(({ item, addition }) => !item && !addition).map(({ gcp_address }) => gcp_address),
+  );
+  const outside = primary.filter(({ address }) => priceless.has(address)).length;
   const blockers = [
+    outside > primary.length * THRESHOLDS.max_outside_share &&
+      `${outside} of ${counted(primary.length, "primary resource")} lie outside the totals`,
     share(total.assumed_size_monthly) > THRESHOLDS.max_assumed_share &&
       `${percent(share(total.assumed_size_monthly))} of the total rests on placeholder sizes`,
     open > 0 && "the instances of some resources have no price",

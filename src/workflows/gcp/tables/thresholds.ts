@@ -4,6 +4,7 @@ export const THRESHOLDS = table as {
   min_compared_share: number;
   stay_margin: number;
   max_assumed_share: number;
+  max_outside_share: number;
   bill_mismatch_factor: number;
   stale_after_days: number;
 };

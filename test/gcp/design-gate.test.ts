@@ -1,0 +1,182 @@
+import { describe, expect, test } from "vitest";
+import { API, at, DB, DESIGN, decided, ESTIMATE, entries, entry, project, resource } from "./projects.ts";
+
+const CACHE = "google_redis_instance.cache";
+const set = (address, values) => (design) => Object.assign(entry(design, address), values);
+const size = (address, values) => (design) => Object.assign(entry(design, address).aws_config, values);
+const failures = (run) => run.json("done", "design").failures;
+
+describe("the gate refuses a design that", () => {
+  test.each([
+    [
+      "drops a resource",
+      (design) => design.clusters.pop(),
+      "google_storage_bucket.files is in gcp-resource-inventory.json, and is not here.",
+    ],
+    ["repeats one", (design) => design.clusters[0].resources.push(entry(design, DB)), `${DB} is listed twice.`],
+    [
+      "invents one",
+      (design) =>
+        design.clusters[0].resources.push({ ...entry(design, CACHE), gcp_address: "google_redis_instance.x" }),
+      "google_redis_instance.x is not in",
+    ],
+    ["renames a type", set(CACHE, { gcp_type: "google_project_service" }), "It is a google_redis_instance."],
+    ["has a placeholder", set(DB, { rationale: "TODO" }), "rationale is blank or a placeholder."],
+    ["maps to nothing", set(DB, { aws_service: null }), "aws_service must be string."],
+    ["has fewer vCPUs", size(API, { vcpu: 0.5 }), "It has 0.5 vCPUs, and its source has 1."],
+    [
+      "has less memory",
+      size(DB, { instance_class: "db.t4g.medium" }),
+      "It has 4 GB of memory, and its source has 7.5.",
+    ],
+    ["has less storage", size(DB, { storage_gb: 20 }), "It has 20 GB of storage, and its source has 100."],
+    ["has no instances", size(API, { count: 0 }), "It has 0 instances, and its source has 1."],
+    ["has no standby", size(DB, { multi_az: false }), "Its source has a standby in another zone, and it has none."],
+    ["multiplies by nothing", set(DB, { copies: 0 }), "There are 1 of it."],
+    [
+      "has a class that does not exist",
+      size(DB, { instance_class: "db.z9.huge" }),
+      "db.z9.huge is no class of RDS PostgreSQL",
+    ],
+    [
+      "leaves a class open where one fits",
+      (design) => [size(DB, { instance_class: null })(design), set(DB, { human_expertise_required: true })(design)],
+      "It has 0 vCPUs",
+    ],
+    [
+      "has a task that Fargate does not",
+      size(API, { vcpu: 3, memory_gb: 6 }),
+      "Fargate has no task of 3 vCPU and 6 GB.",
+    ],
+    [
+      "changes the database's family unasked",
+      (design) => [set(DB, { aws_service: "Aurora PostgreSQL" })(design), size(DB, { count: 2 })(design)],
+      "It is designed multi-az-ha, and the answer is multi-az.",
+    ],
+    ["is on ARM unasked", size(API, { cpu_architecture: "arm64" }), "It is on ARM, and the architecture is mixed."],
+    [
+      "is in another region",
+      (design) => Object.assign(design.clusters[0], { aws_region: "us-west-2" }),
+      "The target region is us-east-1.",
+    ],
+    [
+      "overstates the source",
+      (design) => Object.assign(entry(design, DB).gcp_config, { vcpu: 16 }),
+      "The vcpu of its source is 2.",
+    ],
+    ["holds a cost", set(DB, { rationale: "About $250 a month." }), "It holds a cost."],
+    ["holds a cost as a key", size(DB, { monthly_cost: 250 }), "It holds a cost."],
+    ["holds a schedule", (design) => design.warnings.push("Cut over in week 3."), "It holds a schedule."],
+    ["holds Terraform", set(DB, { rationale: 'resource "aws_db_instance" "db" {}' }), "It holds Terraform."],
+    [
+      "holds a rollback plan",
+      (design) => Object.assign(design, { rollback: "Point DNS back." }),
+      "rollback is not allowed here.",
+    ],
+    ["holds staffing", set(DB, { rationale: "It takes 2 engineers." }), "It holds staffing."],
+  ])("%s, and the suggested command mends it", (_, change, message) => {
+    const run = at.design().edit(DESIGN, change);
+    const found = failures(run);
+    expect(found.map((failure) => failure.message).join("\n")).toContain(message);
+    run.follow(found[0].fix);
+    expect(failures(run)).toEqual([]);
+  });
+});
+
+describe("a person must approve", () => {
+  test.each([
+    [
+      "deferring everything",
+      (design) => entries(design).map((each) => Object.assign(each, { disposition: "deferred" })),
+      "design-departures",
+    ],
+    ["calling a database not needed", set(DB, { disposition: "not_needed" }), "design-departures"],
+    ["leaving a database for review", set(DB, { disposition: "needs_review" }), "design-departures"],
+    ["folding a cache into a database", set(CACHE, { disposition: "folded", folded_into: DB }), "design-departures"],
+    [
+      "a bucket as something free",
+      set("google_storage_bucket.files", { aws_service: "IAM Role" }),
+      "design-departures",
+    ],
+    [
+      "leaving out NAT",
+      (design) => Object.assign(design, { additions: design.additions.filter(({ id }) => id !== "nat") }),
+      "design-omissions",
+    ],
+  ])("%s", (_, change, id) => {
+    const run = at.design().edit(DESIGN, change);
+    expect(failures(run)).toMatchObject([{ field: id, reason: "needs_approval" }]);
+    expect(failures(run.must(`approve ${id} --reason 'We agreed on it'`))).toEqual([]);
+  });
+
+  test("each departure afresh, and --defaults approves nothing", () => {
+    const run = at.design().must(`gcp override ${CACHE} --target none --reason 'Sessions move to the database'`);
+    expect(run.cli("run", "--defaults").exit).toBe(3);
+    run.must(
+      "approve design-departures --reason Agreed",
+      `gcp override ${DB} --target defer --reason 'It stays for now'`,
+    );
+    expect(failures(run)).toMatchObject([{ reason: "needs_approval" }]);
+  });
+
+  test("giving BigQuery a target", () => {
+    const run = project(resource("bigquery_dataset", "d")).must(
+      "run --defaults --until clarify",
+      "gcp override google_bigquery_dataset.d --target Athena --reason 'It is SQL'",
+    );
+    expect(failures(run)).toMatchObject([{ reason: "needs_approval" }]);
+  });
+});
+
+describe("an override", () => {
+  const LARGER = `gcp override ${DB} --size db.r6g.xlarge --reason 'Its working set is 20 GB'`;
+
+  test("survives a re-run from the start, and can be taken back", () => {
+    const run = at.design().must(LARGER, "run", "begin discover --confirm", "run");
+    expect(entry(run.read(DESIGN), DB)).toMatchObject({
+      aws_config: { instance_class: "db.r6g.xlarge" },
+      override: { reason: "Its working set is 20 GB" },
+      confidence: "inferred",
+    });
+    run.must("begin design --confirm", `gcp override ${DB} --clear`);
+    expect(entry(run.read(DESIGN), DB).aws_config.instance_class).toBe("db.m7g.large");
+  });
+
+  test("cannot make anything smaller", () => {
+    expect(
+      failures(at.design().must(`gcp override ${DB} --size db.t4g.small --reason 'It looks idle'`))[0].message,
+    ).toContain("Only the user can ask for less");
+  });
+
+  test.each([
+    [[DB, "--size", "db.r6g.large"], "An override needs a real --reason."],
+    [[DB, "--reason", "Because"], "Say what to change"],
+    [["google_nothing.here", "--target", "s3", "--reason", "Because"], "The inventory has no google_nothing.here."],
+    [[DB, "--target", "rds-mysql", "--reason", "Because"], "runs postgres, which RDS MySQL does not."],
+  ])("%j is refused, and not kept", (args, message) => {
+    const run = at.design();
+    const before = run.snapshot();
+    expect(run.cli("gcp", "override", ...args).stdout).toContain(message);
+    expect(run.snapshot()).toEqual(before);
+  });
+
+  test("places what needed review, and adds what the rules did not, and both are priced or said not to be", () => {
+    const run = decided(resource("made_up_queue", "q") + resource("made_up_thing", "t")).must(
+      "begin design --confirm",
+      "gcp override google_made_up_queue.q --target sqs --config fifo=false --reason 'It is a work queue'",
+      "gcp override google_made_up_thing.t --target 'Some Service' --reason 'It is the nearest thing'",
+      "gcp override aws.firewall --target waf --config rules=3 --reason 'The API is public'",
+      "run",
+    );
+    const { projected_costs, unpriced } = run.read(ESTIMATE);
+    // SQS: 3 million requests at $0.40 a million. WAF: $5, three rules at $1, and a million requests at $0.60.
+    expect(projected_costs.aws_monthly_balanced).toBe(1.2 + 8.6);
+    expect(unpriced).toEqual([
+      {
+        gcp_address: "google_made_up_thing.t",
+        service: "Some Service",
+        reason: "The price book has no rates for this service.",
+      },
+    ]);
+  });
+});
