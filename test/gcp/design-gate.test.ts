@@ -170,7 +170,7 @@ describe("an override", () => {
     );
     const { projected_costs, unpriced } = run.read(ESTIMATE);
     // SQS: 3 million requests at $0.40 a million. WAF: $5, three rules at $1, and a million requests at $0.60.
-    expect(projected_costs.aws_monthly_balanced).toBe(1.2 + 8.6);
+    expect(projected_costs.aws_monthly_balanced).toBe(9.8);
     expect(unpriced).toEqual([
       {
         gcp_address: "google_made_up_thing.t",

@@ -187,7 +187,8 @@ describe("design stops", () => {
     ["with no preferences", (run) => run.remove("@preferences.json"), "preferences.json", "missing"],
   ])("%s, with no card and no breadcrumb", (_, change, field, reason) => {
     const { exit, stdout, gates } = change(handWritten(WHOLE)).cli("done", "design");
-    expect([exit, gates, stdout.split("\n").length]).toEqual([1, [fail("design", field, reason)], 2]);
+    expect([exit, gates]).toEqual([1, [fail("design", field, reason)]]);
+    expect(stdout).not.toMatch(/How we chose this|Phase 3 of 6/);
   });
 
   test.each(["begin", "step", "check", "done"])("at %s, under a finished estimate", (verb) => {

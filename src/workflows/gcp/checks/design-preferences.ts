@@ -2,7 +2,7 @@ import type { Problem } from "../../../runner/failure.ts";
 import type { CheckContext } from "../../../runner/workflow.ts";
 import { DESIGN, type Entry, type Override, unitsOfEntry } from "../artifacts.ts";
 import { entryIn } from "../tables/limits.ts";
-import { INSTANCE_CLASSES } from "../tables/machines.ts";
+import { INSTANCE_CLASSES, kindOf } from "../tables/machines.ts";
 import { AVAILABILITY } from "../tables/questions.ts";
 import { rowFor } from "../tables/resource-types.ts";
 import { type Placed, viewOf } from "./design-view.ts";
@@ -103,7 +103,6 @@ function target({ entry, userSaid, fault }: Placed): Problem[] {
     typeof config.instance_class === "string" ? [config.instance_class] : [],
   );
   const [service, size] = [userSaid("target"), userSaid("size")];
-  const kindOf = (name: string) => /^(db|cache)\./.exec(name)?.[1];
   const emptyCluster = rowFor(entry.gcp_type).rule === "cluster" && services.length === 1;
   if (service && !emptyCluster && !services.some((name) => name.startsWith(service.replace(/^EKS.*/, "EKS"))))
     return [fault("aws_service", `The user chose ${service}.`)];

@@ -2,7 +2,7 @@ import type { Problem } from "../../../runner/failure.ts";
 import type { CheckContext } from "../../../runner/workflow.ts";
 import { type Unit, unitsOfEntry } from "../artifacts.ts";
 import { entryIn, LIMITS } from "../tables/limits.ts";
-import { INSTANCE_CLASSES } from "../tables/machines.ts";
+import { INSTANCE_CLASSES, kindOf } from "../tables/machines.ts";
 import { isRedundant } from "./design-preferences.ts";
 import { type Placed, viewOf } from "./design-view.ts";
 import { type Floor, floorsOf } from "./floors.ts";
@@ -94,8 +94,7 @@ function kindFor(service: string): string | undefined {
 function impossible({ fault }: Placed, { service, config }: Unit): Problem[] {
   const { instance_class, vcpu, memory_gb, count, timeout_seconds } = config;
   if (typeof instance_class === "string") {
-    const kind = /^(RDS|Aurora)/.test(service) ? "db" : service.startsWith("ElastiCache") ? "cache" : undefined;
-    const sound = entryIn(INSTANCE_CLASSES, instance_class) && /^(db|cache)\./.exec(instance_class)?.[1] === kind;
+    const sound = entryIn(INSTANCE_CLASSES, instance_class) && kindOf(instance_class) === kindFor(service);
     return sound
       ? []
       : [fault("aws_config", `${instance_class} is no class of ${service} that phasegate can size or price.`)];

@@ -33,7 +33,7 @@ export function somethingDiscovered({ has }: CheckContext): Problem[] {
 export async function inventoryMatchesProject(context: CheckContext): Promise<Problem[]> {
   const choices = context.choice<TerraformChoices>("terraform") ?? {};
   const inventory = context.has(INVENTORY) ? context.read<Inventory>(INVENTORY) : undefined;
-  if (!context.hasSources) return [];
+  if (!context.hasSources || somethingDiscovered(context).length > 0) return [];
   if (context.mayLackProject && !inventory?.resources.some(({ file }) => isFile(join(context.project, file)))) {
     context.withoutSources();
     return [];

@@ -119,7 +119,9 @@ function configure(subject: Subject, { source, need }: Sized, service: Host): Pl
   if (need.nested_virtualization)
     subject.warn("It uses nested virtualization. Confirm that the class supports that, or choose a metal one.");
   if (need.spot) subject.warn("It runs on Spot machines, and is designed on demand.");
-  const instance = chooseClass("ec2", { ...need, shared_core: need.shared_core || (need.vcpu ?? 0) < 1 }, architecture);
+  const burstable = { ...need, shared_core: need.shared_core || (need.vcpu ?? 0) < 1 };
+  // The largest classes are x86 only.
+  const instance = chooseClass("ec2", burstable, architecture) ?? chooseClass("ec2", burstable, "x86_64");
   const aws = {
     instance_class: instance?.name ?? null,
     ...scaling,

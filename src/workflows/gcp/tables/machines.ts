@@ -8,3 +8,8 @@ export const INSTANCE_CLASSES = awsTable as Record<
   [vcpu: number, gib: number, Architecture, gpus?: number, gpu?: string]
 >;
 export const MACHINE_TYPES = gcpTable as Record<string, [vcpu: number, gb: number, shared?: "shared"]>;
+
+/** `db`, `cache`, or undefined for an EC2 class. */
+export function kindOf(instanceClass: string): string | undefined {
+  return /^(db|cache)\./.exec(instanceClass)?.[1];
+}
