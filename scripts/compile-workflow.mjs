@@ -13,7 +13,7 @@ const REQUIRE =
 /** Lints a workflow, and writes its front matter, validators and artifact types as code. A mistake fails the build. */
 export async function compileWorkflow(name) {
   const { loadWorkflow, schemaCompiler, standaloneCode, code } = await importSource(name);
-  const codeDigest = hashFolders([`src/workflows/${name}`, `design-refs/${name}`]);
+  const codeDigest = hashFolders(["src", `design-refs/${name}`]);
   const { workflow, mistakes } = loadWorkflow({
     name,
     playbooks: `phases/${name}`,
@@ -82,7 +82,7 @@ function hashFolders(folders) {
   const hash = createHash("sha256");
   for (const folder of folders) {
     for (const file of readdirSync(folder, { recursive: true }).sort()) {
-      if (!file.endsWith(".md") && statSync(`${folder}/${file}`).isFile())
+      if (!/^generated|\.md$/.test(file) && statSync(`${folder}/${file}`).isFile())
         hash.update(readFileSync(`${folder}/${file}`));
     }
   }

@@ -1,12 +1,20 @@
-// Installs the dependencies if the lockfile is newer than they are, then builds. Needs nothing but Node and npm.
+// Installs the dependencies unless the pinned versions are there, then builds. Needs nothing but Node and npm.
 import { execSync } from "node:child_process";
-import { statSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
 const root = new URL("../", import.meta.url);
-const modified = (file) => statSync(new URL(file, root), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+const manifest = (folder) => {
+  const file = new URL(`${folder}package.json`, root);
+  return existsSync(file) ? JSON.parse(readFileSync(file, "utf8")) : {};
+};
 
-if (modified("node_modules/.package-lock.json") < modified("package-lock.json")) {
+const { dependencies, devDependencies } = manifest("");
+if (
+  Object.entries({ ...dependencies, ...devDependencies }).some(
+    ([name, version]) => manifest(`node_modules/${name}/`).version !== version,
+  )
+) {
   // The HCL grammar's install script is for a native add-on, and only its wasm file is used.
   execSync("npm ci --ignore-scripts --include=dev --global=false --prefix .", {
     cwd: fileURLToPath(root),

@@ -22,7 +22,15 @@ export const BIN = join(ROOT, "bin/phasegate");
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), "phasegate-test-")));
 afterAll(() => rmSync(scratch, { recursive: true, force: true }));
 
-export const ENV = { NODE_EXTRA_CA_CERTS: undefined, MIGRATION_DIR: undefined, XDG_STATE_HOME: join(scratch, "state") };
+/** No program and no setting of this machine is within the command's reach. */
+export const ENV = {
+  NODE_EXTRA_CA_CERTS: undefined,
+  MIGRATION_DIR: undefined,
+  XDG_STATE_HOME: undefined,
+  XDG_CACHE_HOME: undefined,
+  HOME: join(scratch, "home"),
+  PATH: join(scratch, "no-programs"),
+};
 
 /** A new folder with a space and an accent in its path, and the real command to run in it. */
 export function folder(files = {}, { from = undefined, flags = [], run = "" } = {}) {

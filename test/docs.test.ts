@@ -1,0 +1,81 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { COMMANDS } from "../src/commands/table.ts";
+import { REASONS } from "../src/runner/failure.ts";
+import { folder, ROOT, words } from "./cli.ts";
+import { database, project, resource, SMALL, service } from "./gcp/projects.ts";
+
+const read = (file) => readFileSync(join(ROOT, file), "utf8");
+const markdownIn = (dir) =>
+  readdirSync(join(ROOT, dir), { recursive: true })
+    .filter((file) => file.endsWith(".md"))
+    .map((file) => `${dir}/${file}`);
+const PAGES = ["README.md", ...["docs", "phases", "design-refs"].flatMap(markdownIn)];
+const commandsIn = (text) =>
+  [
+    ...text
+      .replace(/```sh\n(.*?)```/gs, (_, block) => block.replace(/^/gm, "    "))
+      .matchAll(/^ {4}(phasegate .+)$|`(phasegate [^`]+)`/gm),
+  ].map(([, alone, inline]) => alone ?? inline);
+
+describe("every command that is written down", () => {
+  test.each([...new Set(PAGES.flatMap((page) => commandsIn(read(page))))])("%s is parsed", (line) => {
+    const { stdout, stderr } = folder().exec(words(line.replace(/ \[[A-Z]+\]/, "")).slice(1));
+    expect(stdout + stderr).not.toMatch(
+      /unknown (command|option)|missing required|too many arguments|required option|argument missing|^Usage:/m,
+    );
+  });
+
+  test("in the four playbooks runs, in order, to the decision", () => {
+    const terraform =
+      SMALL + service("thumbs") + database("dev", { tier: "db-f1-micro" }) + resource("storage_bucket", "media");
+    const run = project({ "main.tf": terraform, "envs/prod.tfvars": "" }).must("init");
+    const lines = ["discover", "clarify", "design", "estimate", "workshop", "feedback"].flatMap((phase) =>
+      commandsIn(read(`phases/gcp/${phase}.md`)),
+    );
+    // Before its example has answered them, clarify's step stops with its questions.
+    expect(lines.filter((line) => run.follow(line).exit !== 0)).toEqual(["phasegate step clarify"]);
+    expect(run.read("@.phase-status.json").current_phase).toBe("complete");
+  });
+});
+
+test("an agent reads at most 5,000 words from discover to estimate, with the rubrics that it may open", () => {
+  const run = project(SMALL).must("init --defaults");
+  const printed = ["discover", "clarify", "design", "estimate"].map((phase) => {
+    const { playbook } = run.json("next");
+    run.must(`step ${phase}`, `done ${phase}`);
+    return playbook;
+  });
+  const count = (texts) => texts.join(" ").split(/\s+/).length;
+  expect(printed.map((text) => text.split("\n")[0])).toEqual(["# Discover", "# Clarify", "# Design", "# Estimate"]);
+  expect(count([...printed, ...markdownIn("design-refs").map(read)])).toBeLessThanOrEqual(5000);
+});
+
+test("no playbook is over 120 lines", () => {
+  expect(markdownIn("phases").filter((file) => read(file).split("\n").length > 120)).toEqual([]);
+});
+
+test("the manual has every command, flag and reason", () => {
+  const flags = COMMANDS.flatMap(({ options = [] }) => options.map(({ flag }) => `\`${flag.split(" ")[0]}`));
+  const wanted = [...COMMANDS.map(({ name }) => `\`phasegate ${name}`), ...flags];
+  expect(wanted.filter((text) => !read("docs/commands.md").includes(text))).toEqual([]);
+  expect(REASONS.filter((reason) => !read("docs/gates.md").includes(`| \`${reason}\` |`))).toEqual([]);
+});
+
+test("every link and rubric that is named exists", () => {
+  const links = PAGES.flatMap((page) =>
+    [...read(page).matchAll(/\]\(([^)#:]+)[)#]/g)].map(([, target]) => join(dirname(page), target)),
+  );
+  const rubrics = [...read("design-refs/gcp/index.md").matchAll(/`([\w-]+\.(?:md|yaml))`/g)].map(
+    ([, name]) => `design-refs/gcp/${name}`,
+  );
+  expect([...links, ...rubrics].filter((file) => !existsSync(join(ROOT, file)))).toEqual([]);
+});
+
+test("the README shows what the demo really prints", () => {
+  const { stdout } = folder().cli("run", join(ROOT, "examples/shop"), "--defaults", "--run", "run");
+  const shown = /```text\n(.*?)```/s.exec(read("README.md"))[1].split("\n");
+  expect(shown.length).toBeGreaterThan(10);
+  expect(shown.filter((line) => line !== "..." && !stdout.includes(line))).toEqual([]);
+});
