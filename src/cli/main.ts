@@ -4,7 +4,7 @@ import type { Command, Input, Result } from "../commands/command.ts";
 import { execute, failed } from "../commands/execute.ts";
 import { COMMANDS } from "../commands/table.ts";
 import { UsageError } from "../runner/failure.ts";
-import { print, terminal } from "./terminal.ts";
+import { lostOutput, print, terminal } from "./terminal.ts";
 
 let finished = false;
 let input: Input = {};
@@ -67,5 +67,6 @@ function finish({ exit, data }: Result): void {
       ),
     );
   finished = true;
-  process.exitCode = exit;
+  if (lostOutput()) process.stderr.write(`The output could not be written: ${lostOutput()}.\n`);
+  process.exitCode = lostOutput() ? 2 : exit;
 }

@@ -5,6 +5,12 @@ import { render } from "../runner/gate-lines.ts";
 
 const STDOUT = 1;
 let streaming = false;
+let lost: string | undefined;
+
+/** Why some of the output could not be written, if any could not. */
+export function lostOutput(): string | undefined {
+  return lost;
+}
 
 export function terminal(json: boolean): Io {
   return {
@@ -27,7 +33,12 @@ export function print(text: string): void {
     while (!streaming && !isTerminal(STDOUT) && rest.length > 0) rest = rest.subarray(writeSync(STDOUT, rest));
   } catch (error) {
     // A reader that has gone, as after `| head`, must not cut a commit short or change the exit code.
-    if ((error as NodeJS.ErrnoException).code !== "EAGAIN") return;
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === "EPIPE") return;
+    if (code !== "EAGAIN") {
+      lost ??= code === "ENOSPC" ? "the disk is full" : code;
+      return;
+    }
   }
   if (rest.length === 0) return;
   if (!streaming) process.stdout.on("error", () => {});
@@ -44,7 +55,14 @@ async function prompt(text: string): Promise<string> {
   const { createInterface } = await import("node:readline");
   const lines = createInterface({ input: process.stdin, output: process.stdout });
   return new Promise<string>((resolve, reject) => {
-    lines.on("close", () => reject(new UsageError("The questions were left unanswered.")));
-    lines.question(render(text), resolve);
+    const giveUp = () => {
+      print("");
+      reject(new UsageError("The question was left unanswered. Earlier answers are kept."));
+    };
+    lines.once("close", giveUp);
+    lines.question(render(text), (answer) => {
+      lines.off("close", giveUp);
+      resolve(answer);
+    });
   }).finally(() => lines.close());
 }

@@ -6,6 +6,8 @@ export interface Option {
   help: string;
   repeatable?: boolean;
   required?: boolean;
+  /** The part of its value after the equals sign may be a secret, and is never printed. */
+  secret?: boolean;
 }
 
 export interface Command {

@@ -3,6 +3,7 @@ import { plain } from "../report/text.ts";
 import { type Failure, messageOf, Refusal, toFailure, UsageError } from "../runner/failure.ts";
 import { failureLines, sentence } from "../runner/gate-lines.ts";
 import type { Command, Input, Io, Result } from "./command.ts";
+import { commandLine, inputKey } from "./spelling.ts";
 import { exitFor } from "./verdict.ts";
 
 /** Runs a command. Whatever goes wrong comes back as a result, so that no front end shows a stack. */
@@ -16,7 +17,7 @@ export async function execute(command: Command, input: Input, io: Io): Promise<R
 
 export function failed(command: Command | undefined, input: Input, io: Io, error: unknown): Result {
   const refusal = error instanceof Refusal ? error : undefined;
-  const failures = refusal?.failures ?? [failureOf(error, command)];
+  const failures = refusal ? withOwnCommand(refusal, command, input) : [failureOf(error, command)];
   const phase = refusal?.phase ?? input.phase;
   if (command?.gate) io.say(...failureLines(phase ?? "none", failures));
   else if (refusal) for (const failure of failures) io.complain(sentence(failure));
@@ -30,6 +31,17 @@ export function failed(command: Command | undefined, input: Input, io: Io, error
     failures,
   };
   return { exit: error instanceof UsageError ? 2 : exitFor(failures), data };
+}
+
+/** A refused command keeps none of its choices, so the way on is that command again and not a bare verb. */
+function withOwnCommand({ failures, discarded }: Refusal, command: Command | undefined, input: Input): Failure[] {
+  const chooses = command?.options?.some(
+    ({ flag, repeatable }) => (repeatable || /root|reason|clear/.test(flag)) && input[inputKey(flag)] !== undefined,
+  );
+  const guarded = failures.some(({ reason }) => reason === "stale_downstream");
+  if (!command || !(discarded || (chooses && guarded))) return failures;
+  const fix = commandLine(command, { ...input, confirm: guarded });
+  return failures.map((failure) => ({ ...failure, fix }));
 }
 
 function failureOf(error: unknown, command: Command | undefined): Failure {

@@ -33,5 +33,5 @@ export const override: Handler = (input, io) =>
   onPhase({ ...input, phase: "design", workflow: "gcp" }, io, (run, phase) => {
     const config = ((input.config ?? []) as string[]).map((text) => keyAndValue(text, "--config"));
     const request = { ...input, config, clear: input.clear === true } as OverrideRequest;
-    return stepWith(run, phase, { ...withOverride(run.choices, request, estateOf(contextFor(run, phase))) }, io);
+    return stepWith(run, phase, { ...withOverride(run.choices, request, estateOf(contextFor(run, phase))) }, input, io);
   });

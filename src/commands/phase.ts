@@ -17,7 +17,9 @@ export const begin: Handler = (input, io) =>
   });
 
 export const step: Handler = (input, io) =>
-  onPhase(input, io, async (run, phase) => stepWith(run, phase, await withInput(run, run.choices, input, io), io));
+  onPhase(input, io, async (run, phase) =>
+    stepWith(run, phase, await withInput(run, run.choices, input, io), input, io),
+  );
 
 export const done: Handler = (input, io) =>
   onPhase(input, io, async (run, phase) => report(run, await transition.done(run, phase), io));
@@ -43,8 +45,12 @@ export const approve: Handler = async (input, io) =>
     return { exit: 0, data: { ok: true, workflow: run.workflow.name, approval } };
   });
 
-export async function stepWith(run: Run, phase: Phase, choices: Choices, io: Io): Promise<Result> {
-  const { notes, written = [], questions = [] } = await transition.step(run, phase, choices, true);
+export async function stepWith(run: Run, phase: Phase, choices: Choices, input: Input, io: Io): Promise<Result> {
+  const {
+    notes,
+    written = [],
+    questions = [],
+  } = await transition.step(run, phase, choices, { keepAll: true, confirm: input.confirm });
   if (questions.length > 0) {
     io.say(...notes, `The ${phase.name} phase is waiting for answers.`, "", describeQuestions(questions), "");
     io.say(`Next: ${run.command(`step ${phase.name}`)} --set KEY=VALUE`);

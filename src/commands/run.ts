@@ -1,61 +1,34 @@
 import { shownPath } from "../report/text.ts";
 import { withLock } from "../runner/commit.ts";
-import { createRun } from "../runner/create.ts";
-import { type Drive, drive, type Stop } from "../runner/drive.ts";
+import { inNewRun } from "../runner/create.ts";
+import { drive, type Stop } from "../runner/drive.ts";
 import { Refusal } from "../runner/failure.ts";
 import type { Verdict } from "../runner/gate.ts";
 import { sentence } from "../runner/gate-lines.ts";
 import { phaseNamed } from "../runner/graph.ts";
-import { openRun, type Target } from "../runner/run.ts";
-import { saveChoices } from "../runner/transitions.ts";
+import { openRun, type Run, type Target } from "../runner/run.ts";
 import { askAtTerminal, describeQuestions, withInput } from "./answers.ts";
 import type { Handler, Input, Io } from "./command.ts";
-import { chooseWorkflow, findTarget, whereabouts } from "./target.ts";
+import { findTarget, newTarget } from "./target.ts";
 import { exitFor, report } from "./verdict.ts";
 
-export const init: Handler = async (input, io) => {
-  const { target, discard } = createRun(whereabouts(input, io), await chooseWorkflow(input, io));
-  try {
-    await withLock(target, async (opened) => saveChoices(opened, await withInput(target, opened.choices, input, io)));
-  } catch (error) {
-    discard();
-    throw error;
-  }
-  const folder = shownPath(io.cwd, target.dir);
-  io.say(`Started a ${target.workflow.name} run in ${folder}`, `Next: ${target.command("next")}`);
-  return { exit: 0, data: { ok: true, workflow: target.workflow.name, run: folder, next: target.command("next") } };
-};
-
 export const run: Handler = async (input, io) => {
-  const { target, discard } = await resumeOrStart(input, io);
+  const { target, isNew } = await resumeOrStart(input, io);
   const verdicts: Verdict[] = [];
   const gates: object[] = [];
-  let stop: Stop;
-  try {
-    stop = await withLock(target, async (opened) => {
-      const plan: Drive = {
-        choices: await withInput(target, opened.choices, input, io),
-        until: typeof input.until === "string" ? phaseNamed(target.workflow, input.until) : undefined,
-        confirm: input.confirm === true,
-        onVerdict(verdict) {
-          verdicts.push(verdict);
-          gates.push(report(target, verdict, io).data);
-        },
-        onNotes: (notes) => io.say(...notes),
-        ask: io.prompt && ((questions, choices) => askAtTerminal(target, questions, choices, io)),
-      };
-      return drive(target, plan);
+  const work = async (opened: Run) =>
+    drive(target, {
+      choices: await withInput(target, opened.choices, input, io),
+      until: typeof input.until === "string" ? phaseNamed(target.workflow, input.until) : undefined,
+      confirm: input.confirm === true,
+      onVerdict(verdict) {
+        verdicts.push(verdict);
+        gates.push(report(target, verdict, io).data);
+      },
+      onNotes: (notes) => io.say(...notes),
+      ask: io.prompt && ((questions, choices) => askAtTerminal(target, questions, choices, io)),
     });
-  } catch (error) {
-    if (verdicts.length > 0 || !discard) throw error;
-    // A new run that passed nothing is taken away, so the way on is to run again, not to take a step in it.
-    discard();
-    if (!(error instanceof Refusal)) throw error;
-    throw new Refusal(
-      error.failures.map((failure) => ({ ...failure, fix: target.command("run") })),
-      error.phase,
-    );
-  }
+  const stop = await (isNew ? inNewRun(target, work, () => verdicts.length > 0) : withLock(target, work));
 
   const folder = shownPath(io.cwd, target.dir);
   if (stop.kind === "waiting") sayWaiting(target, stop, io);
@@ -76,12 +49,12 @@ export const run: Handler = async (input, io) => {
   return { exit: stop.kind === "waiting" ? 3 : exitFor(data.failures), data };
 };
 
-async function resumeOrStart(input: Input, io: Io): Promise<{ target: Target; discard?(): void }> {
+async function resumeOrStart(input: Input, io: Io): Promise<{ target: Target; isNew: boolean }> {
   try {
-    return { target: await findTarget(input, io) };
+    return { target: await findTarget(input, io), isNew: false };
   } catch (error) {
     if (!(error instanceof Refusal) || error.failures[0]?.reason !== "missing") throw error;
-    return createRun(whereabouts(input, io), await chooseWorkflow(input, io));
+    return { target: await newTarget(input, io, false), isNew: true };
   }
 }
 

@@ -8,7 +8,7 @@ const RUN: Option[] = [
 
 const TERRAFORM: Option[] = [
   { flag: "--root <dir>", help: "the root module to read, relative to the project" },
-  { flag: "--var <name=value>", help: "a Terraform variable", repeatable: true },
+  { flag: "--var <name=value>", help: "a Terraform variable", repeatable: true, secret: true },
   { flag: "--var-file <file>", help: "a file of Terraform variables", repeatable: true },
   { flag: "--state <file>", help: "a state file, or the output of terraform show -json", repeatable: true },
   { flag: "--exclude <glob>", help: "files to leave out; the inventory records them", repeatable: true },
@@ -40,8 +40,12 @@ export const COMMANDS: Command[] = [
     name: "init",
     summary: "Start a run",
     args: ["[project]"],
-    options: [...ANSWERS, ...RUN],
-    load: async () => (await import("./run.ts")).init,
+    options: [
+      ...ANSWERS,
+      { flag: "--confirm", help: "replace a status file that cannot be read, keeping all else" },
+      ...RUN,
+    ],
+    load: async () => (await import("./init.ts")).init,
   },
   {
     name: "status",
@@ -67,7 +71,7 @@ export const COMMANDS: Command[] = [
     name: "step",
     summary: "Do a phase's mechanical work",
     args: ["<phase>"],
-    options: [...ANSWERS, ...RUN],
+    options: [...ANSWERS, CONFIRM, ...RUN],
     gate: true,
     load: async () => (await import("./phase.ts")).step,
   },
@@ -134,6 +138,7 @@ export const COMMANDS: Command[] = [
       { flag: "--config <key=value>", help: "a key of aws_config", repeatable: true },
       { flag: "--clear", help: "take the override back" },
       { ...REASON, required: false },
+      CONFIRM,
       ...RUN,
     ],
     gate: true,

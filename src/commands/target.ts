@@ -2,7 +2,7 @@ import { basename, resolve } from "node:path";
 import { listFiles, STATUS_FILE } from "../project/walk.ts";
 import { openDisk } from "../runner/disk.ts";
 import { Refusal, UsageError } from "../runner/failure.ts";
-import { locate, projectFolder, type Whereabouts } from "../runner/locate.ts";
+import { locate, newPlace, projectFolder, type Whereabouts } from "../runner/locate.ts";
 import { failureIn, type Target } from "../runner/run.ts";
 import { parseStatus } from "../runner/status.ts";
 import type { Workflow } from "../runner/workflow.ts";
@@ -25,6 +25,11 @@ export async function findTarget(input: Input, io: Io): Promise<Target> {
   const name = status.workflow ?? UNNAMED_WORKFLOW;
   if (wanted !== undefined && wanted !== name) throw new UsageError(`This is a run of ${name}, not of ${wanted}.`);
   return { ...place, workflow: await loadNamed(name, where), trustCommands: input.trustCommands === true };
+}
+
+export async function newTarget(input: Input, io: Io, another: boolean): Promise<Target> {
+  const workflow = await chooseWorkflow(input, io);
+  return { ...newPlace(whereabouts(input, io), workflow.name, another), workflow };
 }
 
 /** The workflow for a new run: the one named, or the one that the project's files call for. */

@@ -3,11 +3,14 @@ export class InputError extends Error {
   /** Relative to the project, with forward slashes. */
   readonly file: string | undefined;
   readonly line: number | undefined;
+  /** Flags that mend it, when given to the same command. */
+  readonly remedy: string | undefined;
 
-  constructor(message: string, where: { file?: string; line?: number } = {}) {
+  constructor(message: string, where: { file?: string; line?: number; remedy?: string } = {}) {
     super(message);
     this.file = where.file;
     this.line = where.line;
+    this.remedy = where.remedy;
   }
 
   withLine(): string {

@@ -15,7 +15,7 @@ export async function approve(
   if (!PROSE.test(given.reason)) throw new UsageError("An approval needs a real --reason.");
   const seen: ApprovalRequest[] = [];
   for (const phase of run.workflow.phases) {
-    seen.push(...(await judge(run, phase)).requests);
+    seen.push(...(await judge(run, phase, true)).requests);
     const request = seen.find(({ id }) => id === given.id);
     if (!request) continue;
     const approval = { ...given, digest: request.digest, timestamp: timestamp() };

@@ -28,6 +28,7 @@ export async function runChecks(run: Run, phase: Phase, isClaim: boolean): Promi
   const requests: ApprovalRequest[] = [];
   const sections = new Set<string>();
   const watched: string[][] = [];
+  const globs: string[] = [];
   const commands: Promise<unknown>[] = [];
   const isApproved = ({ id, digest }: ApprovalRequest) =>
     run.approvals.some((given) => given.id === id && given.digest === digest);
@@ -62,7 +63,10 @@ export async function runChecks(run: Run, phase: Phase, isClaim: boolean): Promi
     withoutSources() {
       hasSources = false;
     },
-    watch: (files) => void watched.push(files),
+    watch(files, more = []) {
+      watched.push(files);
+      globs.push(...more);
+    },
     handedOver: <T>(artifact: string) => contentAt(run, lastKept(run, ancestors(run.workflow, phase), artifact)) as T,
     requireApproval(id, subject, description) {
       const wanted = { id, digest: digestOf(subject), description, command: false };
@@ -95,7 +99,7 @@ export async function runChecks(run: Run, phase: Phase, isClaim: boolean): Promi
         });
     }
   }
-  return { problems, requests, hasSources, receipt: observe(run, phase, sections, watched.flat()) };
+  return { problems, requests, hasSources, receipt: observe(run, phase, sections, watched.flat(), globs) };
 }
 
 export function inputProblem(error: InputError): Problem {

@@ -32,7 +32,11 @@ export interface Change {
 }
 
 /** Does the work on a freshly opened run while no other process can change it. A dead holder's lock lapses. */
-export async function withLock<T>(target: Target, work: (run: Run) => Promise<T>): Promise<T> {
+export function withLock<T>(target: Target, work: (run: Run) => Promise<T>): Promise<T> {
+  return locked(target, () => work(openRun(target)));
+}
+
+export async function locked<T>(target: Target, work: () => Promise<T>): Promise<T> {
   const { default: lockfile } = await import("proper-lockfile");
   const retries = { retries: LOCK_WAIT_SECONDS * 10, factor: 1, minTimeout: 100 };
   // A lost lock needs no alarm of its own: a commit compares the disk with what was read.
@@ -48,7 +52,7 @@ export async function withLock<T>(target: Target, work: (run: Run) => Promise<T>
       throw new Refusal([failureIn(target, { file: ".lock", reason: "blocked", message })]);
     });
   try {
-    return await work(openRun(target));
+    return await work();
   } catch (error) {
     if (error instanceof Refusal) error.workflow = target.workflow.name;
     throw error;

@@ -1,44 +1,65 @@
-import { readdirSync, rmSync } from "node:fs";
-import { basename } from "node:path";
-import { RUNS_FOLDER, STATUS_FILE } from "../project/walk.ts";
-import { writeAll, writeError } from "./commit.ts";
+import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { basename, join } from "node:path";
+import { STATUS_FILE } from "../project/walk.ts";
+import { locked, writeAll, writeError } from "./commit.ts";
+import { openDisk } from "./disk.ts";
+import { Refusal, UsageError } from "./failure.ts";
 import { toJson } from "./json.ts";
-import { makeRunFolder, type Whereabouts } from "./locate.ts";
-import type { Target } from "./run.ts";
+import { openRun, type Run, type Target } from "./run.ts";
 import { withPhases } from "./status.ts";
-import type { Workflow } from "./workflow.ts";
 
-/** Starts a run, with its first phase open. `discard` takes away all that was made, for a run that came to nothing. */
-export function createRun(where: Whereabouts, workflow: Workflow): { target: Target; discard(): void } {
-  let folder: ReturnType<typeof makeRunFolder>;
+/**
+ * Starts a run and does the work in it, under one lock. If another process has just started it, that one is used.
+ * When the work throws and `isWorthKeeping` says no, all that was made is taken away again.
+ */
+export async function inNewRun<T>(
+  target: Target,
+  work: (run: Run) => Promise<T>,
+  isWorthKeeping = () => false,
+): Promise<T> {
+  const { dir } = target;
+  const made = makeFolder(target);
+  return locked(target, async () => {
+    const before = readdirSync(dir).filter((name) => name !== ".lock");
+    if (before.includes(STATUS_FILE)) return work(openRun(target));
+    try {
+      const files = new Map([[STATUS_FILE, firstStatus(target)]]);
+      // Ignoring everything would hide whatever else the folder holds.
+      if (before.length === 0) files.set(".gitignore", "# Delete this file to commit the run.\n*\n");
+      if (!before.includes(".gitattributes"))
+        files.set(".gitattributes", "# Receipts hash these files byte for byte.\n* -text\n");
+      writeAll(target, files, []);
+      return await work(openRun(target));
+    } catch (error) {
+      if (isWorthKeeping()) throw error;
+      const ours = readdirSync(dir).filter((name) => !before.includes(name));
+      for (const path of made ? [made] : ours.map((name) => join(dir, name)))
+        rmSync(path, { recursive: true, force: true });
+      if (error instanceof Refusal) error.discarded = true;
+      throw error;
+    }
+  });
+}
+
+/** Sets a damaged status file aside for a new one. Artifacts and choices stay, and every gate must be passed again. */
+export function replaceStatus(target: Target): Promise<string | undefined> {
+  return locked(target, async () => writeAll(target, new Map([[STATUS_FILE, firstStatus(target)]]), [STATUS_FILE]));
+}
+
+/** Gives the outermost folder that was not there before. */
+function makeFolder({ dir, workflow }: Target): string | undefined {
+  const sources = workflow.phases.flatMap((phase) => phase.sources);
+  const [source] = existsSync(dir) ? openDisk(dir, dir).matchSources(sources) : [];
+  // A run folder is left out of every scan, so one among the sources would hide them.
+  if (source) throw new UsageError(`A run needs a folder of its own, and ${basename(dir)} holds ${source}.`);
   try {
-    folder = makeRunFolder(where, workflow.name);
+    return mkdirSync(dir, { recursive: true });
   } catch (error) {
-    const failed = error as NodeJS.ErrnoException;
-    throw failed.code ? writeError(failed, where.run ?? RUNS_FOLDER) : error;
+    throw writeError(error as NodeJS.ErrnoException, dir);
   }
-  const { place, made } = folder;
-  const before = readdirSync(place.dir);
-  const discard = () => {
-    const ours = made
-      ? [made]
-      : readdirSync(place.dir)
-          .filter((name) => !before.includes(name))
-          .map((name) => `${place.dir}/${name}`);
-    for (const path of ours) rmSync(path, { recursive: true, force: true });
-  };
+}
+
+function firstStatus({ dir, workflow }: Target): string {
   const opened = Object.fromEntries(workflow.phases.slice(0, 1).map(({ name }) => [name, "in_progress" as const]));
-  const status = withPhases({ migration_id: basename(place.dir), phases: {} }, workflow, opened);
-  const files: [string, string][] = [
-    [".gitignore", "# Delete this file to commit the run.\n*\n"],
-    [".gitattributes", "# Receipts hash these files byte for byte.\n* -text\n"],
-    [STATUS_FILE, toJson(status)],
-  ];
-  try {
-    writeAll(place, new Map(files.filter(([name]) => !before.includes(name))), []);
-  } catch (error) {
-    discard();
-    throw error;
-  }
-  return { target: { ...place, workflow }, discard };
+  return toJson(withPhases({ migration_id: basename(dir), phases: {} }, workflow, opened));
 }

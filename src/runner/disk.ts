@@ -28,18 +28,18 @@ export interface Disk {
 
 export function openDisk(runDir: string, project: string): Disk {
   const entries = new Map<string, Entry>();
-  const matches = new Map<string[], string[]>();
+  const matches = new Map<string, string[]>();
   const sources = new Map<string, string | null>();
   return {
     entry: (path) => remember(entries, path, () => readEntry(runDir, path)),
-    matchSources: (globs) => remember(matches, globs, () => match(project, globs)),
+    matchSources: (globs) => remember(matches, globs.join("\n"), () => match(project, globs)),
     sourceHash: (file) => remember(sources, file, () => hashSource(join(project, file))),
     changedSinceRead: () => [
       ...[...entries].filter(([path, { hash }]) => readEntry(runDir, path).hash !== hash).map(([path]) => path),
       ...[...sources].filter(([file, hash]) => hashSource(join(project, file)) !== hash).map(([file]) => file),
       ...[...matches].flatMap(([globs, before]) => {
         const known = new Set(before);
-        return match(project, globs).filter((file) => !known.has(file));
+        return match(project, globs.split("\n")).filter((file) => !known.has(file));
       }),
     ],
   };
@@ -91,6 +91,7 @@ function readFolder(folder: string): Entry {
 }
 
 function match(project: string, globs: string[]): string[] {
+  if (globs.join("") === "") return [];
   const ignore = globs.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1));
   const wanted = globs.filter((glob) => !glob.startsWith("!"));
   const matches = picomatch(wanted, { dot: true, ignore });

@@ -38,7 +38,8 @@ async function advance(target: Target, phase: Phase, plan: Drive): Promise<Stop 
   if (isSkipped(run, phase)) return undefined;
   if (statusOf(run, phase) === "pending") {
     const usual = !phase.optional ? "do" : plan.choices.defaults ? "skip" : "ask";
-    const intent = run.workflow.code.intent?.(phase, plan.choices) ?? usual;
+    const wanted = run.workflow.code.intent?.(phase, plan.choices) ?? usual;
+    const intent = wanted === "stop" && phase === plan.until ? "do" : wanted;
     if (intent === "skip") plan.onNotes((await skip(run, phase)).notes);
     if (intent === "ask") return { kind: "waiting", phase, questions: [] };
     if (intent !== "do") return undefined;
@@ -49,13 +50,14 @@ async function advance(target: Target, phase: Phase, plan: Drive): Promise<Stop 
     const obstacles = reentry(run, phase);
     if (obstacles.length > 0 && !plan.confirm)
       throw new Refusal([...(await staleness({ ...run, choices: plan.choices }, phase)), ...obstacles], phase.name);
-    if (obstacles.length > 0 || !phase.step) plan.onNotes((await begin(run, phase, plan.confirm)).notes);
+    if (!phase.step) plan.onNotes((await begin(run, phase, plan.confirm)).notes);
     while (phase.step) {
-      const { notes, questions = [] } = await step(openRun(target), phase, plan.choices);
+      const { notes, questions = [] } = await step(openRun(target), phase, plan.choices, { confirm: plan.confirm });
       plan.onNotes(notes);
       if (questions.length === 0) break;
       if (!plan.ask) return { kind: "waiting", phase, questions };
-      plan.choices = await plan.ask(questions, plan.choices);
+      // One at a time: the next turn saves the answer, and it may settle the others.
+      plan.choices = await plan.ask(questions.slice(0, 1), plan.choices);
     }
     run = openRun(target);
     verdict = await judge({ ...run, choices: plan.choices }, phase);

@@ -48,6 +48,8 @@ export class Refusal extends Error {
   readonly phase: string | undefined;
   /** Filled in on the way up, once the run's workflow is known. */
   workflow: string | undefined;
+  /** The run was new, and has been taken away again. */
+  discarded = false;
 
   constructor(failures: Failure[], phase?: string) {
     super(failures.map((failure) => `${failure.file}: ${failure.message}`).join("\n"));

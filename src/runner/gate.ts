@@ -24,7 +24,7 @@ export interface Verdict extends Judgment {
 }
 
 /** The gate of one phase. It changes nothing. */
-export async function judge(run: Run, phase: Phase): Promise<Verdict> {
+export async function judge(run: Run, phase: Phase, recheck = false): Promise<Verdict> {
   const judgment = await prerequisites(run, phase);
   const receipt = receiptOf(run, phase);
   const claim = statusOf(run, phase) === "completed" && !receipt;
@@ -32,7 +32,7 @@ export async function judge(run: Run, phase: Phase): Promise<Verdict> {
   if (!isSkipped(run, phase)) {
     if (redone) judgment.failures.push(...reentry(run, phase));
     // What matches its receipt has passed already. An inner run is always checked, and so is everything in `verify`.
-    if (redone || claim || isInner(run, phase)) await merits(run, phase, judgment, claim);
+    if (recheck || redone || claim || isInner(run, phase)) await merits(run, phase, judgment, claim);
     // With no receipt to compare, the sign that a phase was redone is that later work no longer follows from it.
     if (claim && judgment.failures.length === 0 && !(await laterWorkHolds(run, phase))) {
       judgment.failures.push(...reentry(run, phase));
@@ -107,7 +107,7 @@ export function reentry(run: Run, phase: Phase): Failure[] {
 export function redoCommand(run: Run, phase: Phase): string {
   if (reentry(run, phase).length > 0) return `begin ${phase.name} --confirm`;
   if (phase.step) return `step ${phase.name}`;
-  return statusOf(run, phase) === "completed" && !isInner(run, phase) ? `begin ${phase.name}` : "next";
+  return statusOf(run, phase) === "completed" ? `done ${phase.name}` : "next";
 }
 
 export function routeFailures(run: Run, phase: Phase): Failure[] {

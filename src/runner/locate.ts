@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { RUNS_FOLDER, STATUS_FILE } from "../project/walk.ts";
 import { shellWord } from "../report/text.ts";
@@ -32,19 +32,19 @@ export function locate(where: Whereabouts, isWanted: (workflow: string | undefin
   return placeOf(where, runs[0] ?? join(project, RUNS_FOLDER));
 }
 
-/** Makes the folder for a new run. `made` is the outermost folder that was not there before. */
-export function makeRunFolder(where: Whereabouts, workflow: string): { place: Place; made?: string } {
+/** Where a new run goes. With `another`, past the runs that the project has. */
+export function newPlace(where: Whereabouts, workflow: string, another: boolean): Place {
   const project = projectFolder(where);
   let dir = where.run === undefined ? undefined : resolve(where.cwd, where.run);
   for (let number = 1; dir === undefined; number++) {
     const candidate = join(project, RUNS_FOLDER, `${workflow}-${String(number).padStart(3, "0")}`);
-    if (!existsSync(join(candidate, STATUS_FILE))) dir = candidate;
+    if (!another || !existsSync(join(candidate, STATUS_FILE))) dir = candidate;
   }
-  if (existsSync(join(dir, STATUS_FILE))) throw new UsageError(`${where.run} already holds a run.`);
-  const place = placeOf(where, dir, where.run === undefined && runsIn(project).length > 0);
+  if (another && existsSync(join(dir, STATUS_FILE))) throw new UsageError(`${where.run} already holds a run.`);
+  const place = placeOf(where, dir, where.run === undefined && runsIn(project).some((other) => other !== dir));
   if (`${place.project}${sep}`.startsWith(`${dir}${sep}`))
     throw new UsageError("A run needs a folder of its own, not one that holds the project.");
-  return { place, made: mkdirSync(dir, { recursive: true }) };
+  return place;
 }
 
 export function projectFolder({ cwd, project = "." }: Whereabouts): string {

@@ -31,6 +31,8 @@ export type Hashes = Record<string, string | null>;
 export interface Receipt {
   gate: string;
   skipped?: true;
+  /** What its checks asked to have watched, beside the phase's `sources`. */
+  globs?: string[];
   inputs: Hashes;
   outputs: Hashes;
   sources: Hashes;

@@ -14,13 +14,13 @@ export interface Status {
   [key: string]: unknown;
 }
 
-const RESTORE = "Restore it from a copy, or move the run folder away and start again.";
+const RESTORE = "Restore it from a copy, or have it replaced, after which each phase is gated afresh.";
 
 /** What can be said of the status file before its workflow is known. */
 export function parseStatus(entry: Entry): { status?: Status; problems: Problem[] } {
   const file = STATUS_FILE;
-  const refuse = (problem: Omit<Problem, "file">) => ({ problems: [{ file, fix: "init", ...problem }] });
-  if (entry.hash === null) return refuse({ reason: "missing", message: "No run has been started here." });
+  const refuse = (problem: Omit<Problem, "file">) => ({ problems: [{ file, fix: "init --confirm", ...problem }] });
+  if (entry.hash === null) return refuse({ reason: "missing", message: "No run has been started here.", fix: "init" });
   const { value, problems } = parseJson(file, entry);
   if (problems[0]) return refuse({ message: `${problems[0].message} ${RESTORE}` });
   if (!isObject(value) || !isObject(value.phases)) return refuse({ message: `It has no "phases" object. ${RESTORE}` });
@@ -40,7 +40,7 @@ export function statusProblems(status: Status, workflow: Workflow): Problem[] {
     file: STATUS_FILE,
     path,
     message: `${message} ${RESTORE}`,
-    fix: "status",
+    fix: "init --confirm",
   });
   const problems = Object.entries(status.phases).flatMap(([name, value]) => {
     if (!names.includes(name))

@@ -22,9 +22,8 @@ export interface Outcome {
 /** Opens or reopens a phase. With `confirm`, later work is reset rather than being a reason to refuse. */
 export async function begin(run: Run, phase: Phase, confirm: boolean): Promise<Outcome> {
   const judgment = await admit(run, phase, confirm ? [] : reentry(run, phase));
-  const stays = isInner(run, phase) && reentry(run, phase).length === 0;
   const change = { event: { event: "begin", phase: phase.name, confirm }, ...recorded(run, judgment) };
-  const folder = commit(run, stays ? change : reopened(run, phase, change));
+  const folder = commit(run, staysInner(run, phase) ? change : reopened(run, phase, change));
   return { notes: [...judgment.notes, ...movedTo(folder)] };
 }
 
@@ -32,13 +31,21 @@ export async function begin(run: Run, phase: Phase, confirm: boolean): Promise<O
  * Does a phase's mechanical work, unless it has open questions. New choices are kept only if the step accepts them:
  * all of them with `keepAll`, and otherwise the sections that it read.
  */
-export async function step(saved: Run, phase: Phase, choices: Choices, keepAll = false): Promise<Outcome> {
+export async function step(
+  saved: Run,
+  phase: Phase,
+  choices: Choices,
+  { keepAll = false, confirm = false } = {},
+): Promise<Outcome> {
   const work = phase.step ? saved.workflow.code.steps?.[phase.step] : undefined;
   if (!work)
     throw new UsageError(
       `The ${phase.name} phase has no mechanical step. See what it needs with: ${saved.command("next")}`,
     );
-  const judgment = await admit(saved, phase, [...reentry(saved, phase), ...routeFailures(saved, phase)]);
+  const judgment = await admit(saved, phase, [
+    ...(confirm ? [] : reentry(saved, phase)),
+    ...routeFailures(saved, phase),
+  ]);
   const sections = new Set(keepAll ? Object.keys(choices) : ["defaults"]);
   const context = contextFor({ ...saved, choices }, phase, sections);
   let questions: Question[];
@@ -48,7 +55,10 @@ export async function step(saved: Run, phase: Phase, choices: Choices, keepAll =
     if (questions.length === 0) results = await work(context);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    throw new Refusal([failureIn(saved, inputProblem(error), `step ${phase.name}`)], phase.name);
+    throw new Refusal(
+      [failureIn(saved, inputProblem(error), ["step", phase.name, error.remedy ?? []].flat().join(" "))],
+      phase.name,
+    );
   }
 
   const accepted = {
@@ -79,7 +89,7 @@ export async function step(saved: Run, phase: Phase, choices: Choices, keepAll =
     if (content) change.files.set(name, content);
   }
   if (digestOf(accepted) !== digestOf(saved.choices)) change.files.set(CHOICES_FILE, toJson(accepted));
-  const folder = commit(saved, isInner(saved, phase) ? change : reopened(saved, phase, change));
+  const folder = commit(saved, staysInner(saved, phase) ? change : reopened(saved, phase, change));
   return { notes: [...judgment.notes, ...movedTo(folder)], written: written.filter((name) => change.files.has(name)) };
 }
 
@@ -145,6 +155,10 @@ async function admit(run: Run, phase: Phase, obstacles: Failure[]): Promise<Judg
   const failures = [...judgment.failures, ...obstacles];
   if (failures.length > 0) throw new Refusal(failures, phase.name);
   return judgment;
+}
+
+function staysInner(run: Run, phase: Phase): boolean {
+  return isInner(run, phase) && reentry(run, phase).length === 0;
 }
 
 type Recorded = Required<Pick<Change, "files" | "receipts">>;

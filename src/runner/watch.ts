@@ -43,16 +43,25 @@ export function held(phase: Phase): string[] {
 }
 
 /** The receipt that the phase would get now. Choices and extra sources are those that its checks read. */
-export function observe(run: Run, phase: Phase, sections: Iterable<string>, extraSources: Iterable<string>): Receipt {
+export function observe(
+  run: Run,
+  phase: Phase,
+  sections: Iterable<string>,
+  extraSources: Iterable<string>,
+  globs: string[] = [],
+): Receipt {
   const hashes = (names: Iterable<string>, hash: (name: string) => string | null): Hashes =>
     Object.fromEntries([...new Set(names)].sort().map((name) => [name, hash(name)]));
   const artifactHash = (name: string) => run.disk.entry(pathFor(run, phase, name)).hash;
   const inputs = ancestors(run.workflow, phase)
     .flatMap(outputs)
     .filter((name) => !phase.updates.includes(name));
-  const sources = watchesSources(run, phase) ? [...run.disk.matchSources(phase.sources), ...extraSources] : [];
+  const sources = watchesSources(run, phase)
+    ? [...run.disk.matchSources([...phase.sources, ...globs]), ...extraSources]
+    : [];
   return {
     gate: run.workflow.digest,
+    globs,
     inputs: hashes(inputs, artifactHash),
     outputs: hashes(held(phase), artifactHash),
     sources: hashes(sources, run.disk.sourceHash),
@@ -64,15 +73,20 @@ export type Drift = Problem & { own: boolean };
 
 /** How the disk differs from a receipt. `own` marks the phase's own artifacts. */
 export function drift(run: Run, phase: Phase, receipt: Receipt): Drift[] {
-  const now = observe(run, phase, Object.keys(receipt.choices), Object.keys(receipt.sources));
+  const now = observe(run, phase, Object.keys(receipt.choices), Object.keys(receipt.sources), receipt.globs);
   const since = `since ${phase.name} passed its gate`;
+  const watched = Object.keys(now.sources).filter((file) => receipt.sources[file]);
+  if (run.projectAssumed && watched[0] && watched.every((file) => now.sources[file] === null)) {
+    const message =
+      "It is not in the current folder, and nor is any other source of this run. Say where the project is.";
+    return [{ file: watched[0], reason: "stale", message, fix: 'status --project "<folder>"', own: false }];
+  }
   const compare = (part: "inputs" | "outputs" | "sources"): Drift[] =>
     Object.entries(now[part]).flatMap(([file, hash]) => {
       const before = receipt[part][file] ?? null;
       if (hash === before) return [];
       const verb = hash === null ? "gone" : before === null ? "appeared" : "changed";
-      const elsewhere = part === "sources" && hash === null && run.projectAssumed;
-      const message = `It has ${verb} ${since}.${elsewhere ? " If the project is not the current folder, name it with --project." : ""}`;
+      const message = `It has ${verb} ${since}.`;
       const reason = hash === null && part !== "sources" ? "missing" : "stale";
       return [{ file, reason, message, own: part === "outputs" }];
     });

@@ -112,8 +112,8 @@ export interface CheckContext extends Context {
   mayLackProject: boolean;
   /** Says that the sources turned out not to be this run's, so the phase is judged on its artifacts alone. */
   withoutSources(): void;
-  /** Adds project files that the result depends on to those that `sources` matches. */
-  watch(files: string[]): void;
+  /** Adds project files that the result depends on, and globs of more, to those that `sources` matches. */
+  watch(files: string[], globs?: string[]): void;
   /** An artifact in `updates`, as it was when this phase took it over. */
   handedOver<T>(artifact: string): T;
   /** Fails the gate with `needs_approval` unless a person has approved exactly this subject. */

@@ -212,9 +212,7 @@ describe("design stops", () => {
   });
 
   test("a hand-written run is not judged against Terraform that merely lies in the current folder", () => {
-    expect(
-      handWritten(WHOLE).write("other/main.tf", resource("pubsub_topic", "theirs")).cli("check", "design").exit,
-    ).toBe(0);
+    expect(handWritten(WHOLE).write("main.tf", resource("pubsub_topic", "theirs")).cli("check", "design").exit).toBe(0);
   });
 });
 

@@ -285,6 +285,11 @@ describe("commands and approvals", () => {
     expect([clone.cli("verify", "--trust-commands").exit, clone.has("ran")]).toEqual([0, true]);
   });
 
+  test("an approval that verify asks for can be given", () => {
+    const clone = running(TOUCH).must("approve tests --reason Ours", "done only").copy();
+    expect(clone.must("approve tests --reason 'Ours here too'").cli("verify").exit).toBe(0);
+  });
+
   test("an approval covers one draft, and cannot be given ahead", () => {
     const run = sent().must("begin draft --confirm").write("@draft.md", "Other news.");
     expect(run.cli("approve", "editor", "--reason", "In advance").exit).toBe(2);

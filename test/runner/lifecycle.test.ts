@@ -217,6 +217,11 @@ describe("optional and inner runs", () => {
     expect(run.write("@remarks.md", "Shorter.").cli("done", "polish").gates).toEqual([handoff("polish", "remarks.md")]);
   });
 
+  test("next leads from an edited phase to its gate", () => {
+    const run = drafted().must("begin polish").write("@draft.md", "Better news.");
+    expect(run.follow(run.json("next").next).gates).toEqual(["CHECK_OK | phase=draft | artifacts=draft.md,pictures/"]);
+  });
+
   test("a phase that the reviser does not list is still guarded", () => {
     expect(drafted().must("begin polish").cli("step", "outline").gates).toEqual([
       fail("outline", "draft.md", "stale_downstream"),

@@ -1,3 +1,4 @@
+import { digestOf } from "../../../runner/disk.ts";
 import type { Problem } from "../../../runner/failure.ts";
 import type { CheckContext } from "../../../runner/workflow.ts";
 import { DESIGN, type Entry, type Override, unitsOfEntry } from "../artifacts.ts";
@@ -16,7 +17,10 @@ export function designFollowsPreferences(context: CheckContext): Problem[] {
     { at: [], named: view.design.aws_region },
     ...view.design.clusters.map(({ aws_region }, index) => ({ at: ["clusters", index], named: aws_region })),
   ];
+  const { made_from = digestOf(view.preferences) } = view.design;
+  const outdated: Problem = { file: DESIGN, reason: "stale", message: "It was made from other answers than today's." };
   return [
+    ...(made_from === digestOf(view.preferences) ? [] : [outdated]),
     ...regions
       .filter(({ named }) => named !== undefined && named !== region)
       .map(({ at }) => ({ file: DESIGN, path: [...at, "aws_region"], message: `The target region is ${region}.` })),

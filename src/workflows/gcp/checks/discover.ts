@@ -1,5 +1,3 @@
-import { join } from "node:path";
-import { isFile } from "../../../project/walk.ts";
 import { digestOf } from "../../../runner/disk.ts";
 import type { Problem } from "../../../runner/failure.ts";
 import type { CheckContext } from "../../../runner/workflow.ts";
@@ -34,17 +32,21 @@ export async function inventoryMatchesProject(context: CheckContext): Promise<Pr
   const choices = context.choice<TerraformChoices>("terraform") ?? {};
   const inventory = context.has(INVENTORY) ? context.read<Inventory>(INVENTORY) : undefined;
   if (!context.hasSources || somethingDiscovered(context).length > 0) return [];
-  if (context.mayLackProject && !inventory?.resources.some(({ file }) => isFile(join(context.project, file)))) {
-    context.withoutSources();
-    return [];
-  }
   const { scan } = await import("../discover/scan.ts");
   const { NoGcpResources } = await import("../discover/read.ts");
   const found = await scan(context.project, choices).catch((error) =>
-    error instanceof NoGcpResources && !inventory ? undefined : Promise.reject(error),
+    context.mayLackProject || (error instanceof NoGcpResources && !inventory) ? undefined : Promise.reject(error),
   );
+  const actual = new Map(found?.inventory.resources.map((resource) => [resource.address, resource]));
+  // Terraform that shares no resource with the inventory merely lies in the current folder.
+  if (context.mayLackProject && !inventory?.resources.some(({ address }) => actual.has(address))) {
+    context.withoutSources();
+    return [];
+  }
   if (!found) return [];
-  context.watch(found.files);
+  // A plan or a state is known by its content, so any JSON file that appears in the root may be one.
+  const root = (found.inventory.metadata?.root ?? ".").replace(/[^\w/.-]/g, "\\$&");
+  context.watch(found.files, [`${root}/*.json`, "!**/{package,package-lock,tsconfig*}.json"]);
   if (!inventory)
     return [
       {
@@ -54,7 +56,6 @@ export async function inventoryMatchesProject(context: CheckContext): Promise<Pr
       },
     ];
 
-  const actual = new Map(found.inventory.resources.map((resource) => [resource.address, resource]));
   const listed = inventory.resources.map(({ address }, index) => ({
     id: address,
     path: ["resources", index, "address"],

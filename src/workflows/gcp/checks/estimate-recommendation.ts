@@ -1,6 +1,15 @@
+import { digestOf } from "../../../runner/disk.ts";
 import type { Problem } from "../../../runner/failure.ts";
 import type { CheckContext } from "../../../runner/workflow.ts";
-import { ESTIMATE, type Estimate, INVENTORY, type Inventory, PREFERENCES, type Preferences } from "../artifacts.ts";
+import {
+  DESIGN,
+  ESTIMATE,
+  type Estimate,
+  INVENTORY,
+  type Inventory,
+  PREFERENCES,
+  type Preferences,
+} from "../artifacts.ts";
 import { rowFor } from "../tables/resource-types.ts";
 import { THRESHOLDS } from "../tables/thresholds.ts";
 
@@ -9,6 +18,12 @@ export function recommendationFollows(context: CheckContext): Problem[] {
   if (!context.has(ESTIMATE)) return [];
   const { recommendation, projected_costs, current_costs, cost_comparison, unpriced } =
     context.read<Estimate>(ESTIMATE);
+  const inputs = digestOf([context.read(PREFERENCES), context.read(DESIGN)]);
+  if ((context.read<Estimate>(ESTIMATE).made_from ?? inputs) !== inputs) {
+    return [
+      { file: ESTIMATE, reason: "stale", message: "It was made from other answers, or another design, than today's." },
+    ];
+  }
   const { path, outcome, conditions, summary } = recommendation;
   const answers = context.read<Preferences>(PREFERENCES).design_constraints;
   const total = projected_costs.aws_monthly_balanced;

@@ -36,8 +36,9 @@ export function refuseUnusable(key: string, value: string, estate: Estate): void
   const [name, address] = splitKey(key);
   if (address === undefined) return;
   const refuse = (why: string): never => {
-    throw new InputError(`${key}: ${why} If it was saved earlier, take it back with --set ${shellWord(`${key}=`)}.`, {
+    throw new InputError(`${key}: ${why} Correct it, or take it back.`, {
       file: "choices.json",
+      remedy: `--set ${shellWord(`${key}=`)}`,
     });
   };
   const resource = estate.get(address) ?? refuse(`The inventory has no such resource.${nearMisses(address, estate)}`);

@@ -1,3 +1,4 @@
+import { digestOf } from "../../../runner/disk.ts";
 import type { Context } from "../../../runner/workflow.ts";
 import {
   AI,
@@ -63,6 +64,7 @@ function designInfrastructure(context: Context): Design {
       })),
     additions: additionsFor([...entries.values()], brief),
     warnings: [...brief.warnings],
+    made_from: digestOf(preferences),
   };
 }
 

@@ -1,3 +1,4 @@
+import { digestOf } from "../../../runner/disk.ts";
 import type { Context } from "../../../runner/workflow.ts";
 import {
   AI_DESIGN,
@@ -83,6 +84,7 @@ function estimateInfrastructure(context: Context): Estimate {
     unpriced: [...unpriced, ...outside],
     lines,
     current_costs: comparison.current_costs,
+    made_from: digestOf([preferences, design]),
   };
   return {
     recommendation: recommend({ costs, design, preferences, inventory: context.read<Inventory>(INVENTORY) }),

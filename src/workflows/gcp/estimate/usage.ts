@@ -34,8 +34,8 @@ export function usageFrom(set: Record<string, number>, preferences: Preferences)
       const unread = Object.keys(set).find((key) => key.includes("@") && !read.has(key));
       if (unread) {
         throw new InputError(
-          `${unread}: no line of the estimate has that resource and that assumption. If it was saved earlier, take it back with --set ${shellWord(`${unread}=`)}.`,
-          { file: "choices.json" },
+          `${unread}: no line of the estimate has that resource and that assumption. Correct it, or take it back.`,
+          { file: "choices.json", remedy: `--set ${shellWord(`${unread}=`)}` },
         );
       }
       const order = [...ASSUMPTIONS.keys()];

@@ -1,0 +1,42 @@
+import { STATUS_FILE } from "../project/walk.ts";
+import { shownPath } from "../report/text.ts";
+import { inNewRun, replaceStatus } from "../runner/create.ts";
+import { Refusal, UsageError } from "../runner/failure.ts";
+import { locate } from "../runner/locate.ts";
+import { openRun, type Target } from "../runner/run.ts";
+import { saveChoices } from "../runner/transitions.ts";
+import { withInput } from "./answers.ts";
+import type { Handler, Input, Io } from "./command.ts";
+import { chooseWorkflow, findTarget, newTarget, whereabouts } from "./target.ts";
+
+export const init: Handler = async (input, io) => {
+  const target = input.confirm ? await damagedRun(input, io) : await newTarget(input, io, true);
+  const aside = input.confirm ? await replaceStatus(target) : undefined;
+  await inNewRun(
+    target,
+    async (run) => saveChoices(run, await withInput(target, run.choices, input, io)),
+    () => aside !== undefined,
+  );
+  const [folder, next] = [shownPath(io.cwd, target.dir), target.command("next")];
+  io.say(
+    `Started a ${target.workflow.name} run in ${folder}`,
+    ...(aside ? [`The damaged status file is kept in ${aside}`] : []),
+    `Next: ${next}`,
+  );
+  return { exit: 0, data: { ok: true, workflow: target.workflow.name, run: folder, next } };
+};
+
+async function damagedRun(input: Input, io: Io): Promise<Target> {
+  try {
+    openRun(await findTarget(input, io));
+  } catch (error) {
+    const damaged =
+      error instanceof Refusal &&
+      error.failures.some(
+        ({ file, field, reason }) => file === STATUS_FILE && reason === "invalid" && field !== "format",
+      );
+    if (!damaged) throw error;
+    return { ...locate(whereabouts(input, io), () => true), workflow: await chooseWorkflow(input, io) };
+  }
+  throw new UsageError("--confirm replaces a status file that cannot be read, and this run's can.");
+}
