@@ -49,6 +49,7 @@ unpriced:
     Private CA,
     Route 53 Resolver,
     SageMaker,
+    Signer,
     Transit Gateway,
     VPC Flow Logs,
   ]

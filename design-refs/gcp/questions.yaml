@@ -84,6 +84,7 @@ websocket:
   options: ["no", "yes"]
   default: "no"
 cloud_run_traffic_pattern:
+  ask: true
   when: [container-service]
   prompt: When do the Cloud Run services have traffic?
   why: Cloud Run stops billing when idle and Fargate does not, so this decides the comparison.

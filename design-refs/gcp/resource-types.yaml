@@ -221,6 +221,7 @@
 - types: [compute_route, dns_policy]
   category: network
   into: [compute_network]
+  not_needed: Its network is not managed here. On AWS it is a route or a resolver setting of that VPC.
   reason: It becomes a route or a resolver setting of the VPC.
 - { types: [compute_firewall], category: network, rule: firewall, targets: [Security Group, Network ACL] }
 - types: [compute_firewall_policy, compute_network_firewall_policy, compute_region_network_firewall_policy]
@@ -420,6 +421,21 @@
     reason: It becomes the definition of the API.,
   }
 
+- types: [endpoints_service]
+  category: edge
+  service: API Gateway
+  reason: The OpenAPI document carries over. A gRPC service goes behind a load balancer instead.
+- types: [firebase_hosting_site]
+  category: edge
+  primary: true
+  service: CloudFront
+  reason: Its files go in a bucket behind the distribution, and its rewrites become behaviours.
+- types: ["firebase_hosting_*"]
+  category: edge
+  into: [firebase_hosting_site]
+  not_needed: It belongs to the project's default site, which this Terraform does not declare.
+  reason: It is a release or a domain of the site.
+
 # Messaging and orchestration
 - { types: [pubsub_topic], category: messaging, primary: true, rule: topic, targets: [SNS, SQS] }
 - { types: [pubsub_subscription], category: messaging, rule: subscription, targets: [SQS, SNS], into: [pubsub_topic] }
@@ -581,11 +597,11 @@
     product: Cloud KMS,
     reason: "Key material cannot be exported, so data is encrypted again under a new key.",
   }
-- types: [kms_key_ring, kms_crypto_key_version]
+- types: [kms_key_ring, kms_crypto_key_version, kms_secret_ciphertext]
   category: encryption
   into: [kms_crypto_key]
   not_needed: KMS has no key rings.
-  reason: KMS has no key rings, and rotates a key's versions by itself.
+  reason: It belongs to the key. KMS has no key rings, and what the old key encrypted must be encrypted again.
 - {
     types: [privateca_certificate_authority],
     category: encryption,
@@ -600,6 +616,13 @@
   reason: It is a setting of the authority, or is issued by it.
 
 # Delivery, operations and the project
+- types: ["binary_authorization_*", container_analysis_note]
+  category: operations
+  service: Signer
+  reason: Images are signed with Signer, and the signature is checked when they are deployed.
+- types: [firebase_project, firebase_web_app, firebase_android_app, firebase_apple_app]
+  category: project
+  not_needed: It only registers the project or an app with Firebase.
 - {
     types: [cloudbuild_trigger],
     category: operations,

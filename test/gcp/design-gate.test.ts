@@ -152,7 +152,7 @@ describe("an override", () => {
     [[DB, "--size", "db.r6g.large"], "An override needs a real --reason."],
     [[DB, "--reason", "Because"], "Say what to change"],
     [["google_nothing.here", "--target", "s3", "--reason", "Because"], "The inventory has no google_nothing.here."],
-    [[DB, "--target", "rds-mysql", "--reason", "Because"], "runs postgres, which RDS MySQL does not."],
+    [[DB, "--target", "rds-mysql", "--reason", "Because"], "It runs postgres, which RDS MySQL does not."],
   ])("%j is refused, and not kept", (args, message) => {
     const run = at.design();
     const before = run.snapshot();

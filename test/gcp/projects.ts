@@ -49,7 +49,7 @@ export const DB = "google_sql_database_instance.db";
 
 /** A service, a regional database, a cache and a bucket, in the region nearest us-east-1. */
 export const SMALL = [
-  service("api", { cpu: "1", memory: "2Gi" }, { scaling: [{ min_instance_count: 1 }] }),
+  service("api", { cpu: "1", memory: "2Gi" }, { scaling: [{ min_instance_count: 1 }] }, { invoker_iam_disabled: true }),
   database("db", { tier: "db-custom-2-7680", availability_type: "REGIONAL", disk_size: 100 }),
   resource("redis_instance", "cache", { region: "us-east4", memory_size_gb: 1 }),
   resource("storage_bucket", "files", { location: "US-EAST4" }),

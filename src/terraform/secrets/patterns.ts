@@ -31,7 +31,7 @@ const SECRET_SHAPES = new RegExp(
 
 /** Attributes of free text, where a secret can hide under no name at all. */
 const CARRIER =
-  /(^|_)(metadata|script|user_?data|contents?|body|data|payload|headers?|args|arguments?|commands?|substitutions|envs?|env_vars|(env|environment)_variables|config_overrides)(_base64)?$|^(triggers|triggers_replace|keepers|values|set|set_sensitive|input|output|variables|environment|manifest)$/;
+  /(^|_)(metadata|script|user_?data|contents?|text|body|data|payload|headers?|args|arguments?|commands?|substitutions|envs?|env_vars|(env|environment)_variables|config_overrides)(_base64)?$|^(triggers|triggers_replace|keepers|values|set|set_sensitive|input|output|variables|environment|manifest)$/;
 
 const verdicts = new Map<string, boolean>();
 

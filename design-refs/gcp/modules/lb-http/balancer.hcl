@@ -1,6 +1,8 @@
 # What the root module, dynamic_backends and serverless_negs share. IPv6 twins and firewall rules are left out.
 # Names and defaults: https://github.com/terraform-google-modules/terraform-google-lb-http/tree/46b9d5a6c485237c972e6370bda126a2153e7f98 (2026-03-17)
 
+variable "http_port" { default = 80 }
+variable "https_port" { default = 443 }
 variable "name" {}
 variable "load_balancing_scheme" { default = "EXTERNAL" }
 variable "create_address" { default = true }
@@ -48,6 +50,7 @@ resource "google_compute_global_forwarding_rule" "http" {
   name                  = var.name
   load_balancing_scheme = var.load_balancing_scheme
   ip_address            = local.address
+  port_range            = tostring(var.http_port)
   target                = google_compute_target_http_proxy.default[0].self_link
 }
 
@@ -56,6 +59,7 @@ resource "google_compute_global_forwarding_rule" "https" {
   name                  = "${var.name}-https"
   load_balancing_scheme = var.load_balancing_scheme
   ip_address            = local.address
+  port_range            = tostring(var.https_port)
   target                = google_compute_target_https_proxy.default[0].self_link
 }
 

@@ -72,7 +72,7 @@ export function designCard(context: Context): string[] {
       3,
       DESIGN,
     ),
-    bullets("Worth knowing:", design?.warnings ?? [], 4, DESIGN),
+    bullets("Worth knowing:", alike(design?.warnings ?? []), 4, DESIGN),
   ];
 }
 
@@ -102,4 +102,12 @@ function describeUnit({ service, config: { instance_class, vcpu, memory_gb, coun
   return [service, size && `${Number(count) > 1 ? `${count} x ` : ""}${size}`, multi_az && role && "Multi-AZ"]
     .filter(Boolean)
     .join(", ");
+}
+
+/** A warning is `ADDRESS: text`, and one text is said once. */
+function alike(warnings: string[]): string[] {
+  const groups = groupBy(warnings, (warning) => warning.slice(warning.indexOf(": ") + 1));
+  return [...groups.values()].map(([first = "", ...rest]) =>
+    rest.length > 0 ? first.replace(": ", ` and ${rest.length} more: `) : first,
+  );
 }

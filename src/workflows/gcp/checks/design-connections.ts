@@ -12,7 +12,12 @@ export function workloadsAreConnected(context: CheckContext): Problem[] {
   );
   const needs: [what: string, services: string[], needed: boolean][] = [
     ["NAT gateway", ["NAT Gateway"], hosted.some(({ config }) => config.public_ip !== true)],
-    ["load balancer", ["ALB", "NLB", "API Gateway"], hosted.some(({ source }) => source?.ingress === "public")],
+    [
+      "load balancer",
+      ["ALB", "NLB", "API Gateway"],
+      hosted.some(({ source }) => source?.ingress === "public" || source?.ingress === "authenticated"),
+    ],
+    ["EKS cluster", ["EKS"], hosted.some(({ service }) => service === "EKS Node Group")],
     ["data transfer", ["Data Transfer"], hosted.length > 0],
   ];
   const lacking = needs

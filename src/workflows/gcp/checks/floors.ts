@@ -50,7 +50,11 @@ const READERS: Partial<Record<RuleName, (config: Block, resource: InventoryResou
     ];
   },
   vm: (config) => [
-    { ...machine(config), count: 1, disk: number(first(first(config.boot_disk).initialize_params).size) },
+    {
+      ...machine(config),
+      count: 1,
+      disk: first(config.boot_disk).source ? 0 : number(first(first(config.boot_disk).initialize_params).size),
+    },
   ],
   "instance-group"(config, resource, estate) {
     const template: Block = estate.targets(resource, /instance_template$/)[0]?.config ?? {};

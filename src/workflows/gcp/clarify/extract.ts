@@ -1,5 +1,12 @@
 import type { Context } from "../../../runner/workflow.ts";
-import { BILLING, type BillingProfile, groupBy, type InventoryResource } from "../artifacts.ts";
+import {
+  BILLING,
+  type BillingProfile,
+  groupBy,
+  INVENTORY,
+  type Inventory,
+  type InventoryResource,
+} from "../artifacts.ts";
 import type { Spec } from "../source/spec.ts";
 import { nearestAwsRegion } from "../tables/regions.ts";
 import { rowFor } from "../tables/resource-types.ts";
@@ -80,6 +87,14 @@ export const EXTRACTORS: Record<string, Extractor> = {
       return { value: "graviton", source: "Every machine is ARM already.", settled: true };
     return workloads.every(({ os }) => os === "windows")
       ? { value: "x86", source: "Every machine runs Windows.", settled: true }
+      : undefined;
+  },
+
+  kubernetes(_, context) {
+    const providers = context.has(INVENTORY) ? context.read<Inventory>(INVENTORY).metadata?.other_providers : [];
+    const provider = providers?.find((name) => /^(helm|kubernetes|kubectl)$/.test(name));
+    return provider
+      ? { value: "eks-managed", source: `The Terraform deploys through the ${provider} provider.`, settled: true }
       : undefined;
   },
 

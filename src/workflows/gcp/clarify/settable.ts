@@ -21,7 +21,7 @@ const READ_BY: Record<string, RuleName[]> = {
   size: [...WORKLOADS, ...STORES],
   count: [...WORKLOADS, "cache", "nat", "sql"],
   disk_gb: ["vm", "instance-group", "cluster", "node-pool", "sql", "spanner", "disk", "file-share"],
-  availability: [...WORKLOADS, ...STORES, "nat"],
+  availability: [...WORKLOADS.filter((rule) => rule !== "vm"), ...STORES, "nat"],
   cpu_architecture: [...WORKLOADS, ...STORES],
   kubernetes: ["cluster"],
   compute_model: ["app-engine"],
@@ -38,7 +38,7 @@ export function refuseUnusable(key: string, value: string, estate: Estate): void
   const refuse = (why: string): never => {
     throw new InputError(`${key}: ${why} Correct it, or take it back.`, {
       file: "choices.json",
-      remedy: `--set ${shellWord(`${key}=`)}`,
+      remedy: `step clarify --set ${shellWord(`${key}=`)}`,
     });
   };
   const resource = estate.get(address) ?? refuse(`The inventory has no such resource.${nearMisses(address, estate)}`);

@@ -55,10 +55,20 @@ export function additionsFor(entries: Entry[], brief: Brief): Addition[] {
       rationale: "On GCP these get an HTTPS address without a load balancer in Terraform. On AWS they share one.",
     },
   );
+  add(
+    "private-ingress",
+    running.filter((unit) => unit.config.ingress === "authenticated" && !behindBalancer(unit)),
+    {
+      aws_service: "ALB",
+      aws_config: { scheme: "internal", zones: BALANCER_ZONES },
+      rationale:
+        "Cloud Run checks these services' callers against IAM. A load balancer does not, so theirs is internal.",
+    },
+  );
   if (!has("EKS")) {
     add(
       "cluster",
-      running.filter((unit) => unit.service === "EKS Node Group" && !clustered(unit)),
+      running.filter(({ service }) => service === "EKS Node Group"),
       { aws_service: "EKS", aws_config: {}, rationale: "Node groups need a cluster." },
     );
   }

@@ -28,7 +28,7 @@ export const appEngine: Rule = (subject) => {
       "Elastic Beanstalk",
       { count: 0 },
       undefined,
-      "The application only groups its services, each of which is placed by itself.",
+      "The application runs nothing by itself. Each service that the Terraform declares is placed apart; add any other.",
     );
   }
   const weight = ({ sized: [first], fields }: Subject) =>
@@ -60,6 +60,10 @@ export const cluster: Rule = (subject) => {
         { product: "GKE" },
         `It becomes an ECS cluster, and its manifests become task definitions. ${capacity}`,
       );
+  if (!keepsKubernetes(subject))
+    subject.warn(
+      "Its manifests were not read. ECS has no StatefulSets, operators or Helm; if it needs those, set kubernetes=eks-managed.",
+    );
   return {
     ...control,
     parts: parts.length > 0 ? parts : undefined,

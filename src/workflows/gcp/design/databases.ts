@@ -1,4 +1,3 @@
-import { InputError } from "../../../project/input-error.ts";
 import { LIMITS } from "../tables/limits.ts";
 import type { Architecture } from "../tables/machines.ts";
 import { chooseClass, describeNeed, NO_CLASS } from "./classes.ts";
@@ -6,12 +5,16 @@ import { mapped, type Need, type Placement, type Rule, type Subject } from "./su
 
 const ENGINE_NAMES = { postgres: "PostgreSQL", mysql: "MySQL", sqlserver: "SQL Server" } as const;
 const CACHE_NAMES: Record<string, string> = { redis: "Redis", valkey: "Valkey", memcached: "Memcached" };
+/** Only the point at which to raise the question: which versions AWS supports changes every year. */
+const OLD_BELOW: Record<string, number> = { postgres: 14, mysql: 8 };
 const MAX_SHARD_TRIES = 500;
 
 export const sql: Rule = (subject) => {
   const { source = {}, need = {} } = subject.sized[0] ?? {};
   const [primary] = subject.estate.targets(subject.resource, /^master_instance_name$/);
   const leader = primary ? subject.about(primary) : subject;
+  if (primary && subject.told("target"))
+    subject.refuse("target", `A replica is of its primary's kind. Set the target of ${primary.address}.`);
   const replica = need.role === "replica";
   const engine = engineOf(subject, need);
   const family = engine.split("-")[0] as keyof typeof ENGINE_NAMES;
@@ -36,6 +39,10 @@ export const sql: Rule = (subject) => {
       "No steady class has a single vCPU, so it doubles. If its CPU is mostly idle, a burstable db.t4g class would do.",
     );
   }
+  if (Number.parseFloat(need.version ?? "") < (OLD_BELOW[family] ?? 0))
+    subject.warn(
+      "Its engine version is old. Check that AWS still offers it, and whether it then needs Extended Support.",
+    );
   const highIo = subject.want("db_io_workload") === "high";
   const readers = !replica && subject.want("database_traffic") === "read-heavy" ? 1 : 0;
   const count = need.count ?? 1;
@@ -86,6 +93,8 @@ export const cache: Rule = (subject) => {
   const engine = asked ?? need.engine ?? "redis";
   const told = subject.told("availability", true);
   const redundant = (told ?? need.availability) !== "single-az";
+  if (redundant && subject.told("count") && Number(subject.told("count")) < 2)
+    subject.refuse("count", "A cache with a standby has two nodes or more. Set its availability to single-az.");
   const count =
     told === "single-az" && !subject.told("count") && !need.read_replicas
       ? 1
@@ -127,9 +136,9 @@ function engineOf(subject: Subject, need: Need): string {
     need.engine &&
     ((asked && !need.engine.startsWith(asked)) || (target === "Aurora" && need.engine.startsWith("sqlserver")))
   ) {
-    throw new InputError(
-      `${subject.resource.address} runs ${need.engine}, which ${target} does not. Changing engines is a project of its own.`,
-      { file: "choices.json" },
+    subject.refuse(
+      "target",
+      `It runs ${need.engine}, which ${target} does not. Changing engines is a project of its own.`,
     );
   }
   if (need.engine ?? asked) return need.engine ?? (asked === "sqlserver" ? "sqlserver-se" : String(asked));

@@ -1,5 +1,3 @@
-import { InputError } from "../../../project/input-error.ts";
-import { shellWord } from "../../../report/text.ts";
 import { LIMITS } from "../tables/limits.ts";
 import type { Architecture } from "../tables/machines.ts";
 import { chooseClass, describeNeed, fargateSize, lambdaMemoryMb, NO_CLASS } from "./classes.ts";
@@ -38,10 +36,7 @@ const ELIMINATORS: Partial<Record<Host, [test: (need: Need, subject: Subject) =>
 export function host(subject: Subject, sized: Sized, preferred: Host[], reason: string): Placement {
   const asked = askedHost(subject);
   const ruledOut = (candidate: Host) => ELIMINATORS[candidate]?.find(([test]) => test(sized.need, subject))?.[1];
-  if (asked && ruledOut(asked)) {
-    const message = `${subject.resource.address} cannot run on ${asked}: ${ruledOut(asked)}. Choose another target, or take this one back with --set ${shellWord(`target@${subject.resource.address}=`)}.`;
-    throw new InputError(message, { file: "choices.json" });
-  }
+  if (asked && ruledOut(asked)) subject.refuse("target", `It cannot run on ${asked}: ${ruledOut(asked)}.`);
   const chosen = asked ?? preferred.find((candidate) => !ruledOut(candidate)) ?? "EC2 Auto Scaling";
   const [first = chosen] = preferred;
   const why = asked
@@ -101,6 +96,15 @@ function configure(subject: Subject, { source, need }: Sized, service: Host): Pl
   };
   if (count > (need.max_count ?? count))
     subject.warn(`It runs at most ${need.max_count} now, and ${count} on AWS. Confirm that it can run beside itself.`);
+  if (need.spot) subject.warn("It runs on Spot machines, and is designed on demand.");
+  if (need.stateful)
+    subject.warn(
+      "It keeps its disks when an instance is replaced, and a scaling group does not. Give that data a volume or a share of its own.",
+    );
+  if (need.ingress === "authenticated")
+    subject.warn(
+      "No grant here opens it to everyone, so it is not put on the internet. Callers from outside need another way in and another login.",
+    );
   if (service === "Fargate") {
     const size = fargateSize(need);
     const idle = need.always_on === false ? " Fargate does not scale to zero, so one task stays up." : "";
@@ -118,7 +122,6 @@ function configure(subject: Subject, { source, need }: Sized, service: Host): Pl
     );
   if (need.nested_virtualization)
     subject.warn("It uses nested virtualization. Confirm that the class supports that, or choose a metal one.");
-  if (need.spot) subject.warn("It runs on Spot machines, and is designed on demand.");
   const burstable = { ...need, shared_core: need.shared_core || (need.vcpu ?? 0) < 1 };
   // The largest classes are x86 only.
   const instance = chooseClass("ec2", burstable, architecture) ?? chooseClass("ec2", burstable, "x86_64");

@@ -1,4 +1,4 @@
-import type { InventoryResource } from "../artifacts.ts";
+import { groupBy, type InventoryResource } from "../artifacts.ts";
 import type { Estate } from "../source/estate.ts";
 import { fieldsOf } from "../source/fields.ts";
 import { rowFor, shortType } from "../tables/resource-types.ts";
@@ -14,6 +14,8 @@ export const loadBalancer: Rule = (subject) => {
   const { resource, estate, fields, told } = subject;
   const group = groupOf(resource, estate);
   const [owner = resource] = group;
+  if (owner !== resource && told("target"))
+    subject.refuse("target", `It is one part of a load balancer. Set the target of ${owner.address}.`);
   if (owner !== resource) return folded(owner, "It is one part of a load balancer that AWS makes in one piece.");
   const tunnelEnd = estate.targets(resource, /^target$/).find(({ type }) => type.endsWith("vpn_gateway"));
   if (tunnelEnd) return folded(tunnelEnd, "It only carries the VPN's traffic to its gateway.");
@@ -58,7 +60,11 @@ export const loadBalancer: Rule = (subject) => {
     scheme: fields.text("load_balancing_scheme")?.startsWith("INTERNAL") ? "internal" : "internet-facing",
     zones: BALANCER_ZONES,
     listeners: [
-      ...new Set(rules.flatMap((rule) => rule.get("ports") ?? rule.get("port_range") ?? []).map(String)),
+      ...new Set(
+        rules
+          .flatMap((rule) => rule.get("ports") ?? rule.get("port_range") ?? [])
+          .map((port) => String(port).replace(/^(\d+)-\1$/, "$1")),
+      ),
     ].sort(),
     target_groups: services.length,
   };
@@ -69,27 +75,43 @@ export const loadBalancer: Rule = (subject) => {
   return { ...mapped(told("target") ?? (http ? "ALB" : "NLB"), aws, gcp, rationale), parts };
 };
 
-/** The group, with the part that stands for it first: a forwarding rule, and of those the one for HTTPS. */
+/**
+ * The group, with the part that stands for it first: a forwarding rule, and of those the one for HTTPS. An internal and
+ * an external rule may share a backend, and are still two load balancers.
+ */
 function groupOf(start: InventoryResource, estate: Estate): InventoryResource[] {
   const known = groups.get(start);
   if (known) return known;
-  const isPart = ({ type }: InventoryResource) => rowFor(type).rule === "load-balancer";
-  const isRule = ({ type }: InventoryResource) => type.endsWith("forwarding_rule");
-  const members = new Set([start]);
-  for (const member of members) {
+  const all = reach([start], (part) => {
     const sharingAddress = estate
-      .targets(member, /^ip_address$/)
+      .targets(part, /^ip_address$/)
       .flatMap((address) => estate.referrers(address, /^ip_address$/));
-    for (const next of [...estate.targets(member), ...estate.referrers(member), ...sharingAddress])
-      if (isPart(next)) members.add(next);
+    return [...estate.targets(part), ...estate.referrers(part), ...sharingAddress];
+  });
+  for (const part of all) groups.set(part, all);
+  const sides = groupBy(all.filter(isRule), ({ config }) =>
+    String(String(config.load_balancing_scheme).startsWith("INTERNAL")),
+  );
+  for (const rules of sides.size > 1 ? sides.values() : []) {
+    const side = reach(rules, (part) => estate.targets(part).filter((next) => !isRule(next)));
+    for (const part of side) groups.set(part, side);
   }
+  return groups.get(start) ?? all;
+}
+
+function reach(from: InventoryResource[], next: (part: InventoryResource) => InventoryResource[]): InventoryResource[] {
+  const parts = new Set(from);
+  for (const part of parts)
+    for (const other of next(part)) if (rowFor(other.type).rule === "load-balancer") parts.add(other);
   const rank = (part: InventoryResource) =>
     isRule(part)
       ? String(part.config.port_range).startsWith("443")
         ? -2
         : -1
       : rowFor(part.type).types.indexOf(shortType(part.type));
-  const group = [...members].sort((a, b) => rank(a) - rank(b) || (a.address < b.address ? -1 : 1));
-  for (const member of group) groups.set(member, group);
-  return group;
+  return [...parts].sort((a, b) => rank(a) - rank(b) || (a.address < b.address ? -1 : 1));
+}
+
+function isRule({ type }: InventoryResource): boolean {
+  return type.endsWith("forwarding_rule");
 }

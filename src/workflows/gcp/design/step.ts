@@ -26,6 +26,8 @@ import { designForModels, designFromBill } from "./other-routes.ts";
 import { place } from "./place.ts";
 import { type Brief, subjectOf } from "./subject.ts";
 
+const SIZES = ["vcpu", "memory_gb", "count", "storage_gb"] as const;
+
 export function design(context: Context): Record<string, unknown> {
   const results: Record<string, unknown> = {};
   if (context.has(INVENTORY)) results[DESIGN] = designInfrastructure(context);
@@ -92,6 +94,10 @@ function entryFor(resource: InventoryResource, brief: Brief): Entry {
       ? `${rationale} Its ${subject.assumed.join(" and ")} could not be read, and is a placeholder.`
       : rationale,
     ...rest,
+    resized:
+      subject.sized.some(({ source, need }) =>
+        SIZES.some((key) => source[key] !== undefined && need[key] !== source[key]),
+      ) || undefined,
     copies: subject.copies,
     assumed: assumed ? subject.assumed : undefined,
     override: override && { reason: override.reason },

@@ -1,3 +1,5 @@
+import { InputError } from "../../../project/input-error.ts";
+import { shellWord } from "../../../report/text.ts";
 import type { Config, Entry, InventoryResource, Override, Preferences } from "../artifacts.ts";
 import type { Estate } from "../source/estate.ts";
 import { type Fields, fieldsOf, type Setting } from "../source/fields.ts";
@@ -32,6 +34,8 @@ export interface Subject {
   told(key: string, orForAll?: boolean): string | undefined;
   about(other: InventoryResource): Subject;
   warn(message: string): void;
+  /** Stops the design, because what was chosen for this setting cannot be done. */
+  refuse(setting: string, why: string): never;
 }
 
 export type Placement = Omit<Entry, "gcp_address" | "gcp_type" | "confidence"> & Partial<Pick<Entry, "confidence">>;
@@ -100,6 +104,12 @@ export function subjectOf(resource: InventoryResource, brief: Brief): Subject {
     copies: unknown("copies") || told("copies") ? Number(want("copies")) : undefined,
     want,
     told,
+    refuse(setting, why) {
+      const undo = own[setting]
+        ? `run --confirm --set ${shellWord(`${setting}@${resource.address}=`)}`
+        : `gcp override ${shellWord(resource.address)} --clear`;
+      throw new InputError(`${resource.address}: ${why}`, { file: "choices.json", remedy: undo });
+    },
     about: (other) => subjectOf(other, brief),
     warn: (message) => void warnings.add(`${resource.address}: ${message}`),
   };

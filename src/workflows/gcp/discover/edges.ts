@@ -1,4 +1,4 @@
-import type { Json, Reference, Resource } from "../../../terraform/types.ts";
+import { type Json, REDACTED, type Reference, type Resource } from "../../../terraform/types.ts";
 import { type Edge, groupBy } from "../artifacts.ts";
 import { entryIn } from "../tables/limits.ts";
 import { rowFor, shortType } from "../tables/resource-types.ts";
@@ -47,9 +47,12 @@ const TO: Record<string, Relationship> = {
 export function edgesOf(resources: Resource[]): Edge[] {
   const byAddress = new Map(resources.map((resource) => [resource.address, resource]));
   const byName = groupBy(resources, ({ type, config }) => `${shortType(type)} ${config.account_id ?? config.name}`);
+  const byIp = groupBy(resources.filter(listensOn), listensOn);
   return resources.flatMap((from) => {
     const referred = new Set(from.references.map(({ path }) => path));
     const named = namedBy(from.config, "", byName).filter(({ path }) => !referred.has(path));
+    const [sameIp] = byIp.get(listensOn(from)) ?? [];
+    if (sameIp) named.push({ path: "ip_address", address: sameIp.address });
     const edges = new Map<string, Edge>();
     for (const { path, address } of [...from.references, ...named]) {
       const to = byAddress.get(address);
@@ -72,6 +75,19 @@ export function edgesOf(resources: Resource[]): Edge[] {
     }
     return [...edges.values()];
   });
+}
+
+/** A forwarding rule's address, as a value or as the variable that will give it. Empty for anything else. */
+function listensOn({ type, config, unknowns, address }: Resource): string {
+  if (!type.endsWith("forwarding_rule")) return "";
+  const variables = unknowns.find(({ path }) => path === "ip_address")?.variables.join();
+  // One variable may be a list or a map that gives each instance of a block its own address.
+  const instance = /\[[^\]]*\]$/.exec(address)?.[0].replace("[0]", "") ?? "";
+  return typeof config.ip_address === "string" && config.ip_address !== REDACTED
+    ? config.ip_address
+    : variables
+      ? variables + instance
+      : "";
 }
 
 function relationship(from: Resource, to: Resource, path: string): Relationship {

@@ -4,6 +4,7 @@ import { findRoots, readRoot } from "../../../terraform/index.ts";
 import type { Configuration, Root } from "../../../terraform/types.ts";
 import type { TerraformChoices } from "../artifacts.ts";
 import { adapterFor } from "./adapters.ts";
+import { isProduction } from "./production.ts";
 
 export interface ChosenRoot {
   dir: string;
@@ -11,8 +12,6 @@ export interface ChosenRoot {
   /** The other roots with GCP resources. They are never added in: they may be other environments of the same thing. */
   others: string[];
 }
-
-const PRODUCTION = /(^|[/_.-])(prod|production|prd|live)($|[/_.-])/i;
 
 /** The user's root, or else the best by the rule that docs/gcp.md gives. */
 export async function chooseRoot(project: string, choices: TerraformChoices): Promise<ChosenRoot> {
@@ -28,7 +27,7 @@ export async function chooseRoot(project: string, choices: TerraformChoices): Pr
   // A file that cannot be read might be the very one that would have decided.
   const [broken] = candidates.flatMap((root) => root.broken);
   if (broken) throw unreadable(new InputError(broken.message, broken));
-  const production = preferred(candidates, (root) => PRODUCTION.test(root.dir));
+  const production = preferred(candidates, (root) => isProduction(root.dir));
   const [best] = preferred(production, (root) => root.deployable).sort(
     (a, b) => gcpBlocks(b) - gcpBlocks(a) || (a.dir < b.dir ? -1 : 1),
   );

@@ -1,7 +1,8 @@
 import { posix } from "node:path";
 import { listFiles } from "../../../project/walk.ts";
 import { counted } from "../../../report/text.ts";
-import type { Configuration, Resource } from "../../../terraform/types.ts";
+import { isObject } from "../../../runner/disk.ts";
+import type { Configuration, Json, JsonObject, Resource } from "../../../terraform/types.ts";
 import {
   type Edge,
   groupBy,
@@ -52,6 +53,9 @@ export async function scan(project: string, choices: TerraformChoices): Promise<
       state_files: choices.state_files ?? [],
       exclude: choices.exclude ?? [],
       excluded_files: excluded,
+      other_providers: [...new Set(configuration.resources.map(({ type }) => type.split("_")[0] ?? ""))]
+        .filter((name) => name !== "google")
+        .sort(),
       discovery_sources: [...new Set(resources.map(({ source }) => source))].sort(),
     },
     resources: resources.map(toInventory),
@@ -77,7 +81,27 @@ export async function scan(project: string, choices: TerraformChoices): Promise<
 function toInventory(resource: Resource): InventoryResource {
   const { address, type, name, source, file, line, config, unknowns } = resource;
   const classification = rowFor(type).primary ? "PRIMARY" : "SECONDARY";
-  return { address, type, name, classification, region: regionOf(resource), source, file, line, config, unknowns };
+  return {
+    address,
+    type,
+    name,
+    classification,
+    region: regionOf(resource),
+    source,
+    file,
+    line,
+    config: withBooleans(config),
+    unknowns,
+  };
+}
+
+/** The provider takes "true" for true. A map's values, and a name or value in a block, are text whatever they say. */
+function withBooleans(block: JsonObject): JsonObject {
+  const convert = (key: string, value: Json): Json => {
+    if (Array.isArray(value)) return value.map((item) => (isObject(item) ? withBooleans(item) : item));
+    return (value === "true" || value === "false") && !/(name|value|description)$/.test(key) ? value === "true" : value;
+  };
+  return Object.fromEntries(Object.entries(block).map(([key, value]) => [key, convert(key, value)]));
 }
 
 /** Null for a global resource, and for one whose region is unknown. */

@@ -1,25 +1,9 @@
 import { counted, dollars } from "../../../report/text.ts";
-import {
-  type Design,
-  type Estimate,
-  entriesOf,
-  type Inventory,
-  type Preferences,
-  type Recommendation,
-} from "../artifacts.ts";
-import { readSpend } from "../choices/numbers.ts";
+import { entriesOf, type Recommendation } from "../artifacts.ts";
+import { isProduction } from "../discover/production.ts";
 import { rowFor } from "../tables/resource-types.ts";
 import { THRESHOLDS } from "../tables/thresholds.ts";
-import { sum } from "./charges.ts";
-
-export interface Evidence {
-  costs: Omit<Estimate, "recommendation">;
-  inventory: Inventory;
-  design: Design;
-  preferences: Preferences;
-}
-
-const UNREAD = ["module-not-read", "excluded"];
+import { conditionsOf, type Evidence, idleSaving } from "./conditions.ts";
 
 /** Too little evidence defers; a move to save money that saves none stays; anything else goes, on its conditions. */
 export function recommend(evidence: Evidence): Recommendation {
@@ -33,6 +17,7 @@ export function recommend(evidence: Evidence): Recommendation {
     share(aws.aws_monthly_balanced) < 0.995
       ? `, for the ${percent(share(aws.aws_monthly_balanced))} of the design that both clouds can price`
       : "";
+  const basis = entriesOf(evidence.design).some(({ resized }) => resized) ? "Resized on AWS only," : "Like for like";
   const figures =
     gcp === null
       ? ""
@@ -45,14 +30,25 @@ export function recommend(evidence: Evidence): Recommendation {
     evidence.costs.unpriced.filter(({ item, addition }) => !item && !addition).map(({ gcp_address }) => gcp_address),
   );
   const outside = primary.filter(({ address }) => priceless.has(address)).length;
+  const isDearer = (baseline: number) => aws.aws_monthly_balanced > baseline * (1 + THRESHOLDS.stay_margin);
+  const { root_chosen_by, root = "", other_roots = [] } = evidence.inventory.metadata ?? {};
+  const siblings = root_chosen_by === "default" && isProduction(root) ? other_roots.filter(isProduction) : [];
   const blockers = [
+    siblings.length > 0 && `production also has ${counted(siblings.length, "other root")}, each of which needs a run`,
+    forCost &&
+      comparable &&
+      !isDearer(gcp) &&
+      isDearer(gcp - idleSaving(evidence)) &&
+      "GCP is cheaper if its Cloud Run services are idle out of hours, so set cloud_run_traffic_pattern",
     outside > primary.length * THRESHOLDS.max_outside_share &&
       `${outside} of ${counted(primary.length, "primary resource")} lie outside the totals`,
     share(total.assumed_size_monthly) > THRESHOLDS.max_assumed_share &&
       `${percent(share(total.assumed_size_monthly))} of the total rests on placeholder sizes`,
     open > 0 && "the instances of some resources have no price",
     answer("compliance").includes("fedramp") && "FedRAMP may call for GovCloud, which is not priced",
-    forCost && !comparable && "too little of the design can be priced on both clouds to compare them",
+    forCost &&
+      !comparable &&
+      "too little of the design can be priced on both clouds to compare them (see not_compared; if cost is not the reason, set motive=strategic)",
   ].filter((blocker) => blocker !== false);
   const conditions = conditionsOf(evidence, answer);
   const lists = {
@@ -84,9 +80,9 @@ export function recommend(evidence: Evidence): Recommendation {
       ...lists,
     };
   // On demand against on demand: GCP sells commitments too, and those are not priced here.
-  const dearer = comparable && aws.aws_monthly_balanced > gcp * (1 + THRESHOLDS.stay_margin);
+  const dearer = comparable && isDearer(gcp);
   if (dearer && forCost)
-    return { path: "stay", outcome: "stay", summary: `On cost alone, stay. Like for like it is ${figures}.`, ...lists };
+    return { path: "stay", outcome: "stay", summary: `On cost alone, stay. ${basis} it is ${figures}.`, ...lists };
   const cheaper = comparable && aws.aws_monthly_balanced <= gcp;
   const atOnce =
     cheaper &&
@@ -94,63 +90,13 @@ export function recommend(evidence: Evidence): Recommendation {
     !entriesOf(evidence.design).some(({ disposition }) => disposition === "deferred");
   const verdict = !comparable
     ? "Cost is not the reason, and cannot be compared."
-    : `${cheaper ? "AWS costs no more" : dearer ? "AWS costs more, but cost is not the reason" : "The cost is about the same"}. Like for like it is ${figures}.`;
+    : `${cheaper ? "AWS costs no more" : dearer ? "AWS costs more, but cost is not the reason" : "The cost is about the same"}. ${basis} it is ${figures}.`;
   return {
     path: atOnce ? "migrate_optimized" : "migrate_phased",
     outcome: conditions.length > 0 ? "conditional_go" : "go",
     summary: verdict,
     ...lists,
   };
-}
-
-function conditionsOf({ costs, design, inventory, preferences }: Evidence, answer: (key: string) => string): string[] {
-  const entries = entriesOf(design);
-  const having = (disposition: string) => entries.filter((entry) => entry.disposition === disposition).length;
-  const assumed = entries.filter((entry) => entry.assumed).length;
-  const unread = inventory.warnings.filter(({ code = "" }) => UNREAD.includes(code)).length;
-  const unpriced = new Set(
-    costs.unpriced.flatMap(({ service, tiers }) =>
-      service && (!tiers || tiers.includes("balanced")) ? [service] : [],
-    ),
-  );
-  const cloudRun = sum(costs.current_costs.lines.filter(({ service }) => service === "Cloud Run"));
-  return [
-    assumed > 0 &&
-      `Give the real sizes of ${counted(assumed, "resource")} with placeholders (--var, or --set size@ADDRESS=).`,
-    having("needs_review") > 0 &&
-      `Place the ${counted(having("needs_review"), "resource")} in needs_review; the totals leave that out.`,
-    having("deferred") > 0 &&
-      `Plan for the ${counted(having("deferred"), "deferred resource")}; the totals leave that out.`,
-    unpriced.size > 0 && `Price what the book cannot: ${[...unpriced].join(", ")}.`,
-    unread > 0 && `Account for ${counted(unread, "module or file", "modules or files")} that discovery did not read.`,
-    answer("gcp_monthly_spend") === "unknown"
-      ? "Check the baseline against a real bill; it is list prices and assumed usage."
-      : mismatch("The GCP bill", answer("gcp_monthly_spend"), costs.current_costs.gcp_monthly),
-    mismatch("The Cloud Run spend", answer("cloud_run_monthly_spend"), cloudRun),
-    answer("compliance") === "unknown"
-      ? "Confirm which compliance regimes apply."
-      : answer("compliance") !== "none" &&
-        `Confirm that each service is eligible under ${answer("compliance")}. Audit tooling is not priced.`,
-    !["unknown", "none"].includes(answer("cud_status")) &&
-      "Time the move with the end of your committed-use discounts.",
-    preferences.design_constraints.target_region?.chosen_by === "default" &&
-      `Confirm the region; ${answer("target_region")} is a default.`,
-    preferences.design_constraints.availability?.chosen_by === "default" &&
-      `Confirm the availability; ${answer("availability")} is a default.`,
-  ].filter((condition) => condition !== false);
-}
-
-/** A stated bill is never set against the AWS total. It only tests whether the baseline is about the same things. */
-function mismatch(what: string, stated: string, baseline: number | null): string | false {
-  const [low, high] = readSpend(what, stated) ?? [];
-  if (low === undefined || high === undefined || !baseline) return false;
-  const factor = THRESHOLDS.bill_mismatch_factor;
-  if (low > baseline * factor)
-    return `${what} that you gave (${stated}) is far above the ${dollars(baseline)} priced here. Find what is missing, or raise the usage assumptions.`;
-  return (
-    high * factor < baseline &&
-    `${what} that you gave (${stated}) is far below the ${dollars(baseline)} priced here, so AWS will compare worse than shown. Check the usage assumptions.`
-  );
 }
 
 function percent(share: number): string {

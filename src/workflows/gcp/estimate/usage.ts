@@ -35,7 +35,7 @@ export function usageFrom(set: Record<string, number>, preferences: Preferences)
       if (unread) {
         throw new InputError(
           `${unread}: no line of the estimate has that resource and that assumption. Correct it, or take it back.`,
-          { file: "choices.json", remedy: `--set ${shellWord(`${unread}=`)}` },
+          { file: "choices.json", remedy: `step estimate --set ${shellWord(`${unread}=`)}` },
         );
       }
       const order = [...ASSUMPTIONS.keys()];

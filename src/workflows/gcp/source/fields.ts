@@ -76,7 +76,12 @@ export function fieldsOf(resource: InventoryResource, gaps: Gap[] = [], prefix: 
     },
     sized,
     number: (setting, path, absent) =>
-      sized(setting, path, (text) => (Number(text) >= 0 ? Number(text) : undefined), absent),
+      sized(
+        setting,
+        path,
+        (text) => (setting === "disk_gb" && text === "0" ? absent : Number(text) >= 0 ? Number(text) : undefined),
+        absent,
+      ),
     missing,
   };
 }

@@ -19,7 +19,12 @@ export const readVm: Reader = (reading) => {
   );
   const scratch = setup.blocks("scratch_disk").length * local_ssd_gb;
   // A boot disk that is a resource of its own is counted there.
-  const separate = boot.has("source") && !boot.has("initialize_params");
+  const separate =
+    (boot.has("source") && !boot.has("initialize_params")) ||
+    reading.estate.targets(resource, /^boot_disk\.0\.source$/).length > 0;
+  const stopped = /TERMINATED|SUSPENDED|STOPPED/.test(
+    `${fields.text("desired_status")} ${fields.text("current_status")} ${fields.text("desired_state")}`,
+  );
   const bootGb = separate
     ? 0
     : setup.number("disk_gb", sizeAt ?? "boot_disk.0.initialize_params.0.size", default_boot_disk_gb);
@@ -28,7 +33,14 @@ export const readVm: Reader = (reading) => {
     disk_type: boot.text("initialize_params.0.type") ?? default_disk_type,
     local_ssd_gb: scratch || undefined,
   };
-  return [{ ...instance(setup, boot.text("initialize_params.0.image")), ...disk, count: 1, backups: true }];
+  return [
+    {
+      ...instance(setup, boot.text("initialize_params.0.image")),
+      ...disk,
+      count: stopped ? fields.missing("count", "It is stopped. Say 0 if it need not run on AWS.") : 1,
+      backups: true,
+    },
+  ];
 };
 
 export const readInstanceGroup: Reader = (reading) => {
@@ -50,6 +62,7 @@ export const readInstanceGroup: Reader = (reading) => {
       max_count: Number(policy?.get("max_replicas")) || undefined,
       availability: resource.type.includes("_region_") ? "multi-az" : "single-az",
       backups: false,
+      stateful: fields.has("stateful_disk") || named.length > 0 || undefined,
     },
   ];
 };

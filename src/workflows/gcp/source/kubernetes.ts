@@ -44,11 +44,14 @@ function readPool(pool: Fields, cluster: Fields): Spec {
   const floorPerZone = scaling.number("count", "min_node_count", 0);
   const floor = scaling.number("count", "total_min_node_count", 0);
   const known = perZone !== undefined && floorPerZone !== undefined && floor !== undefined;
+  const least = known ? Math.max(perZone * zones, floorPerZone * zones, floor) : undefined;
   return {
     product: "Compute Engine",
     ...readMachine(node, default_machine_type),
-    // A pool that scales from nothing exists to run at least one node.
-    count: known ? Math.max(perZone * zones, floorPerZone * zones, floor, pool.has("autoscaling") ? 1 : 0) : undefined,
+    count:
+      least === 0 && pool.has("autoscaling")
+        ? pool.missing("count", "It scales from nothing, so Terraform does not show how many nodes run.")
+        : least,
     max_count:
       Number(scaling.get("total_max_node_count")) || Number(scaling.get("max_node_count")) * zones || undefined,
     storage_gb: node.number("disk_gb", "disk_size_gb", default_disk_gb),

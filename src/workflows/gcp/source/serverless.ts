@@ -1,11 +1,11 @@
 import { entryIn, LIMITS } from "../tables/limits.ts";
 import { type Fields, total } from "./fields.ts";
 import { readCpu, readMemory } from "./machine.ts";
-import type { Reader, Spec } from "./spec.ts";
+import type { Reader, Reading, Spec } from "./spec.ts";
 
 const { cloud_run, cloud_functions, app_engine } = LIMITS;
 
-export const readContainerService: Reader = ({ resource, fields }) => {
+export const readContainerService: Reader = ({ resource, fields, estate }) => {
   const template = fields.block("template");
   const firstApi = resource.type === "google_cloud_run_service";
   const spec = firstApi ? template.block("spec") : template;
@@ -28,6 +28,8 @@ export const readContainerService: Reader = ({ resource, fields }) => {
     : spec
         .blocks("containers")
         .some((container) => container.has("resources") && String(container.get("resources.0.cpu_idle")) !== "true");
+  const grantsAll = ({ config }: Reading["resource"]) => [config.member, config.members].flat().includes("allUsers");
+  const openToAll = fields.get("invoker_iam_disabled") === true || estate.referrers(resource).some(grantsAll);
   const ingress = firstApi ? fields.text(annotation("run.googleapis.com/ingress")) : fields.text("ingress");
   return [
     {
@@ -38,7 +40,13 @@ export const readContainerService: Reader = ({ resource, fields }) => {
       always_on: least !== 0,
       billing: unthrottled || worker ? "instance-based" : "request-based",
       paid_for: least === 0 && !worker ? "active-hours" : unthrottled || worker ? "every-hour" : "active-and-idle",
-      ingress: worker ? "none" : /internal(_only)?$/i.test(ingress ?? "") ? "internal" : "public",
+      ingress: worker
+        ? "none"
+        : /internal(_only)?$/i.test(ingress ?? "")
+          ? "internal"
+          : openToAll
+            ? "public"
+            : "authenticated",
       timeout_seconds: seconds(spec.get(firstApi ? "timeout_seconds" : "timeout")) ?? cloud_run.default_timeout_seconds,
     },
   ];
@@ -89,7 +97,15 @@ export const readFunction: Reader = ({ resource, fields }) => {
 export const readAppEngine: Reader = ({ resource, fields, estate }) => {
   const common: Spec = { product: "App Engine", ingress: "public", gpus: 0, runtime: fields.text("runtime") };
   if (resource.type === "google_app_engine_application") {
-    if (estate.ofType("app_engine_standard_app_version", "app_engine_flexible_app_version").length > 0) return [];
+    // Scheduler, Tasks and Firestore once needed an application to exist, with nothing deployed in it.
+    const others = [
+      "app_engine_standard_app_version",
+      "app_engine_flexible_app_version",
+      "cloud_scheduler_job",
+      "cloud_tasks_queue",
+      "firestore_database",
+    ];
+    if (estate.ofType(...others).length > 0 || fields.has("database_type")) return [];
     return [{ ...common, vcpu: fields.missing("size", "Its services are deployed outside Terraform."), count: 1 }];
   }
   const flexible = resource.type.includes("flexible");

@@ -24,13 +24,14 @@ export type Spec = {
   always_on?: boolean;
   billing?: "request-based" | "instance-based";
   paid_for?: "every-hour" | "active-hours" | "active-and-idle";
-  ingress?: "public" | "internal" | "none";
+  ingress?: "public" | "authenticated" | "internal" | "none";
   timeout_seconds?: number;
   runtime?: string;
   os?: "linux" | "windows";
   spot?: boolean;
   public_ip?: boolean;
   backups?: boolean;
+  stateful?: boolean;
   local_ssd_gb?: number;
   nested_virtualization?: boolean;
 

@@ -1,0 +1,86 @@
+import { counted, dollars } from "../../../report/text.ts";
+import { type Design, type Estimate, entriesOf, type Inventory, type Preferences } from "../artifacts.ts";
+import { readSpend } from "../choices/numbers.ts";
+import { ASSUMPTIONS } from "../tables/questions.ts";
+import { THRESHOLDS } from "../tables/thresholds.ts";
+import { sum } from "./charges.ts";
+
+export interface Evidence {
+  costs: Omit<Estimate, "recommendation">;
+  inventory: Inventory;
+  design: Design;
+  preferences: Preferences;
+}
+
+const UNREAD = ["module-not-read", "excluded"];
+
+/** What a person should settle before acting on the figures. */
+export function conditionsOf(evidence: Evidence, answer: (key: string) => string): string[] {
+  const { costs, design, inventory, preferences } = evidence;
+  const resized = entriesOf(design).filter((entry) => entry.resized).length;
+  const { root_chosen_by, other_roots = [] } = inventory.metadata ?? {};
+  const entries = entriesOf(design);
+  const having = (disposition: string) => entries.filter((entry) => entry.disposition === disposition).length;
+  const assumed = entries.filter((entry) => entry.assumed).length;
+  const unread = inventory.warnings.filter(({ code = "" }) => UNREAD.includes(code)).length;
+  const unpriced = new Set(
+    costs.unpriced.flatMap(({ service, tiers }) =>
+      service && (!tiers || tiers.includes("balanced")) ? [service] : [],
+    ),
+  );
+  const cloudRun = sum(costs.current_costs.lines.filter(({ service }) => service === "Cloud Run"));
+  return [
+    assumed > 0 &&
+      `Give the real sizes of ${counted(assumed, "resource")} with placeholders (--var, or --set size@ADDRESS=).`,
+    root_chosen_by === "default" &&
+      `Confirm the root; ${counted(other_roots.length, "other")} in this project ${other_roots.length === 1 ? "is" : "are"} not counted.`,
+    resized > 0 &&
+      `The AWS side has ${counted(resized, "resource")} resized and the GCP side has not. See what the same change would do on GCP.`,
+    idleSaving(evidence) > 0 &&
+      `Cloud Run is assumed busy all month. With traffic only in business hours, GCP is ${dollars(idleSaving(evidence))} less.`,
+    having("needs_review") > 0 &&
+      `Place the ${counted(having("needs_review"), "resource")} in needs_review; the totals leave that out.`,
+    having("deferred") > 0 &&
+      `Plan for the ${counted(having("deferred"), "deferred resource")}; the totals leave that out.`,
+    unpriced.size > 0 && `Price what the book cannot: ${[...unpriced].join(", ")}.`,
+    unread > 0 && `Account for ${counted(unread, "module or file", "modules or files")} that discovery did not read.`,
+    answer("gcp_monthly_spend") === "unknown"
+      ? "Check the baseline against a real bill; it is list prices and assumed usage."
+      : mismatch("The GCP bill", answer("gcp_monthly_spend"), costs.current_costs.gcp_monthly),
+    mismatch("The Cloud Run spend", answer("cloud_run_monthly_spend"), cloudRun),
+    answer("compliance") === "unknown"
+      ? "Confirm which compliance regimes apply."
+      : answer("compliance") !== "none" &&
+        `Confirm that each service is eligible under ${answer("compliance")}. Audit tooling is not priced.`,
+    !["unknown", "none"].includes(answer("cud_status")) &&
+      "Time the move with the end of your committed-use discounts.",
+    preferences.design_constraints.target_region?.chosen_by === "default" &&
+      `Confirm the region; ${answer("target_region")} is a default.`,
+    preferences.design_constraints.availability?.chosen_by === "default" &&
+      `Confirm the availability; ${answer("availability")} is a default.`,
+  ].filter((condition) => condition !== false);
+}
+
+/** A stated bill is never set against the AWS total. It only tests whether the baseline is about the same things. */
+function mismatch(what: string, stated: string, baseline: number | null): string | false {
+  const [low, high] = readSpend(what, stated) ?? [];
+  if (low === undefined || high === undefined || !baseline) return false;
+  const factor = THRESHOLDS.bill_mismatch_factor;
+  if (low > baseline * factor)
+    return `${what} that you gave (${stated}) is far above the ${dollars(baseline)} priced here. Find what is missing, or raise the usage assumptions.`;
+  return (
+    high * factor < baseline &&
+    `${what} that you gave (${stated}) is far below the ${dollars(baseline)} priced here, so AWS will compare worse than shown. Check the usage assumptions.`
+  );
+}
+
+/** How much less GCP would cost if the services that nobody has called busy were busy only in business hours. */
+export function idleSaving({ costs, preferences }: Evidence): number {
+  const guessed = costs.assumptions.some(
+    ({ key, address, chosen_by }) => key === "active_hours" && !address && chosen_by === "default",
+  );
+  if (!guessed || preferences.design_constraints.cloud_run_traffic_pattern?.chosen_by !== "default") return 0;
+  const { default: always = 1, follows } = ASSUMPTIONS.get("active_hours") ?? {};
+  const active = costs.current_costs.lines.filter(({ factors }) => factors.active_hours === always);
+  return sum(active) * (1 - (follows?.values["business-hours"] ?? always) / always);
+}
