@@ -9,5 +9,10 @@ export default defineConfig({
     },
   ],
   // Most tests start real processes; the limit is there to end a hang, not to measure speed.
-  test: { include: ["test/**/*.test.ts"], testTimeout: 120_000, hookTimeout: 120_000 },
+  test: {
+    include: ["test/**/*.test.ts"],
+    exclude: ["test/{install,hosts}/**"],
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+  },
 });

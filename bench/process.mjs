@@ -15,11 +15,16 @@ export function newFolder() {
 }
 
 /** NODE_EXTRA_CA_CERTS makes every Node process read certificates at start, which would flatter each ratio. */
-export async function node(...args) {
+export function node(...args) {
+  return nodeWithInput("", ...args);
+}
+
+export async function nodeWithInput(input, ...args) {
   const env = { NODE_EXTRA_CA_CERTS: undefined, MIGRATION_DIR: undefined };
   const { exitCode, stdio } = await execa(process.execPath, ["-r", USAGE, ...args], {
     env,
-    stdio: ["ignore", "pipe", "pipe", "pipe"],
+    input,
+    stdio: ["pipe", "pipe", "pipe", "pipe"],
     reject: false,
   });
   const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(stdio[3]);

@@ -1,7 +1,8 @@
 import { fileURLToPath } from "node:url";
-import { newFolder, node, PHASEGATE } from "./process.mjs";
+import { newFolder, node, nodeWithInput, PHASEGATE } from "./process.mjs";
 import { syntheticProject } from "./project.mjs";
 
+const HOOK = fileURLToPath(new URL("../bin/hook.js", import.meta.url));
 const SHOP = fileURLToPath(new URL("../examples/shop", import.meta.url));
 
 /** CPU time as a multiple of a bare Node's, from medians of runs taken in turn so that a busy moment hits both. */
@@ -24,6 +25,14 @@ export async function speed() {
     await measure("check design at the decision", "check", "design");
     await measure("status at the decision", "status");
   }
+  const event = JSON.stringify({
+    hook_event_name: "PreToolUse",
+    cwd: projects[200],
+    tool_name: "Bash",
+    tool_input: { command: "ls" },
+  });
+  const hook = await againstBare(31, () => nodeWithInput(event, HOOK));
+  rows.push(["a hook, with no run", `${hook.ratio.toFixed(2)}x`, "1.5x", hook.ratio <= 1.5]);
   const whole = (size, times) =>
     againstBare(times, () => passing(PHASEGATE, "run", projects[size], "--defaults", "--run", newFolder()));
   const [usual, tenfold] = [await whole(200, 7), await whole(2000, 3)];

@@ -5,7 +5,7 @@ import { parse } from "yaml";
 
 /** Each of these is a file of its own, read on first use. The error class is one so that the others share it. */
 const APART =
-  /^(ajv|csv-parse\/sync|execa|gray-matter|proper-lockfile|re2js|web-tree-sitter|yaml)$|\/(terraform\/index|input-error|import-module)\.ts$|\.validator\.cjs$/;
+  /^(ajv|csv-parse\/sync|execa|gray-matter|proper-lockfile|re2js|web-tree-sitter|yaml)$|\/(terraform\/index|input-error|import-module|sdk)\.ts$|\.validator\.cjs$/;
 
 /** Tables become JSON at build time, so that no command loads a YAML parser for them. */
 export const yamlTables = {
@@ -30,10 +30,11 @@ const noSubprograms = {
 
 /**
  * A gate may take twice as long as a bare Node, and Node's loader for ES modules would use up that allowance. So the
- * bundles are CommonJS, in which a module's code still runs only when it is first imported.
+ * bundles are CommonJS, in which a module's code still runs only when it is first imported. Gives the files read.
  */
-export async function bundle(entry, name) {
-  const files = new Map([[name, resolve(entry)]]);
+export async function bundle(entries) {
+  const files = new Map(Object.entries(entries).map(([name, entry]) => [name, resolve(entry)]));
+  const inputs = [];
   const apart = {
     name: "apart",
     setup(build) {
@@ -49,7 +50,8 @@ export async function bundle(entry, name) {
   };
   for (const [file, source] of files) {
     const ours = source.endsWith(".ts");
-    await build({
+    const { metafile } = await build({
+      metafile: true,
       stdin: { contents: `module.exports = require(${JSON.stringify(source)})`, resolveDir: "." },
       outfile: `dist/${file}`,
       bundle: true,
@@ -62,5 +64,7 @@ export async function bundle(entry, name) {
       define: { "import.meta.url": "bundleUrl" },
       banner: { js: ours ? '"use strict";const bundleUrl=require("node:url").pathToFileURL(__filename).href;' : "" },
     });
+    inputs.push(...Object.keys(metafile.inputs));
   }
+  return inputs;
 }

@@ -9,14 +9,10 @@ const manifest = (folder) => {
   return existsSync(file) ? JSON.parse(readFileSync(file, "utf8")) : {};
 };
 
-const { dependencies, devDependencies } = manifest("");
-if (
-  Object.entries({ ...dependencies, ...devDependencies }).some(
-    ([name, version]) => manifest(`node_modules/${name}/`).version !== version,
-  )
-) {
+const { devDependencies } = manifest("");
+if (Object.entries(devDependencies).some(([name, version]) => manifest(`node_modules/${name}/`).version !== version)) {
   // The HCL grammar's install script is for a native add-on, and only its wasm file is used.
-  execSync("npm ci --ignore-scripts --include=dev --global=false --prefix .", {
+  execSync("npm ci --ignore-scripts --include=dev --dry-run=false --global=false --prefix .", {
     cwd: fileURLToPath(root),
     stdio: ["ignore", 2, 2],
   });

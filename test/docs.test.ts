@@ -11,7 +11,7 @@ const markdownIn = (dir) =>
   readdirSync(join(ROOT, dir), { recursive: true })
     .filter((file) => file.endsWith(".md"))
     .map((file) => `${dir}/${file}`);
-const PAGES = ["README.md", ...["docs", "phases", "design-refs"].flatMap(markdownIn)];
+const PAGES = ["README.md", ...["docs", "phases", "design-refs", "skills"].flatMap(markdownIn)];
 const commandsIn = (text) =>
   [
     ...text
@@ -21,7 +21,11 @@ const commandsIn = (text) =>
 
 describe("every command that is written down", () => {
   test.each([...new Set(PAGES.flatMap((page) => commandsIn(read(page))))])("%s is parsed", (line) => {
-    const { stdout, stderr } = folder().exec(words(line.replace(/ \[[A-Z]+\]/, "")).slice(1));
+    const args = words(line.replace(/ \[[A-Z]+\]/, "")).slice(1);
+    // A bare name in a sentence needs only to exist.
+    if (args.length === 1)
+      return expect(folder().cli(...args, "--help").stdout).toContain(`Usage: phasegate ${args[0]} `);
+    const { stdout, stderr } = folder().exec(args);
     expect(stdout + stderr).not.toMatch(
       /unknown (command|option)|missing required|too many arguments|required option|argument missing|^Usage:/m,
     );

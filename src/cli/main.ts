@@ -29,6 +29,13 @@ const program = new Parser("phasegate")
   .exitOverride()
   .configureOutput({ outputError: () => {} });
 for (const command of called ? [called] : COMMANDS) register(command);
+program
+  .command("mcp")
+  .description("Serve these commands to a host, over MCP on standard input and output")
+  .action(async () => {
+    (await import("../mcp/server.ts")).serve();
+    finished = true;
+  });
 
 program.parseAsync(argv, { from: "user" }).catch((error: unknown) => {
   if (!(error instanceof CommanderError)) throw error;

@@ -8,6 +8,8 @@ export interface Option {
   required?: boolean;
   /** The part of its value after the equals sign may be a secret, and is never printed. */
   secret?: boolean;
+  /** It amounts to consent, so no MCP tool has it. */
+  personOnly?: boolean;
 }
 
 export interface Command {
@@ -19,6 +21,8 @@ export interface Command {
   options?: Option[];
   /** It reports a refusal or an error as GATE_FAIL. */
   gate?: boolean;
+  /** It is also an MCP tool, which changes the run or does not. */
+  tool?: "reads" | "writes";
   load(): Promise<Handler>;
 }
 

@@ -30,6 +30,7 @@ const REASON: Option = { flag: "--reason <text>", help: "why", required: true };
 export const COMMANDS: Command[] = [
   {
     name: "run",
+    tool: "writes",
     summary: "Do and gate each phase, until a person or an agent is needed",
     args: ["[project]"],
     options: [...ANSWERS, { flag: "--until <phase>", help: "stop after this phase" }, CONFIRM, ...RUN],
@@ -38,6 +39,7 @@ export const COMMANDS: Command[] = [
   },
   {
     name: "init",
+    tool: "writes",
     summary: "Start a run",
     args: ["[project]"],
     options: [
@@ -49,18 +51,21 @@ export const COMMANDS: Command[] = [
   },
   {
     name: "status",
+    tool: "reads",
     summary: "Show each phase and what to do now",
     options: RUN,
     load: async () => (await import("./status.ts")).status,
   },
   {
     name: "next",
+    tool: "reads",
     summary: "Print the current playbook, with its active routes, failures and questions",
     options: RUN,
     load: async () => (await import("./next.ts")).next,
   },
   {
     name: "begin",
+    tool: "writes",
     summary: "Open or reopen a phase",
     args: ["<phase>"],
     options: [CONFIRM, ...RUN],
@@ -69,6 +74,7 @@ export const COMMANDS: Command[] = [
   },
   {
     name: "step",
+    tool: "writes",
     summary: "Do a phase's mechanical work",
     args: ["<phase>"],
     options: [...ANSWERS, CONFIRM, ...RUN],
@@ -77,6 +83,7 @@ export const COMMANDS: Command[] = [
   },
   {
     name: "check",
+    tool: "reads",
     summary: "Run a phase's gate, changing nothing",
     args: ["<phase>"],
     options: RUN,
@@ -85,6 +92,7 @@ export const COMMANDS: Command[] = [
   },
   {
     name: "done",
+    tool: "writes",
     summary: "Run a phase's gate and, if it passes, complete the phase",
     args: ["<phase>"],
     options: RUN,
@@ -93,6 +101,7 @@ export const COMMANDS: Command[] = [
   },
   {
     name: "skip",
+    tool: "writes",
     summary: "Decline an optional phase",
     args: ["<phase>"],
     options: RUN,
@@ -108,8 +117,12 @@ export const COMMANDS: Command[] = [
   },
   {
     name: "verify",
+    tool: "reads",
     summary: "Run every completed phase's checks again, for CI",
-    options: [{ flag: "--trust-commands", help: "run commands that were approved on another machine" }, ...RUN],
+    options: [
+      { flag: "--trust-commands", help: "run commands that were approved on another machine", personOnly: true },
+      ...RUN,
+    ],
     gate: true,
     load: async () => (await import("./check.ts")).verify,
   },
@@ -120,7 +133,19 @@ export const COMMANDS: Command[] = [
     load: async () => (await import("./lint.ts")).lint,
   },
   {
+    name: "install",
+    summary: "Add the plugin to a host: claude or codex",
+    args: ["<host>"],
+    load: async () => (await import("./hosts/install.ts")).install,
+  },
+  {
+    name: "doctor",
+    summary: "Check the set-up, and say how to mend it",
+    load: async () => (await import("./hosts/doctor.ts")).doctor,
+  },
+  {
     name: "gcp inventory",
+    tool: "reads",
     summary: "Evaluate a project's Terraform and list its GCP resources; needs no run and writes nothing",
     args: ["[project]"],
     options: TERRAFORM,
@@ -128,6 +153,7 @@ export const COMMANDS: Command[] = [
   },
   {
     name: "gcp override",
+    tool: "writes",
     summary: "Change one choice of the design, with a reason; aws.NAME adds a resource",
     args: ["<address>"],
     options: [

@@ -7,6 +7,7 @@ export interface ProgramResult {
   stderr: string;
   /** Absent only when the program started, ran to its end and exited 0. */
   fault?: string;
+  notFound?: boolean;
 }
 
 /** No shell is involved, so there is no pipe in which a failure could be lost. */
@@ -27,7 +28,8 @@ export async function runProgram(
   if (result.timedOut) return { stdout, stderr, fault: `did not end within ${timeoutSeconds} s` };
   if (result.isMaxBuffer) return { stdout, stderr, fault: `printed over ${MAX_OUTPUT_MB} MB` };
   if (result.signal) return { stdout, stderr, fault: `was killed by ${result.signal}` };
-  if (result.exitCode === undefined) return { stdout, stderr, fault: `could not be started (${result.code})` };
+  if (result.exitCode === undefined)
+    return { stdout, stderr, fault: `could not be started (${result.code})`, notFound: result.code === "ENOENT" };
   return result.exitCode === 0 && !result.failed
     ? { stdout, stderr }
     : { stdout, stderr, fault: `exited ${result.exitCode}` };

@@ -3,7 +3,7 @@ export class InputError extends Error {
   /** Relative to the project, with forward slashes. */
   readonly file: string | undefined;
   readonly line: number | undefined;
-  /** Flags that mend it, when given to the same command. */
+  /** Arguments to `phasegate` that mend it. */
   readonly remedy: string | undefined;
 
   constructor(message: string, where: { file?: string; line?: number; remedy?: string } = {}) {

@@ -1,0 +1,96 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { engines, version } from "../../../package.json";
+import { packagePath } from "../../package-path.ts";
+import type { Handler } from "../command.ts";
+import { codexHookTrust } from "./codex-hooks.ts";
+import { HOSTS, type Host, runHost } from "./hosts.ts";
+
+interface Finding {
+  subject: string;
+  /** A `note` is about something optional, and does not fail the command. */
+  state: "ok" | "note" | "problem";
+  message: string;
+  fix?: string;
+}
+
+const NEEDED = [
+  "dist/hook.js",
+  "dist/grammars/tree-sitter-hcl.wasm",
+  "design-refs/gcp/prices/aws.json",
+  "phases/gcp/discover.md",
+  "skills/migrate/SKILL.md",
+  "hooks/hooks.json",
+  ".claude-plugin/plugin.json",
+  ".codex-plugin/plugin.json",
+];
+
+export const doctor: Handler = async (_, io) => {
+  const findings = [node(), files()];
+  for (const [program, host] of Object.entries(HOSTS)) findings.push(...(await inHost(program, host, io.cwd)));
+  for (const { subject, state, message, fix } of findings)
+    io.say(`${state.padEnd(7)}  ${subject}: ${message}${fix ? ` To mend it: ${fix}` : ""}`);
+  const ok = findings.every(({ state }) => state !== "problem");
+  return { exit: ok ? 0 : 1, data: { ok, version, findings } };
+};
+
+function node(): Finding {
+  const least = engines.node.replace(">=", "");
+  const old = process.versions.node.localeCompare(least, "en", { numeric: true }) < 0;
+  return {
+    subject: "Node",
+    state: old ? "problem" : "ok",
+    message: `${process.version}.`,
+    fix: old ? `install Node ${least} or later.` : undefined,
+  };
+}
+
+function files(): Finding {
+  const missing = NEEDED.filter((file) => !existsSync(packagePath(file)));
+  if (missing.length === 0)
+    return { subject: "phasegate", state: "ok", message: `${version}, built, in ${resolve(packagePath("."))}.` };
+  return {
+    subject: "phasegate",
+    state: "problem",
+    message: `It lacks ${missing.join(", ")}.`,
+    fix: "install the package again.",
+  };
+}
+
+async function inHost(program: string, host: Host, cwd: string): Promise<Finding[]> {
+  const finding = (state: Finding["state"], message: string, fix?: string): Finding => ({
+    subject: host.name,
+    state,
+    message,
+    fix,
+  });
+  const { notFound, fault, stdout } = await runHost(program, ["plugin", "list", "--json"], cwd);
+  if (notFound) return [finding("note", `There is no ${program} on the PATH. The command works without it.`)];
+  if (fault || !/^\s*[[{]/.test(stdout))
+    return [finding("problem", "It could not list its plugins.", `upgrade ${host.name}.`)];
+  const plugin = host.installed(JSON.parse(stdout));
+  const again = `phasegate install ${program}`;
+  if (!plugin) return [finding("note", "The plugin is not installed.", again)];
+  if (plugin.enabled === false)
+    return [
+      finding("problem", "The plugin is installed, and turned off.", `turn it on in ${host.name}'s plugin settings.`),
+    ];
+  const installed =
+    plugin.version === version
+      ? finding("ok", "The plugin is installed.")
+      : finding("problem", `It has version ${plugin.version} of the plugin.`, again);
+  if (program !== "codex") return [installed];
+  const trust = await codexHookTrust(cwd);
+  const approve = 'start codex and, under "Hooks need review", trust them. It asks again after each update.';
+  if (!trust?.length)
+    return [
+      installed,
+      finding("note", "It runs no hooks until they are approved, and did not say whether these are.", approve),
+    ];
+  return [
+    installed,
+    trust.every((status) => status === "trusted")
+      ? finding("ok", "The hooks are approved.")
+      : finding("problem", "It runs no hooks until they are approved, and these are not.", approve),
+  ];
+}

@@ -1,0 +1,38 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { KnownRun } from "./runs.ts";
+
+/** A line that speaks of a handoff as wanted, absent or to come claims none. */
+const HEDGED = /\b(not|no|never|until|once|when|if|unless|before|will|would|should|must|needs?|without|instead)\b|n't/i;
+
+/** The phases for which the message claims a HANDOFF_OK that no run's journal has. */
+export function unearnedHandoffs(message: string, runs: KnownRun[]): string[] {
+  const known = runs.flatMap(({ status }) => Object.keys(status.phases ?? {}));
+  const given = new Set(runs.flatMap(handoffsOf));
+  const claimed = message
+    .split(/\n|(?<=[.!?])\s/)
+    .filter((sentence) => sentence.includes("HANDOFF_OK") && !HEDGED.test(sentence))
+    .flatMap((sentence) => {
+      const inLines = [...sentence.matchAll(/HANDOFF_OK\s*\|\s*phase=([\w-]+)/g)].map(([, phase = ""]) => phase);
+      const named =
+        inLines.length > 0
+          ? inLines
+          : sentence
+              .toLowerCase()
+              .split(/[^\w-]+/)
+              .filter((word) => known.includes(word));
+      // With no phase named, it is false only if there has been no handoff at all.
+      if (named.length === 0) return given.size === 0 ? known.slice(0, 1) : [];
+      // "Design gave HANDOFF_OK, and estimate is next" names a phase that it makes no claim for.
+      return inLines.length > 0 || !named.some((phase) => given.has(phase)) ? named : [];
+    });
+  return [...new Set(claimed)].filter((phase) => !given.has(phase) && /^[\w-]{1,40}$/.test(phase));
+}
+
+function handoffsOf({ dir }: KnownRun): string[] {
+  const journal = join(dir, ".journal.jsonl");
+  const text = existsSync(journal) ? readFileSync(journal, "utf8") : "";
+  return [...text.matchAll(/^\{"timestamp":"[^"]*","event":"HANDOFF_OK","phase":"([^"]+)"/gm)].map(
+    ([, phase = ""]) => phase,
+  );
+}

@@ -1,0 +1,67 @@
+import { basename, resolve } from "node:path";
+import { type KnownRun, runAt } from "./runs.ts";
+import { simpleCommands, writtenByShell } from "./shell.ts";
+
+const BY_THE_GATE =
+  "To complete a phase, run `phasegate done PHASE`; to redo one, `phasegate begin PHASE`. `phasegate next` says which.";
+
+/** What only the runner writes, within a run folder, and what to do instead. */
+const PROTECTED: [RegExp, string][] = [
+  [/(^|\/)(\.phase-status\.json|\.receipts\.json|\.journal\.jsonl|\.handed-over(\/.*)?)$/, BY_THE_GATE],
+  [
+    /(^|\/)\.approvals\.json$/,
+    "Tell the person what needs their consent. They give it with `phasegate approve ID --reason TEXT`.",
+  ],
+  [
+    /(^|\/)behavioral-baseline(\/(?!intentional-changes\.json$).*)?$/,
+    "A baseline is sealed when it is captured. `phasegate next` says how to go on.",
+  ],
+];
+
+export interface ToolInput {
+  file_path?: unknown;
+  notebook_path?: unknown;
+  command?: unknown;
+}
+
+/** Why the tool call is refused, if it is. */
+export function refusal(tool: string, input: ToolInput, cwd: string, runs: KnownRun[]): string | undefined {
+  const command = commandOf(input);
+  // Codex's edits are a patch, whether they come as its own tool or through the shell.
+  const patched = [...command.matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\r?$/gm)].map(
+    ([, path = ""]) => path,
+  );
+  const edited = [input.file_path, input.notebook_path, ...patched].filter((path) => typeof path === "string");
+  const candidates = [
+    ...edited.map((path) => ({ path, exact: true })),
+    ...(tool === "apply_patch" ? [] : writtenByShell(command)).map((path) => ({ path, exact: false })),
+  ];
+  for (const { path, exact } of candidates) {
+    const slashed = path.replaceAll("\\", "/").replace(/\/$/, "");
+    const [pattern, instead] = PROTECTED.find(([name]) => name.test(slashed)) ?? [];
+    if (!pattern) continue;
+    // After a `cd`, a glob or a variable, a shell's path cannot be resolved, and then the name is enough.
+    const unresolved =
+      !exact && runs.length > 0 && (/[$*?]/.test(slashed) || /(^|[\s;&|(])(cd|pushd|find)\s/.test(command));
+    if (unresolved || runAt(resolve(cwd, slashed.replace(pattern, "") || "."))) {
+      return `Only phasegate writes ${basename(slashed)}. ${instead}`;
+    }
+  }
+  return undefined;
+}
+
+/** The folder given with `--run`, or an empty string, if the call runs `phasegate approve`. */
+export function approval(input: ToolInput): string | undefined {
+  for (const { words } of simpleCommands(commandOf(input))) {
+    const at = words.findIndex(
+      (word, index) => /^phasegate(@.*|\.cmd)?$/.test(basename(word)) && words[index + 1] === "approve",
+    );
+    if (at === 0 || (at > 0 && /^(node|npx|npm|pnpm|bunx)$/.test(basename(words[0] ?? ""))))
+      return words.includes("--run") ? words[words.indexOf("--run") + 1] : "";
+  }
+  return undefined;
+}
+
+function commandOf({ command }: ToolInput): string {
+  return typeof command === "string" ? command : "";
+}
