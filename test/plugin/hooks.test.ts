@@ -128,6 +128,7 @@ test("events recorded from Codex 0.177.3 get replies that it understands", () =>
     "deny", // a patch of the status file
     undefined, // a patch of another file
     "deny", // a patch through the shell
+    "deny", // the same patch, as Codex then passes it on
     "deny", // a redirect
     undefined, // approve, for which Codex has no prompt
     "block",

@@ -16,7 +16,7 @@ import {
   INVENTORY,
   type InventoryResource,
 } from "../artifacts.ts";
-import { rowFor, shortType } from "../tables/resource-types.ts";
+import { rowFor } from "../tables/resource-types.ts";
 import { type DesignView, type Placed, viewOf } from "./design-view.ts";
 import { sameSet } from "./same-set.ts";
 
@@ -129,17 +129,22 @@ function isCalledFor(
   }
 }
 
+const wiring = new WeakMap<InventoryResource, Set<InventoryResource>>();
+
 /** A part folds only into something that it is wired to, by way of other parts. */
-function isLinked(part: InventoryResource, whole: string, { estate }: DesignView): boolean {
-  const reached = new Set([part]);
-  for (const from of reached) {
-    for (const next of [...estate.targets(from), ...estate.referrers(from)]) {
-      if (next.address === whole) return true;
-      if (rowFor(next.type).rule === "load-balancer" || /address$|vpn_gateway$/.test(shortType(next.type)))
-        reached.add(next);
+function isLinked(part: InventoryResource, address: string, { estate }: DesignView): boolean {
+  const whole = estate.get(address);
+  if (!whole) return false;
+  if (!wiring.has(whole)) {
+    const reached = new Set([whole]);
+    for (const from of reached) {
+      const passesOn =
+        from === whole || rowFor(from.type).rule === "load-balancer" || /address$|vpn_gateway$/.test(from.type);
+      for (const next of passesOn ? [...estate.targets(from), ...estate.referrers(from)] : []) reached.add(next);
     }
+    wiring.set(whole, reached);
   }
-  return false;
+  return wiring.get(whole)?.has(part) === true;
 }
 
 function billedServices(context: CheckContext): Problem[] {

@@ -19,7 +19,7 @@ export function linesMatchTheBook(context: CheckContext): Problem[] {
     ]),
   );
   const assumed = (name: string, line: Charge) => {
-    const own = `${name}@${ownerKey({ ...line, part: undefined })}`;
+    const own = `${name}@${ownerKey({ gcp_address: line.gcp_address, addition: line.addition })}`;
     return entryIn(chosen, own) ?? (stated.get(own) ?? stated.get(name))?.value;
   };
   const region = String(answers.target_region?.value);

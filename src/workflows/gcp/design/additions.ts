@@ -12,7 +12,8 @@ const IN_A_VPC = /^(Fargate|EC2|EKS|Elastic Beanstalk|RDS|Aurora [PM]|ElastiCach
 export function additionsFor(entries: Entry[], brief: Brief): Addition[] {
   const { estate, preferences } = brief;
   const units = entries.flatMap(unitsOfEntry);
-  const has = (service: string) => units.some((unit) => unit.service === service);
+  const services = new Set(units.map(({ service }) => service));
+  const has = (service: string) => services.has(service);
   const additions = new Map<string, Addition>();
   const add = (id: string, served: Unit[], rest: Omit<Addition, "id" | "serves">) => {
     if (served.length > 0)

@@ -3,6 +3,8 @@ import { fieldsOf } from "../source/fields.ts";
 import { LIMITS } from "../tables/limits.ts";
 import { folded, mapped, type Rule, type Subject } from "./subject.ts";
 
+const byTopic = new WeakMap<InventoryResource, InventoryResource[]>();
+
 export const topic: Rule = (subject) => {
   const subscriptions = subscriptionsOf(subject);
   const fifo = subscriptions.some(isOrdered);
@@ -64,13 +66,17 @@ export const schedule: Rule = ({ fields }) => {
 };
 
 function topicService(subject: Subject): string {
-  const [first, ...others] = subscriptionsOf(subject);
-  const queue = others.length === 0 && (first ? !isPush(first) : subject.fields.has("message_retention_duration"));
+  const [first, second] = subscriptionsOf(subject);
+  const queue = !second && (first ? !isPush(first) : subject.fields.has("message_retention_duration"));
   return subject.told("target") ?? (queue ? "SQS" : "SNS");
 }
 
 function subscriptionsOf({ resource, estate }: Subject): InventoryResource[] {
-  return estate.referrers(resource, /^topic$/).filter(({ type }) => type === "google_pubsub_subscription");
+  const found =
+    byTopic.get(resource) ??
+    estate.referrers(resource, /^topic$/).filter(({ type }) => type === "google_pubsub_subscription");
+  byTopic.set(resource, found);
+  return found;
 }
 
 function isPush(resource: InventoryResource): boolean {

@@ -101,15 +101,23 @@ function read(
   if (!rate) return `The price book has no rate ${key}.`;
   const discount = discounted ? meter.discount : undefined;
   const unit_price = discount ? tidy(rate.unit_price * (1 - usage.of(discount, unit.owner))) : rate.unit_price;
+  // Written out, because V8 is slow to spread objects into a literal, and there are thousands of lines.
   return {
-    ...unit.owner,
+    gcp_address: unit.owner.gcp_address,
+    part: unit.owner.part,
+    addition: unit.owner.addition,
     service,
     item: meter.item,
     factors: factors as Record<string, number>,
     band: meter.band as number[] | undefined,
     quantity,
-    ...rate,
+    unit: rate.unit,
+    rate: rate.rate,
+    rate_region: rate.rate_region,
+    approximate: rate.approximate,
     unit_price,
+    price_as_of: rate.price_as_of,
+    price_source: rate.price_source,
     list_price: discount ? rate.unit_price : undefined,
     discount,
     // Millionths of a dollar, so that a small charge is never shown as nothing.

@@ -86,7 +86,7 @@ export function fieldsOf(resource: InventoryResource, gaps: Gap[] = [], prefix: 
   };
 }
 
-/** Undefined as soon as any term is. */
+/** Undefined if a term is. */
 export function total(terms: (number | undefined)[]): number | undefined {
   return terms.reduce<number | undefined>(
     (sum, term) => (sum === undefined || term === undefined ? undefined : sum + term),
