@@ -104,7 +104,7 @@ export function reentry(run: Run, phase: Phase): Failure[] {
   return [failureIn(run, { ...where, reason: "stale_downstream", message }, `begin ${phase.name} --confirm`)];
 }
 
-export function redoCommand(run: Run, phase: Phase): string {
+function redoCommand(run: Run, phase: Phase): string {
   if (reentry(run, phase).length > 0) return `begin ${phase.name} --confirm`;
   if (phase.step) return `step ${phase.name}`;
   return statusOf(run, phase) === "completed" ? `done ${phase.name}` : "next";

@@ -4,7 +4,7 @@ import type { Problem } from "./failure.ts";
 import { parseJson } from "./json.ts";
 import type { PhaseStatus, Workflow } from "./workflow.ts";
 
-export const FORMAT = 1;
+const FORMAT = 1;
 const STATUSES: unknown[] = ["pending", "in_progress", "completed"];
 
 export interface Status {

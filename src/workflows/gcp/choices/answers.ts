@@ -63,7 +63,7 @@ export function readAnswer(key: string, row: QuestionRow, typed: string): string
 }
 
 /** A service of the catalogue in its own spelling. Any other name is kept, and will be unpriced. */
-export function readTarget(typed: string): string {
+function readTarget(typed: string): string {
   const word = squeeze(typed.replace(/^(amazon|aws)\s+(?!backup)/i, ""));
   return entryIn(TARGET_WORDS, word) ?? AWS_SERVICES.find((service) => squeeze(service) === word) ?? typed.trim();
 }
