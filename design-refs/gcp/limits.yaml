@@ -56,7 +56,8 @@ cloud_functions:
   default_memory_mb: 256
   default_timeout_seconds: 60
   # Memory in MB, and the vCPUs that come with it unless the function says otherwise.
-  vcpu_by_memory_mb: [[128, 0.083], [256, 0.167], [512, 0.333], [1024, 0.583], [2048, 1], [4096, 2], [8192, 2], [16384, 4], [32768, 8]]
+  vcpu_by_memory_mb:
+    [[128, 0.083], [256, 0.167], [512, 0.333], [1024, 0.583], [2048, 1], [4096, 2], [8192, 2], [16384, 4], [32768, 8]]
   sources:
     - https://cloud.google.com/functions/docs/configuring/memory
     - https://github.com/GoogleCloudPlatform/magic-modules/blob/d57784406a440397f4edea072ae4f606a57e172d/mmv1/third_party/terraform/website/docs/r/cloudfunctions_function.html.markdown
@@ -81,7 +82,16 @@ memorystore:
   # The largest size in GB of each capacity tier; anything larger is M5.
   capacity_tiers: { M1: 4, M2: 10, M3: 35, M4: 100 }
   # Writable GB of a cluster's node types.
-  node_types: { SHARED_CORE_NANO: 1.12, STANDARD_SMALL: 5.2, HIGHMEM_MEDIUM: 10.4, HIGHCPU_MEDIUM: 10.4, STANDARD_LARGE: 20.8, HIGHMEM_XLARGE: 46.4, HIGHMEM_2XLARGE: 88 }
+  node_types:
+    {
+      SHARED_CORE_NANO: 1.12,
+      STANDARD_SMALL: 5.2,
+      HIGHMEM_MEDIUM: 10.4,
+      HIGHCPU_MEDIUM: 10.4,
+      STANDARD_LARGE: 20.8,
+      HIGHMEM_XLARGE: 46.4,
+      HIGHMEM_2XLARGE: 88,
+    }
   default_node_type: HIGHMEM_MEDIUM
   sources:
     - https://docs.cloud.google.com/memorystore/docs/cluster/cluster-node-specification
@@ -94,8 +104,24 @@ compute_engine:
   local_ssd_gb: 375
   arm_families: [t2a, c4a, n4a, a4x]
   # Machine families with GPUs built in. A type that ends in -Ng has N of them.
-  gpu_families: { a2: nvidia-tesla-a100, a3: nvidia-h100-80gb, a4: nvidia-b200, a4x: nvidia-gb200, g2: nvidia-l4, g4: nvidia-rtx-pro-6000 }
-  gpus_by_type: { g2-standard-24: 2, g2-standard-48: 4, g2-standard-96: 8, g4-standard-96: 2, g4-standard-192: 4, g4-standard-384: 8 }
+  gpu_families:
+    {
+      a2: nvidia-tesla-a100,
+      a3: nvidia-h100-80gb,
+      a4: nvidia-b200,
+      a4x: nvidia-gb200,
+      g2: nvidia-l4,
+      g4: nvidia-rtx-pro-6000,
+    }
+  gpus_by_type:
+    {
+      g2-standard-24: 2,
+      g2-standard-48: 4,
+      g2-standard-96: 8,
+      g4-standard-96: 2,
+      g4-standard-192: 4,
+      g4-standard-384: 8,
+    }
   # A boot disk of no stated size is as large as its image, which Terraform does not show.
   assumed: [default_boot_disk_gb]
   sources:

@@ -70,7 +70,8 @@ lb-http:
   folders: { .: [balancer], modules/dynamic_backends: [balancer], modules/serverless_negs: [balancer] }
 memorystore:
   namespaces: [terraform-google-modules]
-  folders: { .: [redis], modules/memcache: [memcache], modules/redis-cluster: [redis-cluster], modules/valkey: [valkey] }
+  folders:
+    { .: [redis], modules/memcache: [memcache], modules/redis-cluster: [redis-cluster], modules/valkey: [valkey] }
 network:
   namespaces: [terraform-google-modules]
   folders:
