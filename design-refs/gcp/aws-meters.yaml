@@ -4,7 +4,7 @@
 # when       the meter applies only with one of these values      band       only this part of the quantity
 # region     `edge` or `pair` of regions.yaml                     discount   the assumption that the optimized tier takes off
 # premium    the least that the premium tier gives these keys
-# needs      keys that choose among the meters, without which the whole resource is unpriced
+# needs      keys that choose among the meters, and their values. With any other, the whole resource is unpriced
 words:
   multi_az: { "true": multi-az, "false": single-az }
   cpu_architecture: { arm64: arm, x86_64: x86 }
@@ -56,7 +56,7 @@ unpriced:
 
 services:
   Fargate:
-    needs: [runs]
+    needs: { runs: [always, on-demand] }
     premium: { at_least: { count: 2 }, when: { runs: [always] } }
     meters:
       - {
@@ -93,14 +93,14 @@ services:
         }
       - &logs { item: log storage, rate: cloudwatch/logs/storage, factors: [logs_gb], when: *working }
   Lambda:
-    needs: [runs]
+    needs: { runs: [always, on-demand] }
     meters:
       - { item: duration, rate: "lambda/{cpu_architecture}/duration", factors: [requests, request_seconds, memory_gb] }
       - { item: requests, rate: "lambda/{cpu_architecture}/requests", factors: [requests] }
       - *ingest
       - *logs
   EC2:
-    needs: [runs]
+    needs: { runs: [always, on-demand] }
     meters: &instances
       - {
           item: instances,
@@ -117,7 +117,7 @@ services:
       - *ingest
       - *logs
   EC2 Auto Scaling: &group
-    needs: [runs]
+    needs: { runs: [always, on-demand] }
     premium: { at_least: { count: 2 }, when: *always }
     meters: *instances
   EKS Node Group: *group
@@ -127,7 +127,7 @@ services:
       - { item: control plane, rate: eks/cluster, factors: [hours] }
 
   RDS PostgreSQL: &rds
-    needs: [role]
+    needs: { role: [primary, replica] }
     premium:
       { at_least: { multi_az: true }, when: { role: [primary], engine: [postgres, mysql, sqlserver-se, sqlserver-ee] } }
     meters:
@@ -149,7 +149,7 @@ services:
   RDS MySQL: *rds
   RDS SQL Server: *rds
   Aurora PostgreSQL: &aurora
-    needs: [role, storage_type]
+    needs: { role: [primary, replica], storage_type: [standard, io-optimized] }
     premium: { at_least: { count: 2 }, when: &primary { role: [primary] } }
     meters:
       - {
@@ -197,7 +197,7 @@ services:
       - { item: backups, rate: dynamodb/pitr, factors: [table_gb] }
 
   S3:
-    needs: [storage_class]
+    needs: { storage_class: [STANDARD, STANDARD_IA, GLACIER_IR] }
     meters:
       - {
           item: storage,
@@ -230,7 +230,7 @@ services:
       - { item: reads, rate: s3/standard/get, factors: [bucket_reads], when: *standard }
       - { item: writes, rate: s3/standard/put, factors: [bucket_writes], when: *standard }
   EFS:
-    needs: [throughput_mode]
+    needs: { throughput_mode: [bursting, elastic] }
     meters:
       - { item: storage, rate: efs/standard, factors: [storage_gb, file_used_share] }
       - {
@@ -249,7 +249,7 @@ services:
       - { item: storage, rate: ecr/storage, factors: [registry_gb] }
 
   ALB:
-    needs: [scheme]
+    needs: { scheme: [internet-facing, internal] }
     meters:
       - { item: hours, rate: elb/alb/hours, factors: [hours] }
       - { item: capacity, rate: elb/alb/lcu, factors: [capacity_units, hours] }
@@ -260,7 +260,7 @@ services:
           when: { scheme: [internet-facing] },
         }
   NLB:
-    needs: [scheme]
+    needs: { scheme: [internet-facing, internal] }
     meters:
       - { item: hours, rate: elb/nlb/hours, factors: [hours] }
       - { item: capacity, rate: elb/nlb/lcu, factors: [capacity_units, hours] }
@@ -328,13 +328,13 @@ services:
       - { item: data, rate: vpc/interface-endpoint/data, factors: [balanced_gb] }
 
   SNS:
-    needs: [fifo]
+    needs: { fifo: [true, false] }
     meters:
       - { item: publishes, rate: sns/requests, factors: [messages], when: { fifo: [false] } }
       - { item: FIFO publishes, rate: sns/fifo, factors: [messages], when: { fifo: [true] } }
       - { item: HTTPS deliveries, rate: sns/delivery/http, factors: [push_subscriptions, messages] }
   SQS:
-    needs: [fifo]
+    needs: { fifo: [true, false] }
     # A message is sent, received and deleted: three requests.
     meters:
       - { item: requests, rate: sqs/standard, factors: [3, messages], when: { fifo: [false] } }

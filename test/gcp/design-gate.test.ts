@@ -64,6 +64,21 @@ describe("the gate refuses a design that", () => {
       (design) => Object.assign(entry(design, DB).gcp_config, { vcpu: 16 }),
       "The vcpu of its source is 2.",
     ],
+    ["counts a database no times", size(DB, { count: 0 }), "It has a count of 0."],
+    ["counts a bucket no times", size("google_storage_bucket.files", { count: 0 }), "It has a count of 0."],
+    ["prices a service as a job", size(API, { runs: "on-demand" }), "It is no job, so it runs always."],
+    ["calls a primary a replica", size(DB, { role: "replica" }), "Its source is no replica."],
+    ["changes the engine", set(DB, { aws_service: "RDS MySQL" }), "Its source runs PostgreSQL."],
+    [
+      "multiplies the source",
+      (design) => Object.assign(entry(design, API).gcp_config, { count: 10 }),
+      "Its count is more than the target has",
+    ],
+    [
+      "swells the source's disk",
+      (design) => Object.assign(entry(design, DB).gcp_config, { storage_gb: 9000 }),
+      "Its storage_gb is more than the target has",
+    ],
     ["holds a cost", set(DB, { rationale: "About $250 a month." }), "It holds a cost."],
     ["holds a cost as a key", size(DB, { monthly_cost: 250 }), "It holds a cost."],
     ["holds a schedule", (design) => design.warnings.push("Cut over in week 3."), "It holds a schedule."],
@@ -179,4 +194,15 @@ describe("an override", () => {
       },
     ]);
   });
+});
+
+test("a value that no meter knows makes the resource unpriced, not free", () => {
+  const { unpriced } = at
+    .design()
+    .edit(DESIGN, size(API, { runs: "never" }))
+    .must("run")
+    .read(ESTIMATE);
+  expect(unpriced).toEqual([
+    { gcp_address: API, service: "Fargate", reason: "The design must give runs as always or on-demand." },
+  ]);
 });

@@ -3,6 +3,7 @@ import type { CheckContext } from "../../../runner/workflow.ts";
 import { type Unit, unitsOfEntry } from "../artifacts.ts";
 import { entryIn, LIMITS } from "../tables/limits.ts";
 import { INSTANCE_CLASSES, kindOf } from "../tables/machines.ts";
+import { lesserKind, overstatedSource } from "./design-kind.ts";
 import { isRedundant } from "./design-preferences.ts";
 import { type Placed, viewOf } from "./design-view.ts";
 import { type Floor, floorsOf } from "./floors.ts";
@@ -22,7 +23,10 @@ export function nothingIsSmaller(context: CheckContext): Problem[] {
         ? [...shortfalls(placed, unit, floor), ...misquotes(placed, unit, floor)]
         : [placed.fault("parts", `Its pool ${floor.part} is not here.`)];
     });
-    return [...floors, ...units.flatMap((unit) => impossible(placed, unit))];
+    return [
+      ...floors,
+      ...units.flatMap((unit) => [impossible, lesserKind, overstatedSource].flatMap((rule) => rule(placed, unit))),
+    ];
   });
 }
 

@@ -18,10 +18,10 @@ export function dueFor(cloud: "aws" | "gcp", unit: Unit, tier: Tier, stated: Est
   const row = entryIn(table.services, service);
   const due: Due = { lines: [], unpriceable: [] };
   if (table.free.includes(service) || base.count === 0) return due;
-  if (!row || row.needs?.some((key) => !(key in base))) return { lines: [], unpriceable: [undefined] };
-
   const applies = (when: Conditions = {}) =>
     Object.keys(when).every((key) => (when[key] as unknown[]).includes(base[key]));
+  if (!row || !applies(row.needs)) return { lines: [], unpriceable: [undefined] };
+
   const raised =
     tier === "premium" && row.premium && applies(row.premium.when) ? Object.entries(row.premium.at_least) : [];
   const config: Config = {

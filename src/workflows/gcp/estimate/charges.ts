@@ -45,8 +45,13 @@ function bill(metered: Metered, usage: Usage): Bill {
   const whole = (reason: string): Bill => ({ charges: [], unpriced: [{ ...unit.owner, service, reason }] });
   if (table.free.includes(service) || config.count === 0) return { charges: [], unpriced: [] };
   if (!meters) return whole("The price book has no rates for this service.");
-  const lacking = table.services[service]?.needs?.filter((key) => config[key] === undefined) ?? [];
-  if (lacking.length > 0) return whole(`The design does not give its ${lacking.join(" or ")}.`);
+  const lacking = Object.entries(table.services[service]?.needs ?? {}).filter(
+    ([key, values]) => !holds({ [key]: values }, config),
+  );
+  if (lacking.length > 0)
+    return whole(
+      `The design must give ${lacking.map(([key, values]) => `${key} as ${values.join(" or ")}`).join(", and ")}.`,
+    );
 
   const result: Bill = { charges: [], unpriced: [] };
   for (const meter of meters.filter(({ when }) => holds(when, config))) {

@@ -19,7 +19,7 @@ export interface MeterTable {
   unpriced: string[];
   services: Record<
     string,
-    { meters: Meter[]; needs?: string[]; premium?: { at_least: Record<string, number | boolean>; when?: Conditions } }
+    { meters: Meter[]; needs?: Conditions; premium?: { at_least: Record<string, number | boolean>; when?: Conditions } }
   >;
 }
 
