@@ -32,6 +32,9 @@ export const ENV = {
   PATH: join(scratch, "no-programs"),
 };
 
+/** For `exec`: a refusal at a limit must come before the input is held whole. */
+export const CAPPED = { node: ["--max-old-space-size=128"] };
+
 /** A new folder with a space and an accent in its path, and the real command to run in it. */
 export function folder(files = {}, { from = undefined, flags = [], run = "" } = {}) {
   const dir = mkdtempSync(join(scratch, "my café "));
