@@ -1,9 +1,7 @@
 import type { Step, WorkflowCode } from "../../runner/workflow.ts";
 import { sourcesOf } from "./billing/watch.ts";
-import { ofEstimate } from "./checks/of-estimate.ts";
-import { toDesign } from "./checks/to-design.ts";
+import { checks } from "./checks/index.ts";
 import { intent, position } from "./decision.ts";
-import { generateSteps, ofGenerate } from "./generate/index.ts";
 
 // Everything is loaded on first use, so that a gate loads no parser and `status` loads nothing.
 const steps: Record<string, Step> = {
@@ -11,18 +9,13 @@ const steps: Record<string, Step> = {
   clarify: async (context) => (await import("./clarify/step.ts")).clarify(context),
   design: async (context) => (await import("./design/step.ts")).design(context),
   estimate: async (context) => (await import("./estimate/step.ts")).estimate(context),
+  generate: async (context) => (await import("./generate/step.ts")).generate(context),
   feedback: async (context) => (await import("./feedback.ts")).summarise(context),
-  ...generateSteps,
 };
 
 export const code: WorkflowCode = {
   steps,
-  checks: {
-    ...toDesign,
-    ...ofEstimate,
-    ...ofGenerate,
-    "scenarios-are-whole": async (context) => (await import("./workshop/scenarios.ts")).scenariosAreWhole(context),
-  },
+  checks,
   listSources: sourcesOf,
   intent,
   position,

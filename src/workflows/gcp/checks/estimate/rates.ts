@@ -1,9 +1,9 @@
-import type { Problem } from "../../../runner/failure.ts";
-import type { CheckContext } from "../../../runner/workflow.ts";
-import { BILLING_ESTIMATE, type Estimate } from "../artifacts.ts";
-import { sealOf, unconfirmed } from "../prices/record.ts";
-import { shippedEdition } from "../tables/price-book.ts";
-import { subjectOf } from "./estimate-subjects.ts";
+import type { Problem } from "../../../../runner/failure.ts";
+import type { CheckContext } from "../../../../runner/workflow.ts";
+import { BILLING_ESTIMATE, type Estimate } from "../../artifacts.ts";
+import { sealOf, unconfirmed } from "../../prices/record.ts";
+import { shippedEdition } from "../../tables/price-book.ts";
+import { subjectOf } from "./subject.ts";
 
 const EARLIER = "It is in the form of an earlier release, and was not finished by one.";
 

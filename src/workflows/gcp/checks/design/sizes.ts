@@ -1,13 +1,13 @@
-import type { Problem } from "../../../runner/failure.ts";
-import type { CheckContext } from "../../../runner/workflow.ts";
-import { type Unit, unitsOfEntry } from "../artifacts.ts";
-import { entryIn, LIMITS } from "../tables/limits.ts";
-import { INSTANCE_CLASSES, kindOf } from "../tables/machines.ts";
-import { lesserKind, overstatedSource } from "./design-kind.ts";
-import { isRedundant } from "./design-preferences.ts";
-import { type Placed, viewOf } from "./design-view.ts";
-import { clusterByWorkloads } from "./design-workloads.ts";
+import type { Problem } from "../../../../runner/failure.ts";
+import type { CheckContext } from "../../../../runner/workflow.ts";
+import { type Unit, unitsOfEntry } from "../../artifacts.ts";
+import { entryIn, LIMITS } from "../../tables/limits.ts";
+import { INSTANCE_CLASSES, kindOf } from "../../tables/machines.ts";
 import { type Floor, floorsOf } from "./floors.ts";
+import { lesserKind, overstatedSource } from "./kind.ts";
+import { isRedundant } from "./preferences.ts";
+import { type Placed, viewOf } from "./view.ts";
+import { clusterByWorkloads } from "./workloads.ts";
 
 /** Sizes are stored to four places. */
 const ROUNDING = 0.001;

@@ -1,9 +1,9 @@
-import type { Problem } from "../../../runner/failure.ts";
-import type { CheckContext } from "../../../runner/workflow.ts";
-import { type ClusterContents, type Unit, unitsOfEntry } from "../artifacts.ts";
-import { entryIn, LIMITS } from "../tables/limits.ts";
-import { INSTANCE_CLASSES } from "../tables/machines.ts";
-import { type DesignView, type Placed, viewOf } from "./design-view.ts";
+import type { Problem } from "../../../../runner/failure.ts";
+import type { CheckContext } from "../../../../runner/workflow.ts";
+import { type ClusterContents, type Unit, unitsOfEntry } from "../../artifacts.ts";
+import { entryIn, LIMITS } from "../../tables/limits.ts";
+import { INSTANCE_CLASSES } from "../../tables/machines.ts";
+import { type DesignView, type Placed, viewOf } from "./view.ts";
 
 const ROUNDING = 0.001;
 

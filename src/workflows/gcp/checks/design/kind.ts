@@ -1,9 +1,9 @@
-import type { Problem } from "../../../runner/failure.ts";
-import type { Unit } from "../artifacts.ts";
-import { entryIn } from "../tables/limits.ts";
-import { MACHINE_TYPES } from "../tables/machines.ts";
-import { rowFor } from "../tables/resource-types.ts";
-import type { Placed } from "./design-view.ts";
+import type { Problem } from "../../../../runner/failure.ts";
+import type { Unit } from "../../artifacts.ts";
+import { entryIn } from "../../tables/limits.ts";
+import { MACHINE_TYPES } from "../../tables/machines.ts";
+import { rowFor } from "../../tables/resource-types.ts";
+import type { Placed } from "./view.ts";
 
 const ENGINES = {
   POSTGRES: ["PostgreSQL", "postgres"],

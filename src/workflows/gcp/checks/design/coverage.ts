@@ -1,5 +1,5 @@
-import type { Problem } from "../../../runner/failure.ts";
-import type { CheckContext } from "../../../runner/workflow.ts";
+import type { Problem } from "../../../../runner/failure.ts";
+import type { CheckContext } from "../../../../runner/workflow.ts";
 import {
   AI,
   AI_DESIGN,
@@ -15,10 +15,10 @@ import {
   type Entry,
   INVENTORY,
   type InventoryResource,
-} from "../artifacts.ts";
-import { rowFor } from "../tables/resource-types.ts";
-import { type DesignView, type Placed, viewOf } from "./design-view.ts";
-import { sameSet } from "./same-set.ts";
+} from "../../artifacts.ts";
+import { rowFor } from "../../tables/resource-types.ts";
+import { sameSet } from "../same-set.ts";
+import { type DesignView, type Placed, viewOf } from "./view.ts";
 
 export function everyResourceMapped(context: CheckContext): Problem[] {
   const view = viewOf(context);

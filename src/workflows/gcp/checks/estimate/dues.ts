@@ -1,8 +1,8 @@
-import { type Charge, type Config, ownerKey, type Unit } from "../artifacts.ts";
-import { entryIn } from "../tables/limits.ts";
-import { type Conditions, GCP_METERS, HOURS_PER_MONTH, meteredSource, type Tier } from "../tables/meters.ts";
-import { ASSUMPTIONS } from "../tables/questions.ts";
-import type { Subject } from "./estimate-subjects.ts";
+import { type Charge, type Config, ownerKey, type Unit } from "../../artifacts.ts";
+import { entryIn } from "../../tables/limits.ts";
+import { type Conditions, GCP_METERS, HOURS_PER_MONTH, meteredSource, type Tier } from "../../tables/meters.ts";
+import { ASSUMPTIONS } from "../../tables/questions.ts";
+import type { Subject } from "./subject.ts";
 
 /** What the tables say that a resource owes. It is worked out apart from estimate/, so that it catches a mistake there. */
 export interface Due {

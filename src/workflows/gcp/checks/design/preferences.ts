@@ -1,12 +1,12 @@
-import { digestOf } from "../../../runner/disk.ts";
-import type { Problem } from "../../../runner/failure.ts";
-import type { CheckContext } from "../../../runner/workflow.ts";
-import { DESIGN, type Entry, type Override, unitsOfEntry } from "../artifacts.ts";
-import { entryIn } from "../tables/limits.ts";
-import { INSTANCE_CLASSES, kindOf } from "../tables/machines.ts";
-import { AVAILABILITY } from "../tables/questions.ts";
-import { rowFor } from "../tables/resource-types.ts";
-import { type Placed, viewOf } from "./design-view.ts";
+import { digestOf } from "../../../../runner/disk.ts";
+import type { Problem } from "../../../../runner/failure.ts";
+import type { CheckContext } from "../../../../runner/workflow.ts";
+import { DESIGN, type Entry, type Override, unitsOfEntry } from "../../artifacts.ts";
+import { entryIn } from "../../tables/limits.ts";
+import { INSTANCE_CLASSES, kindOf } from "../../tables/machines.ts";
+import { AVAILABILITY } from "../../tables/questions.ts";
+import { rowFor } from "../../tables/resource-types.ts";
+import { type Placed, viewOf } from "./view.ts";
 
 export function designFollowsPreferences(context: CheckContext): Problem[] {
   const overrides = context.choice<Record<string, Override>>("overrides") ?? {};

@@ -1,11 +1,11 @@
-import type { Problem } from "../../../runner/failure.ts";
-import type { CheckContext } from "../../../runner/workflow.ts";
-import { type Charge, ownerKey, PREFERENCES, type Preferences } from "../artifacts.ts";
-import { entryIn } from "../tables/limits.ts";
-import { ASSUMPTIONS } from "../tables/questions.ts";
-import { PRICED_REGIONS } from "../tables/regions.ts";
-import { misstated } from "./estimate-assumptions.ts";
-import { subjectOf } from "./estimate-subjects.ts";
+import type { Problem } from "../../../../runner/failure.ts";
+import type { CheckContext } from "../../../../runner/workflow.ts";
+import { type Charge, ownerKey, PREFERENCES, type Preferences } from "../../artifacts.ts";
+import { entryIn } from "../../tables/limits.ts";
+import { ASSUMPTIONS } from "../../tables/questions.ts";
+import { PRICED_REGIONS } from "../../tables/regions.ts";
+import { misstated } from "./assumptions.ts";
+import { subjectOf } from "./subject.ts";
 
 /** Each line is its factors times the book's rate, and each assumed factor is the one that was stated and chosen. */
 export function linesMatchTheBook(context: CheckContext): Problem[] {

@@ -1,7 +1,7 @@
-import type { Problem } from "../../../runner/failure.ts";
-import type { CheckContext } from "../../../runner/workflow.ts";
-import { type Design, unitsOf } from "../artifacts.ts";
-import { viewOf } from "./design-view.ts";
+import type { Problem } from "../../../../runner/failure.ts";
+import type { CheckContext } from "../../../../runner/workflow.ts";
+import { type Design, unitsOf } from "../../artifacts.ts";
+import { viewOf } from "./view.ts";
 
 /** The costs that people forget are those of things with no GCP twin. Leaving one out takes a person's consent. */
 export function workloadsAreConnected(context: CheckContext): Problem[] {

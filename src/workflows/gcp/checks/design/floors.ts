@@ -1,8 +1,8 @@
-import type { InventoryResource } from "../artifacts.ts";
-import type { Estate } from "../source/estate.ts";
-import { entryIn, LIMITS } from "../tables/limits.ts";
-import { MACHINE_TYPES } from "../tables/machines.ts";
-import { type RuleName, rowFor } from "../tables/resource-types.ts";
+import type { InventoryResource } from "../../artifacts.ts";
+import type { Estate } from "../../source/estate.ts";
+import { entryIn, LIMITS } from "../../tables/limits.ts";
+import { MACHINE_TYPES } from "../../tables/machines.ts";
+import { type RuleName, rowFor } from "../../tables/resource-types.ts";
 
 /**
  * The least that a resource is known to have. NaN where the inventory does not show it, which no comparison trips on.

@@ -1,11 +1,11 @@
-import type { Problem } from "../../../runner/failure.ts";
-import type { CheckContext } from "../../../runner/workflow.ts";
-import { ESTIMATE, ownerKey, PREFERENCES, type Preferences } from "../artifacts.ts";
-import { commitmentsOf } from "../billing/commitments.ts";
-import { measure, SKU_TABLE } from "../billing/skus.ts";
-import { entryIn } from "../tables/limits.ts";
-import { ASSUMPTIONS } from "../tables/questions.ts";
-import { type Subject, total } from "./estimate-subjects.ts";
+import type { Problem } from "../../../../runner/failure.ts";
+import type { CheckContext } from "../../../../runner/workflow.ts";
+import { ESTIMATE, ownerKey, PREFERENCES, type Preferences } from "../../artifacts.ts";
+import { commitmentsOf } from "../../billing/commitments.ts";
+import { measure, SKU_TABLE } from "../../billing/skus.ts";
+import { entryIn } from "../../tables/limits.ts";
+import { ASSUMPTIONS } from "../../tables/questions.ts";
+import { type Subject, total } from "./subject.ts";
 
 /** Each assumption is what the person set, or else what the bill shows, or else the default. */
 export function misstated(context: CheckContext, subject: Subject): Problem[] {

@@ -1,12 +1,12 @@
-import { digestOf } from "../../../runner/disk.ts";
-import type { Problem } from "../../../runner/failure.ts";
-import type { CheckContext } from "../../../runner/workflow.ts";
-import { spentOnModels } from "../ai/billed.ts";
-import { ESTIMATE, INVENTORY, type Inventory, PREFERENCES, type Preferences } from "../artifacts.ts";
-import { sealOf } from "../seals.ts";
-import { rowFor } from "../tables/resource-types.ts";
-import { THRESHOLDS } from "../tables/thresholds.ts";
-import { type Subject, subjectOf } from "./estimate-subjects.ts";
+import { digestOf } from "../../../../runner/disk.ts";
+import type { Problem } from "../../../../runner/failure.ts";
+import type { CheckContext } from "../../../../runner/workflow.ts";
+import { spentOnModels } from "../../ai/billed.ts";
+import { ESTIMATE, INVENTORY, type Inventory, PREFERENCES, type Preferences } from "../../artifacts.ts";
+import { sealOf } from "../../seals.ts";
+import { rowFor } from "../../tables/resource-types.ts";
+import { THRESHOLDS } from "../../tables/thresholds.ts";
+import { type Subject, subjectOf } from "./subject.ts";
 
 /** Whether enough is priced on both clouds for cost to say anything. */
 export function isCompared({ estimate, profile }: Subject): boolean {

@@ -1,5 +1,5 @@
-import type { Problem } from "../../../runner/failure.ts";
-import type { CheckContext } from "../../../runner/workflow.ts";
+import type { Problem } from "../../../../runner/failure.ts";
+import type { CheckContext } from "../../../../runner/workflow.ts";
 import {
   DESIGN,
   type Design,
@@ -7,9 +7,9 @@ import {
   type InventoryResource,
   PREFERENCES,
   type Preferences,
-} from "../artifacts.ts";
-import { type Estate, estateOf } from "../source/estate.ts";
-import { entryIn } from "../tables/limits.ts";
+} from "../../artifacts.ts";
+import { type Estate, estateOf } from "../../source/estate.ts";
+import { entryIn } from "../../tables/limits.ts";
 
 /** An entry of the design, beside its source and what was said about it. */
 export interface Placed {

@@ -1,5 +1,5 @@
-import type { Problem } from "../../../runner/failure.ts";
-import type { CheckContext } from "../../../runner/workflow.ts";
+import type { Problem } from "../../../../runner/failure.ts";
+import type { CheckContext } from "../../../../runner/workflow.ts";
 import {
   BILLING_DESIGN,
   BILLING_ESTIMATE,
@@ -11,11 +11,11 @@ import {
   groupBy,
   ownerKey,
   type Unit,
-} from "../artifacts.ts";
-import { TIERS } from "../tables/meters.ts";
+} from "../../artifacts.ts";
+import { TIERS } from "../../tables/meters.ts";
+import { sameSet } from "../same-set.ts";
 import { audit, dueFor } from "./dues.ts";
-import { type Subject, subjectOf } from "./estimate-subjects.ts";
-import { sameSet } from "./same-set.ts";
+import { type Subject, subjectOf } from "./subject.ts";
 
 /** Every meter of every resource is a line, or is unpriced for a true reason; and there is no other line. */
 export function linesCoverTheDesign(context: CheckContext): Problem[] {

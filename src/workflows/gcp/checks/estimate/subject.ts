@@ -1,5 +1,5 @@
-import type { Problem } from "../../../runner/failure.ts";
-import type { CheckContext } from "../../../runner/workflow.ts";
+import type { Problem } from "../../../../runner/failure.ts";
+import type { CheckContext } from "../../../../runner/workflow.ts";
 import {
   BILLING,
   BILLING_DESIGN,
@@ -12,10 +12,10 @@ import {
   type Estimate,
   type Unit,
   unitsOf,
-} from "../artifacts.ts";
-import { unitsOfBill } from "../billing/parts.ts";
-import { type Books, booksOf } from "../prices/record.ts";
-import { AWS_METERS, BILLING_METERS, type MeterTable } from "../tables/meters.ts";
+} from "../../artifacts.ts";
+import { unitsOfBill } from "../../billing/parts.ts";
+import { type Books, booksOf } from "../../prices/record.ts";
+import { AWS_METERS, BILLING_METERS, type MeterTable } from "../../tables/meters.ts";
 
 /** The estimate under check, which is from Terraform or from a bill, with the rates that it says it used. */
 export interface Subject {

@@ -1,9 +1,9 @@
-import type { Problem } from "../../../runner/failure.ts";
-import type { CheckContext } from "../../../runner/workflow.ts";
-import { DESIGN, ownerKey, type Unit, unitsOf, unitsOfEntry } from "../artifacts.ts";
-import { sealOf } from "../seals.ts";
-import { omissionsOf } from "./design-connections.ts";
-import { viewOf } from "./design-view.ts";
+import type { Problem } from "../../../../runner/failure.ts";
+import type { CheckContext } from "../../../../runner/workflow.ts";
+import { DESIGN, ownerKey, type Unit, unitsOf, unitsOfEntry } from "../../artifacts.ts";
+import { sealOf } from "../../seals.ts";
+import { omissionsOf } from "./connections.ts";
+import { viewOf } from "./view.ts";
 
 const EDITED = "Its gcp_config is not what was read from the inventory, and the GCP baseline is priced from it.";
 

@@ -1,12 +1,12 @@
-import type { Problem } from "../../../runner/failure.ts";
-import type { CheckContext } from "../../../runner/workflow.ts";
-import { ownerKey } from "../artifacts.ts";
-import { commitmentsOf } from "../billing/commitments.ts";
-import { entryIn } from "../tables/limits.ts";
-import { AWS_METERS, GCP_METERS } from "../tables/meters.ts";
-import { statedRate, statedValue } from "./estimate-assumptions.ts";
-import { isCompared } from "./estimate-recommendation.ts";
-import { isToTheCent, subjectOf, total } from "./estimate-subjects.ts";
+import type { Problem } from "../../../../runner/failure.ts";
+import type { CheckContext } from "../../../../runner/workflow.ts";
+import { ownerKey } from "../../artifacts.ts";
+import { commitmentsOf } from "../../billing/commitments.ts";
+import { entryIn } from "../../tables/limits.ts";
+import { AWS_METERS, GCP_METERS } from "../../tables/meters.ts";
+import { statedRate, statedValue } from "./assumptions.ts";
+import { isCompared } from "./recommendation.ts";
+import { isToTheCent, subjectOf, total } from "./subject.ts";
 
 const NEEDS = ["overlap_months", "move_egress_share", "commitment_monthly", "commitment_months", "move_work_usd"];
 

@@ -1,13 +1,13 @@
-import { digestOf } from "../../../runner/disk.ts";
-import type { Problem } from "../../../runner/failure.ts";
-import type { CheckContext } from "../../../runner/workflow.ts";
-import { BILLING_ESTIMATE, type BillingProfile, type Charge, groupBy, ownerKey } from "../artifacts.ts";
-import type { BillEstimate, BilledUnit } from "../billing/parts.ts";
-import { measure, productOf, SKU_TABLE } from "../billing/skus.ts";
-import { THRESHOLDS } from "../tables/thresholds.ts";
+import { digestOf } from "../../../../runner/disk.ts";
+import type { Problem } from "../../../../runner/failure.ts";
+import type { CheckContext } from "../../../../runner/workflow.ts";
+import { BILLING_ESTIMATE, type BillingProfile, type Charge, groupBy, ownerKey } from "../../artifacts.ts";
+import type { BillEstimate, BilledUnit } from "../../billing/parts.ts";
+import { measure, productOf, SKU_TABLE } from "../../billing/skus.ts";
+import { THRESHOLDS } from "../../tables/thresholds.ts";
+import { statedRate } from "./assumptions.ts";
 import { dueFor } from "./dues.ts";
-import { statedRate } from "./estimate-assumptions.ts";
-import { isToTheCent, type Subject, subjectOf, total } from "./estimate-subjects.ts";
+import { isToTheCent, type Subject, subjectOf, total } from "./subject.ts";
 
 const LINES = "current_costs.lines";
 

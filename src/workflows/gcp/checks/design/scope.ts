@@ -1,6 +1,6 @@
-import type { Problem } from "../../../runner/failure.ts";
-import type { CheckContext } from "../../../runner/workflow.ts";
-import { AI_DESIGN, BILLING_DESIGN, CODE_DESIGN, DESIGN } from "../artifacts.ts";
+import type { Problem } from "../../../../runner/failure.ts";
+import type { CheckContext } from "../../../../runner/workflow.ts";
+import { AI_DESIGN, BILLING_DESIGN, CODE_DESIGN, DESIGN } from "../../artifacts.ts";
 
 /** What design leaves to later phases, as it shows in a key and in a sentence. */
 const OUT_OF_SCOPE: [what: string, key: RegExp, sentence: RegExp][] = [

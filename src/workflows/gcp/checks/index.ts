@@ -1,0 +1,47 @@
+import type { Check } from "../../../runner/workflow.ts";
+import { AI_DESIGN } from "../artifacts.ts";
+
+/** By the names that the playbooks use, in the order of the phases. */
+export const checks: Record<string, Check> = {
+  "something-discovered": async (context) => (await import("./discover.ts")).somethingDiscovered(context),
+  "inventory-matches-project": async (context) => (await import("./discover.ts")).inventoryMatchesProject(context),
+  "clusters-cover-inventory": async (context) => (await import("./discover.ts")).clustersCoverInventory(context),
+  "bill-matches-export": async (context) => (await import("./billing.ts")).billMatchesExport(context),
+  "profiles-match-code": async (context) => (await import("./code.ts")).profilesMatchCode(context),
+  "capture-is-made": async (context) => (await import("./capture.ts")).captureIsMade(context),
+
+  "preferences-are-valid": async (context) => (await import("./clarify.ts")).preferencesAreValid(context),
+  "answers-are-recorded": async (context) => (await import("./clarify.ts")).answersAreRecorded(context),
+
+  "every-resource-mapped": async (context) => (await import("./design/coverage.ts")).everyResourceMapped(context),
+  "design-follows-preferences": async (context) =>
+    (await import("./design/preferences.ts")).designFollowsPreferences(context),
+  "nothing-is-smaller": async (context) => (await import("./design/sizes.ts")).nothingIsSmaller(context),
+  "source-is-as-read": async (context) => (await import("./design/source.ts")).sourceIsAsRead(context),
+  "workloads-are-connected": async (context) =>
+    (await import("./design/connections.ts")).workloadsAreConnected(context),
+  "workloads-fit": async (context) => (await import("./design/workloads.ts")).workloadsFit(context),
+  "parts-cover-the-bill": async (context) => (await import("./billing.ts")).partsCoverTheBill(context),
+  "models-are-in-the-catalogue": async (context) =>
+    context.has(AI_DESIGN) ? (await import("./ai-design.ts")).modelsAreInTheCatalogue(context) : [],
+  "every-sdk-has-a-replacement": async (context) => (await import("./code.ts")).everySdkHasAReplacement(context),
+  "design-stays-in-scope": async (context) => (await import("./design/scope.ts")).designStaysInScope(context),
+
+  "rates-are-recorded": async (context) => (await import("./estimate/rates.ts")).ratesAreRecorded(context),
+  "lines-match-the-book": async (context) => (await import("./estimate/arithmetic.ts")).linesMatchTheBook(context),
+  "lines-cover-the-design": async (context) => (await import("./estimate/coverage.ts")).linesCoverTheDesign(context),
+  "totals-add-up": async (context) => (await import("./estimate/arithmetic.ts")).totalsAddUp(context),
+  "baseline-follows-the-bill": async (context) => (await import("./estimate/bill.ts")).baselineFollowsTheBill(context),
+  "move-adds-up": async (context) => (await import("./estimate/moving.ts")).moveAddsUp(context),
+  "recommendation-follows": async (context) =>
+    (await import("./estimate/recommendation.ts")).recommendationFollows(context),
+  "models-add-up": async (context) =>
+    context.has(AI_DESIGN) ? (await import("./ai-estimate.ts")).modelsAddUp(context) : [],
+
+  "scenarios-are-whole": async (context) => (await import("../workshop/scenarios.ts")).scenariosAreWhole(context),
+
+  "terraform-matches-design": async (context) => (await import("./generate/design.ts")).matchesDesign(context),
+  "terraform-follows-policy": async (context) => (await import("./generate/policy.ts")).followsPolicy(context),
+  "terraform-validates": async (context) => (await import("./generate/validate.ts")).validates(context),
+  "guide-covers-the-move": async (context) => (await import("./generate/guide.ts")).coversTheMove(context),
+};
