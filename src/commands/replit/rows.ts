@@ -1,6 +1,5 @@
 import type { BuiltIn, Command, NamedTool } from "../command.ts";
 import { RUN } from "../options.ts";
-import { scanRows } from "./scan-rows.ts";
 
 const among = (...values: string[]) => ({ type: "string", enum: values });
 /** The tools that agents already know for this job name the project `project_path`. */
@@ -12,6 +11,14 @@ const tool = (name: string, access: NamedTool["access"], more: Partial<NamedTool
 });
 
 const commands: Command[] = [
+  {
+    name: "replit scan",
+    summary: "List a Replit app's stack, routes, tables, variables and lock-ins; needs no run and writes nothing",
+    args: ["[project]"],
+    options: [{ flag: "--deep", help: "also read what each route takes and gives" }],
+    tools: [tool("migrate_scan", "reads", { arguments: { deep: { schema: { type: "boolean" } } } })],
+    load: async () => (await import("./scan.ts")).scanCommand,
+  },
   {
     name: "replit plan",
     summary: "Plan the move to the web or to Apple's platforms, scanning first if that has not been done",
@@ -89,14 +96,9 @@ const commands: Command[] = [
   },
 ];
 
-const scanTool = tool("migrate_scan", "reads", { arguments: { deep: { schema: { type: "boolean" } } } });
-
 export const replit: BuiltIn = {
   name: "replit",
-  commands: [
-    ...scanRows.map((row) => (row.name === "replit scan" ? { ...row, tool: undefined, tools: [scanTool] } : row)),
-    ...commands,
-  ],
+  commands,
   looksFor: "a Replit app (.replit, replit.nix or replit.md)",
   fits: (files) => files.some((file) => /^(\.replit|replit\.(nix|md))$/.test(file)),
   load: async () => (await import("../../generated/replit/workflow.ts")).workflow,

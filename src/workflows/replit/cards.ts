@@ -9,6 +9,7 @@ import {
   type Preferences,
   type Progress,
   plansOf,
+  SCAN_REPORT,
   type TaskProgress,
   VERIFICATION,
   type Verification,
@@ -17,8 +18,10 @@ import {
 } from "./artifacts.ts";
 import { hostingVerdict } from "./hosting.ts";
 import { listed } from "./prose.ts";
+import { summary } from "./scan/describe.ts";
 
 const CARDS: Record<string, (context: Context) => string[]> = {
+  scan: (context) => [summary(context.read(SCAN_REPORT))],
   clarify(context) {
     const answers = Object.entries(context.read<Preferences>(PREFERENCES).design_constraints);
     const rows = answers.map(([key, { value, chosen_by }]) => [key, value, chosen_by]);
@@ -51,11 +54,8 @@ export function describePlan(plan: WebPlan | NativePlan): string {
 
 export function stateOf({ status, proved_by }: TaskProgress): string {
   if (status !== "done") return status === "todo" ? "to do" : "needs a person";
-  return proved_by === "program"
-    ? "done"
-    : proved_by === "person"
-      ? "done, on a person's word"
-      : "done, checked and confirmed";
+  if (proved_by === "program") return "done";
+  return proved_by === "person" ? "done, on a person's word" : "done, checked and confirmed";
 }
 
 export function describeProgress({ done, total, tasks, lock_ins, lost_routes }: Progress): string {

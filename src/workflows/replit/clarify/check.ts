@@ -6,6 +6,8 @@ import {
   optional,
   PREFERENCES,
   type Preferences,
+  SCAN_REPORT,
+  type ScanReport,
   WEB,
   type WebTarget,
 } from "../artifacts.ts";
@@ -32,7 +34,19 @@ export function answersAreFollowed(context: CheckContext): Problem[] {
   for (const [file, key, value] of stated)
     if (value !== recorded[key]?.value)
       problems.push({ file, path: [key], message: `The targets and the preferences disagree on ${key}.` });
+
+  const { auth } = context.read<ScanReport>(SCAN_REPORT);
+  const dropsLogin = web && auth.method === "replit-auth" && (web.auth_strategy ?? "none") === "none";
+  const dropsServer = native?.keep_api === false && auth.method !== "none";
   if (web?.copy_data === false && given.copy_data !== "no")
     problems.push({ file: WEB.target, path: ["copy_data"], message: "Only the person may leave the data behind." });
+  if (dropsLogin && given.auth_strategy !== "none")
+    problems.push({ file: WEB.target, path: ["auth_strategy"], message: "Only the person may give up the login." });
+  if (dropsServer && given.keep_api !== "no")
+    problems.push({
+      file: NATIVE.target,
+      path: ["keep_api"],
+      message: "Only the person may give up the users' server.",
+    });
   return problems;
 }

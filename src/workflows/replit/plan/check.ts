@@ -4,6 +4,7 @@ import {
   NATIVE,
   type NativePlan,
   type NativeTarget,
+  PATCH,
   plansOf,
   SCAN_REPORT,
   type ScanReport,
@@ -19,25 +20,30 @@ const CONFIG_CHECKS = { standalone: "container", vercel: "vercel-config", cloudf
 /** Each task can be proved, comes after what it needs, and is on the page. Each file that is promised is there. */
 export function tasksAreSound(context: CheckContext): Problem[] {
   const { web, native } = plansOf(context);
-  return [[WEB, web] as const, [NATIVE, native] as const].flatMap(([names, plan]) => {
-    if (!plan) return [];
-    const page = context.read<string>(names.page);
-    const seen = new Set<string>();
-    const tasks = plan.tasks.flatMap(({ id, depends_on, checks, confirm }, index) => {
-      const faults = [
-        (seen.has(id) || !names.plan.startsWith(id.split(".")[0] ?? "")) && "is not an id of its own in this plan",
-        depends_on.some((other) => !seen.has(other)) && "depends on a task that does not come before it",
-        checks.length === 0 && !confirm && "has no check, and nothing for a person to confirm",
-        !page.includes(`\`${id}\``) && `is not in ${names.page}`,
-      ];
-      seen.add(id);
-      return faults.flatMap((fault) =>
-        fault ? [{ file: names.plan, path: ["tasks", index], message: `${id} ${fault}.` }] : [],
-      );
-    });
-    const absent = plan.files.filter((file) => !isThere(context, file));
-    return [...tasks, ...absent.map((file): Problem => ({ file, reason: "missing", message: "The plan lists it." }))];
-  });
+  return [
+    ...(web ? planFaults(context, WEB, web, "web.") : []),
+    ...(native ? planFaults(context, NATIVE, native, "native.") : []),
+  ];
+}
+
+function planFaults(context: CheckContext, names: typeof WEB, plan: WebPlan | NativePlan, prefix: string): Problem[] {
+  const page = context.read<string>(names.page);
+  const seen = new Set<string>();
+  const problems: Problem[] = [];
+  for (const [index, { id, depends_on, checks, confirm }] of plan.tasks.entries()) {
+    const fault = (what: string) =>
+      problems.push({ file: names.plan, path: ["tasks", index], message: `${id} ${what}.` });
+    if (seen.has(id) || !id.startsWith(prefix)) fault("is not an id of its own in this plan");
+    if (depends_on.some((other) => !seen.has(other))) fault("depends on a task that does not come before it");
+    if (checks.length === 0 && !confirm) fault("has no check, and nothing for a person to confirm");
+    if (!page.includes(`\`${id}\``)) fault(`is not in ${names.page}`);
+    seen.add(id);
+  }
+  const isThere = (file: string) =>
+    (file === PATCH || file.startsWith(names.folder)) && context.isSound(file) && context.read(file) !== "";
+  for (const file of plan.files)
+    if (!isThere(file)) problems.push({ file, reason: "missing", message: "The plan lists it." });
+  return problems;
 }
 
 /** Nothing that the scan found is left out, and nothing that it did not find is planned for. */
@@ -53,14 +59,6 @@ export function plansCoverTheScan(context: CheckContext): Problem[] {
 }
 
 type Gap = [path: string, open: boolean, message: string];
-
-function isThere(context: CheckContext, file: string): boolean {
-  try {
-    return context.has(file) && context.read<string>(file) !== "";
-  } catch {
-    return false;
-  }
-}
 
 function checked(tasks: Task[], kind: TaskCheck["kind"], path?: string): TaskCheck[] {
   return tasks.flatMap(({ checks }) => checks.filter((check) => check.kind === kind && (!path || check.path === path)));
@@ -107,8 +105,14 @@ function webGaps(scan: ScanReport, { target, tasks, hosts }: WebPlan, wanted: We
         `Its verdict on ${name} does not follow from the obstacles that it lists.`,
       ],
     ),
+    [
+      "variables",
+      scan.env_vars.some(({ name, secret, replit }) => secret && !replit && !name.startsWith("VERCEL")) &&
+        checked(confirmed, "env-example").length === 0,
+      "No task takes the app's secrets to the new host.",
+    ],
     ["host", checked(firm, CONFIG_CHECKS[target]).length === 0, `No task sets the app up for ${target}.`],
-    ...["web.roll-back", "web.cut-over"].map(
+    ...[...(scan.needs.local_files.length > 0 ? ["web.local-files"] : []), "web.roll-back", "web.cut-over"].map(
       (id): Gap => [id, !confirmed.some((task) => task.id === id), `A person must be asked to confirm ${id}.`],
     ),
   ];
@@ -118,6 +122,10 @@ function nativeGaps(scan: ScanReport, plan: NativePlan, wanted: NativeTarget): G
   const apis = (list: { api: string }[]) => list.map(({ api }) => api).sort();
   const typed = new Set(plan.models.flatMap(({ table, fields }) => fields.map(({ column }) => `${table}.${column}`)));
   const [first, second] = plan.tasks;
+  const named = (kind: TaskCheck["kind"]) => new Set(checked(plan.tasks, kind).flatMap(({ names }) => names));
+  const [declared, symbols] = [named("swift-models"), named("swift-uses")];
+  const confirmed = plan.tasks.filter(({ confirm, waiver }) => confirm && !waiver).map(({ id }) => id);
+  const signsIn = plan.keep_api && scan.auth.method !== "none";
   return [
     ["platforms", plan.platforms.join() !== wanted.platforms.join(), "They are not the platforms that were chosen."],
     ["keep_api", plan.keep_api !== wanted.keep_api, "It is not what was chosen."],
@@ -128,6 +136,20 @@ function nativeGaps(scan: ScanReport, plan: NativePlan, wanted: NativeTarget): G
     ],
     ["project", checked(plan.tasks, "xcodegen").length === 0, "No task makes the Xcode project."],
     ["browser_apis", apis(plan.browser_apis).join() !== apis(scan.browser_apis).join(), "They are not the scan's."],
+    ...plan.browser_apis.map(
+      ({ api, use }): Gap => [`browser_apis.${api}`, !symbols.has(use), `No task replaces ${api}.`],
+    ),
+    ...plan.models.map(
+      ({ name, fields }): Gap => [
+        `models.${name}`,
+        fields.some((field) => !declared.has(`${name}.${field.name}`)),
+        `No task declares all of ${name}.`,
+      ],
+    ),
+    ["screens", scan.pages.length > 0 && named("swift-views").size === 0, "No task builds the screens."],
+    ...[...(signsIn ? ["native.login"] : []), "native.device"].map(
+      (id): Gap => [id, !confirmed.includes(id), `A person must be asked to confirm ${id}.`],
+    ),
     ...scan.database.tables.flatMap(({ name, columns }) =>
       columns.map((column): Gap => {
         const full = `${name}.${column.name}`;

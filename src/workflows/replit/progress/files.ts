@@ -1,7 +1,7 @@
 import { ownVariables } from "../app.ts";
 import type { ScanReport, Task, TaskCheck } from "../artifacts.ts";
 import { listed } from "../prose.ts";
-import { type FileCheck, openProject, type Project, parsed } from "./project.ts";
+import { type Checkout, type FileCheck, openCheckout, parsed } from "./checkout.ts";
 import { SWIFT_CHECKS } from "./swift.ts";
 
 export const FILE_CHECKS: Partial<Record<TaskCheck["kind"], FileCheck>> = {
@@ -20,23 +20,23 @@ export function isDoneAlready(
   scan: ScanReport,
   made: Record<string, string>,
 ): boolean {
-  const project = openProject(folder, scan);
+  const project = openCheckout(folder, scan);
   const isOurs = files.some((file) => Object.hasOwn(made, file) && project.text(file) === made[file]);
   return (
     !isOurs && checks.length > 0 && checks.every((check) => FILE_CHECKS[check.kind]?.(check, project).length === 0)
   );
 }
 
-function container({ names }: TaskCheck, { text }: Project): string[] {
+function container({ names }: TaskCheck, { text }: Checkout): string[] {
   const written = text("Dockerfile");
   if (written === undefined) return ["There is no Dockerfile."];
-  const code = written.replace(/^\s*#.*$/gm, "").replace(/\\\r?\n/g, " ");
+  const code = written.replace(/^[ \t]*#.*$/gm, "").replace(/\\\r?\n/g, " ");
   const lacking = ["FROM", "COPY|ADD", "CMD|ENTRYPOINT"].filter(
-    (word) => !new RegExp(`^\\s*(${word})[ \\t]+\\S`, "im").test(code),
+    (word) => !new RegExp(`^[ \\t]*(${word})[ \\t]+\\S`, "im").test(code),
   );
   const words = new Set(code.split(/[\s"',=]+/));
   const absent = names.filter((name) => !words.has(name));
-  const keepsSecretsOut = /^[*/]*\.env\*?\s*$|^\*+\s*$/m.test(text(".dockerignore") ?? "");
+  const keepsSecretsOut = /^([*/]*\.env\*?|\*+)[ \t]*$/m.test(text(".dockerignore") ?? "");
   return [
     ...lacking.map((word) => `The Dockerfile has no ${word.replace("|", " or ")}.`),
     ...(absent.length > 0 ? [`The Dockerfile does not install ${listed(absent)}.`] : []),
@@ -44,7 +44,7 @@ function container({ names }: TaskCheck, { text }: Project): string[] {
   ];
 }
 
-function vercelConfig({ names: [entry] }: TaskCheck, project: Project): string[] {
+function vercelConfig({ names: [entry] }: TaskCheck, project: Checkout): string[] {
   const config = parsed(project, ["vercel.json"]);
   if (typeof config === "string") return [config];
   if (!entry)
@@ -56,7 +56,7 @@ function vercelConfig({ names: [entry] }: TaskCheck, project: Project): string[]
   const source = endings.map((ending) => project.text(entry.replace(/\.\w+$/, ending))).find(Boolean) ?? "";
   const exported = python
     ? /\b(app|application|handler)\b/
-    : /^\s*(export default|export \{[^}]*\bdefault\b|module\.exports\s*=)/m;
+    : /^[ \t]*(export default|export \{[^}]*\bdefault\b|module\.exports\s*=)/m;
   return [
     ...(/"\/?api\b/.test(JSON.stringify([config.rewrites, config.routes]))
       ? []
@@ -65,7 +65,7 @@ function vercelConfig({ names: [entry] }: TaskCheck, project: Project): string[]
   ];
 }
 
-function wranglerConfig(_: TaskCheck, project: Project): string[] {
+function wranglerConfig(_: TaskCheck, project: Checkout): string[] {
   const config = parsed(project, ["wrangler.jsonc", "wrangler.json", "wrangler.toml"]);
   if (typeof config === "string") return [config];
   const { name, compatibility_date, main, assets } = config;
@@ -86,7 +86,7 @@ function wranglerConfig(_: TaskCheck, project: Project): string[] {
   return faults.filter((fault) => fault !== false);
 }
 
-function envExample(_: TaskCheck, { scan, text }: Project): string[] {
+function envExample(_: TaskCheck, { scan, text }: Checkout): string[] {
   const written = text(".env.example");
   if (!written?.trim()) return ["There is no .env.example, or it is empty."];
   const named = new Set([...written.matchAll(/^[ \t#]*(?:export +)?(\w+)[ \t]*=/gm)].map(([, name]) => name));
@@ -94,7 +94,7 @@ function envExample(_: TaskCheck, { scan, text }: Project): string[] {
   return absent.length > 0 ? [`.env.example lacks ${listed(absent)}.`] : [];
 }
 
-function mentions({ path = "", names }: TaskCheck, { text }: Project): string[] {
+function mentions({ path = "", names }: TaskCheck, { text }: Checkout): string[] {
   const written = text(path)?.toLowerCase();
   if (!written?.trim()) return [`${path} is missing or empty.`];
   const absent = names.filter((name) => !written.includes(name.toLowerCase()));

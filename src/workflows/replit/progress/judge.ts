@@ -2,8 +2,8 @@ import { isObject } from "../../../runner/disk.ts";
 import type { Context } from "../../../runner/workflow.ts";
 import { loopbackOnly } from "../app.ts";
 import {
+  COPIES,
   keepsServer,
-  optional,
   type Progress,
   plansOf,
   type Task,
@@ -27,39 +27,43 @@ export interface Judged {
 export async function judgeTasks(context: Context): Promise<Judged[]> {
   const now = await today(context);
   const { web, native } = plansOf(context);
-  const judged = new Map<string, Judged>();
+  const judged: Judged[] = [];
+  const done = new Set<string>();
   for (const task of [...(web?.tasks ?? []), ...(native?.tasks ?? [])]) {
-    const { id, title, checks, confirm, waiver, depends_on } = task;
-    const remaining = checks.flatMap((check) => faultsOf(check, now, context));
-    const passes = remaining.length === 0;
-    const asked = passes ? confirm : waiver;
-    const evidence = [
-      remaining.map((fault) => fault.replace(/:\d+\)/g, ")")),
-      checks.flatMap(({ kind, path = "" }) => (kind === "counts" ? [countsAt(context, path)] : [])),
-    ];
-    const subject = { asked, evidence, target: id.startsWith("web.") ? web?.target : native?.platforms };
-    const waitsFor = depends_on.filter((other) => judged.get(other)?.progress.status !== "done");
-    const open = asked !== undefined && waitsFor.length === 0;
-    const confirmed = open && context.approval(id, subject) !== undefined;
-    const isDone = confirmed || (passes && asked === undefined);
-    const progress: TaskProgress = {
-      id,
-      title,
-      status: isDone ? "done" : open && passes ? "needs_confirmation" : "todo",
-      proved_by: !isDone
-        ? undefined
-        : !confirmed
-          ? "program"
-          : passes && checks.length > 0
-            ? "program and person"
-            : "person",
-      remaining: passes && !isDone && !open ? [`It waits for ${listed(waitsFor, 3)}.`] : remaining,
-      confirmation: open ? asked : undefined,
-    };
-    const description = passes ? `that ${asked}` : `that ${asked}, unless the task is done (${remaining.join(" ")})`;
-    judged.set(id, { task, progress, request: open && !confirmed ? { subject, description } : undefined });
+    const faults = task.checks.flatMap((check) => faultsOf(check, now, context));
+    const waitsFor = task.depends_on.filter((id) => !done.has(id));
+    const one = judge(task, faults, waitsFor, context);
+    if (one.progress.status === "done") done.add(task.id);
+    judged.push(one);
   }
-  return [...judged.values()];
+  return judged;
+}
+
+function judge(task: Task, faults: string[], waitsFor: string[], context: Context): Judged {
+  const { id, title, checks } = task;
+  const passes = faults.length === 0;
+  const asked = passes ? task.confirm : task.waiver;
+  const as = (status: TaskProgress["status"], proved_by?: TaskProgress["proved_by"], remaining = faults) => ({
+    task,
+    progress: { id, title, status, proved_by, remaining, confirmation: waitsFor.length === 0 ? asked : undefined },
+  });
+  if (asked === undefined) return passes ? as("done", "program") : as("todo");
+  if (waitsFor.length > 0) return as("todo", undefined, passes ? [`It waits for ${listed(waitsFor, 3)}.`] : faults);
+
+  const subject = subjectOf(task, asked, faults, context);
+  if (context.approval(id, subject)) return as("done", passes && checks.length > 0 ? "program and person" : "person");
+  const description = passes ? `that ${asked}` : `that ${asked}, unless the task is done (${faults.join(" ")})`;
+  return { ...as(passes ? "needs_confirmation" : "todo"), request: { subject, description } };
+}
+
+/** Line numbers are left out, so that an edit elsewhere in a file does not undo a confirmation. */
+function subjectOf({ id, checks }: Task, asked: string, faults: string[], context: Context): unknown {
+  const { web, native } = plansOf(context);
+  const evidence = [
+    faults.map((fault) => fault.replace(/:\d+\)/g, ")")),
+    checks.flatMap(({ kind, path = "" }) => (kind === "counts" ? [countsAt(context, path)] : [])),
+  ];
+  return { asked, evidence, target: id.startsWith("web.") ? web?.target : native?.platforms };
 }
 
 export async function progressOf(context: Context): Promise<Progress> {
@@ -102,12 +106,8 @@ function faultsOf(check: TaskCheck, now: Today, context: Context): string[] {
 }
 
 function countsAt(context: Context, path: string): Record<string, unknown>[] | undefined {
-  try {
-    const { counts } = optional<{ counts?: unknown }>(context, path) ?? {};
-    return Array.isArray(counts) && counts.length > 0 && counts.every(isObject) ? counts : undefined;
-  } catch {
-    return undefined;
-  }
+  const { counts } = path.startsWith(COPIES) && context.isSound(path) ? Object(context.read(path)) : {};
+  return Array.isArray(counts) && counts.length > 0 && counts.every(isObject) ? counts : undefined;
 }
 
 function countFaults({ names, path }: TaskCheck, counts: Record<string, unknown>[] | undefined): string[] {

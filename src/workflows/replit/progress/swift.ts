@@ -6,7 +6,7 @@ import { usageOf } from "../apple.ts";
 import { APPLE, type TaskCheck } from "../artifacts.ts";
 import { withParameters } from "../paths.ts";
 import { listed } from "../prose.ts";
-import { type FileCheck, type Project, parsed } from "./project.ts";
+import { type Checkout, type FileCheck, parsed } from "./checkout.ts";
 
 /** These read Swift as text: they show that a thing is declared, and only Xcode can show that it compiles. */
 export const SWIFT_CHECKS = {
@@ -47,7 +47,7 @@ export const SWIFT_CHECKS = {
   },
 } satisfies Partial<Record<TaskCheck["kind"], FileCheck>>;
 
-function xcodegen({ names }: TaskCheck, project: Project): string[] {
+function xcodegen({ names }: TaskCheck, project: Checkout): string[] {
   const spec = parsed(project, [`${APPLE}project.yml`]);
   if (typeof spec === "string") return [spec];
   const apps = Object.values(isObject(spec.targets) ? spec.targets : {})
@@ -67,10 +67,10 @@ function lacking(start: string, names: string[], isThere: (name: string) => bool
   return absent.length > 0 ? [`${start} ${listed(absent)}.`] : [];
 }
 
-const sources = new WeakMap<Project, string>();
+const sources = new WeakMap<Checkout, string>();
 
 /** All of the app's Swift, without its comments. */
-function swiftOf(project: Project): string {
+function swiftOf(project: Checkout): string {
   const folder = join(project.folder, APPLE);
   const text =
     sources.get(project) ??

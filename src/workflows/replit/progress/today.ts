@@ -1,19 +1,19 @@
 import { join } from "node:path";
 import { InputError } from "../../../project/input-error.ts";
-import { listOwnFiles, readSource } from "../../../project/own-files.ts";
 import { grammarOf } from "../../../project/syntax.ts";
 import { isFile } from "../../../project/walk.ts";
 import type { Context } from "../../../runner/workflow.ts";
 import { ownRoutes } from "../app.ts";
 import { type ApiRoute, keepsServer, type LockIn, SCAN_REPORT, type ScanReport } from "../artifacts.ts";
 import { isLoginRoute, routeKey } from "../paths.ts";
-import { scan } from "../scan/index.ts";
-import { openProject, type Project } from "./project.ts";
+import { scanWithFiles } from "../scan/index.ts";
+import type { Files } from "../scan/project/files.ts";
+import { type Checkout, openCheckout } from "./checkout.ts";
 
 /** The project as it is now, beside what the run's scan found. */
 export interface Today {
   before: ScanReport;
-  project: Project;
+  project: Checkout;
   lockIns: LockIn[];
   gone: ApiRoute[];
   unguarded: ApiRoute[];
@@ -33,7 +33,7 @@ export function today(context: Context): Promise<Today> {
 
 async function look(context: Context): Promise<Today> {
   const before = context.read<ScanReport>(SCAN_REPORT);
-  const now = await scan(context.project);
+  const { report: now, files } = await scanWithFiles(context.project, { deep: false });
   // In an empty or a wrong folder every lock-in is gone too.
   const landmarks = [before.stack.entry, ...[...before.api_routes, ...before.pages].map(({ file }) => file)];
   const sameName =
@@ -49,8 +49,8 @@ async function look(context: Context): Promise<Today> {
   const read: string[] = [];
   return {
     before,
-    project: openProject(context.project, now, read),
-    lockIns: [...now.lock_in.items, ...hidden(context.project, before, now)],
+    project: openCheckout(context.project, now, read),
+    lockIns: [...now.lock_in.items, ...hidden(context.project, before, now, files)],
     gone: kept.filter((route) => !routes.has(routeKey(route))),
     unguarded: kept.filter((route) => route.auth_required && routes.get(routeKey(route))?.auth_required === false),
     read,
@@ -58,22 +58,16 @@ async function look(context: Context): Promise<Today> {
 }
 
 /** A lock-in has not gone when its source file is merely git-ignored, minified or no longer parses. */
-function hidden(project: string, before: ScanReport, now: ScanReport): LockIn[] {
+function hidden(project: string, before: ScanReport, now: ScanReport, files: Files): LockIn[] {
   const key = ({ kind, file }: LockIn) => `${kind} ${file}`;
   const still = new Set(now.lock_in.items.map(key));
-  const vanished = before.lock_in.items.filter(
-    (item) =>
-      item.blocking && item.kind !== "replit-secrets" && !still.has(key(item)) && isFile(join(project, item.file)),
-  );
-  if (vanished.length === 0) return [];
-  const own = new Set(listOwnFiles(project).files);
-  const warned = ({ warnings }: ScanReport, file: string) =>
-    warnings.some((warning) => warning.file === file && UNREAD.includes(warning.code));
+  const warnedOf = ({ warnings }: ScanReport) =>
+    new Set(warnings.filter(({ code }) => UNREAD.includes(code)).map(({ file }) => file));
+  const [brokenBefore, brokenNow] = [warnedOf(before), warnedOf(now)];
   const isUnread = (file: string) =>
-    (grammarOf(file) && (!own.has(file) || !("text" in readSource(project, file)))) ||
-    (warned(now, file) && !warned(before, file));
-  return vanished
-    .filter(({ file }) => isUnread(file))
+    (grammarOf(file) && !files.sources.has(file)) || (brokenNow.has(file) && !brokenBefore.has(file));
+  return before.lock_in.items
+    .filter((item) => item.blocking && !still.has(key(item)) && isUnread(item.file) && isFile(join(project, item.file)))
     .map((item) => ({ ...item, subject: `${item.subject}, in a file that the scan cannot read` }));
 }
 

@@ -1,8 +1,8 @@
-import { digestOf } from "../../../runner/disk.ts";
+import { digestOf, isObject } from "../../../runner/disk.ts";
 import type { Problem } from "../../../runner/failure.ts";
 import type { CheckContext } from "../../../runner/workflow.ts";
-import { SCAN_REPORT } from "./phase.ts";
-import type { ScanReport } from "./report.ts";
+import { SCAN_EDITION, SCAN_REPORT, type ScanReport } from "../artifacts.ts";
+import { listed } from "../prose.ts";
 
 /** Installing or building the app changes these, and nothing that a plan rests on. */
 const INCIDENTAL = new Set(["file_stats", "replit.files"]);
@@ -10,34 +10,41 @@ const INCIDENTAL = new Set(["file_stats", "replit.files"]);
 /** Scans again, so that a report can be neither trimmed, invented nor softened. */
 export async function scanMatchesProject(context: CheckContext): Promise<Problem[]> {
   const report = context.read<ScanReport>(SCAN_REPORT);
-  const problems = scoreAddsUp(report);
-  if (!context.hasSources) return problems;
-  const found = await (await import("./index.ts")).scanWithFiles(context.project, { deep: true });
-  context.watch(found.read);
-  return problems.length > 0 ? problems : differences(report, found.report, []);
+  const miscounted = scoreFaults(report.lock_in);
+  if (!context.hasSources || miscounted.length > 0) return miscounted;
+  const { report: found, files } = await (await import("./index.ts")).scanWithFiles(context.project, { deep: true });
+  context.watch(files.opened());
+  const problems = differences(report, found, []);
+  if (!context.isRecheck || report.edition === SCAN_EDITION) return problems;
+
+  // A better scanner does not undo a finished scan, unless that missed something that blocks the move.
+  const known = new Set(report.lock_in.items.map(({ kind }) => kind));
+  if (found.lock_in.items.some(({ kind, blocking }) => blocking && !known.has(kind))) return problems;
+  const parts = problems.map(({ path = [] }) => path.join(".")).filter((part) => part !== "edition");
+  if (parts.length > 0)
+    context.note(`An earlier release made the scan, and a new one would differ in ${listed(parts)}.`);
+  return [];
 }
 
-function scoreAddsUp({ lock_in: { score, parts, items } }: ScanReport): Problem[] {
-  const sum = Math.min(
-    10,
-    parts.reduce((total, { points }) => total + points, 0),
-  );
+function scoreFaults({ score, parts, items }: ScanReport["lock_in"]): Problem[] {
+  const fault = (message: string) => [{ file: SCAN_REPORT, path: ["lock_in", "score"], message }];
   const unscored = items.find(({ kind }) => !parts.some((part) => part.kind === kind));
-  const message = unscored ? `No part of it is for ${unscored.kind}.` : `Its parts add up to ${sum}.`;
-  return unscored || sum !== score ? [{ file: SCAN_REPORT, path: ["lock_in", "score"], message }] : [];
+  if (unscored) return fault(`No part of it is for ${unscored.kind}.`);
+  const sum = parts.reduce((total, { points }) => total + points, 0);
+  return score === Math.min(10, sum) ? [] : fault(`Its parts add up to ${sum}.`);
 }
 
+/** Names each part that differs, down to the keys of a section. */
 function differences(written: object, found: object, path: string[]): Problem[] {
-  const given = new Map(Object.entries(written));
-  return Object.entries(found).flatMap(([key, value]): Problem[] => {
-    const at = [...path, key];
-    if (INCIDENTAL.has(at.join(".")) || digestOf(value) === digestOf(given.get(key))) return [];
-    if (path.length === 0 && typeof value === "object" && !Array.isArray(value))
-      return differences(given.get(key), value, at);
+  const [given, expected] = [new Map(Object.entries(written)), new Map(Object.entries(found))];
+  // At the top, a key that the scan does not write is someone's note. Within a section it would steer the plan.
+  const keys = new Set([...expected.keys(), ...(path.length > 0 ? given.keys() : [])]);
+  return [...keys].flatMap((key): Problem[] => {
+    const [at, was, is] = [[...path, key], given.get(key), expected.get(key)];
+    if (INCIDENTAL.has(at.join(".")) || digestOf([was]) === digestOf([is])) return [];
+    if (path.length === 0 && isObject(is)) return differences(was, is, at);
     const counts =
-      Array.isArray(value) && value.length !== given.get(key).length
-        ? ` It lists ${given.get(key).length}, and there are ${value.length}.`
-        : "";
+      Array.isArray(is) && is.length !== was.length ? ` It lists ${was.length}, and there are ${is.length}.` : "";
     return [{ file: SCAN_REPORT, path: at, message: `It is not what a scan of the project finds.${counts}` }];
   });
 }

@@ -1,4 +1,5 @@
 import { InputError } from "../../../project/input-error.ts";
+import { SCAN_EDITION } from "../artifacts.ts";
 import { newMachine } from "./evaluate/machine.ts";
 import { readAuth } from "./findings/auth.ts";
 import { envReads, envVars } from "./findings/env.ts";
@@ -25,7 +26,7 @@ export async function scan(folder: string, options: { deep?: boolean } = {}): Pr
 }
 
 /** The report, and the files that it rests on. */
-export async function scanWithFiles(folder: string, { deep = false }): Promise<{ report: ScanReport; read: string[] }> {
+export async function scanWithFiles(folder: string, { deep = false }): Promise<{ report: ScanReport; files: Files }> {
   const project = await openProject(folder);
   const { files } = project;
   const markup = otherCode(files);
@@ -61,6 +62,7 @@ export async function scanWithFiles(folder: string, { deep = false }): Promise<{
   );
   const auth = readAuth(survey, lockIns);
   const found = {
+    edition: SCAN_EDITION,
     name: project.manifests.find(({ path, name }) => path === "." && name)?.name ?? "app",
     stack,
     commands,
@@ -82,7 +84,7 @@ export async function scanWithFiles(folder: string, { deep = false }): Promise<{
     ...sortedBy(files.warnings, ({ file, code }) => `${file}\0${code}`),
   ];
   const report = { ...found, file_stats: fileStats(files), warnings: uniqueBy(warnings, (one) => JSON.stringify(one)) };
-  return { report, read: files.opened() };
+  return { report, files };
 }
 
 function overallWarnings(

@@ -8,6 +8,7 @@ import { failureOf, runShell, startShell } from "../../../exec/shell.ts";
 import { listOwnFiles } from "../../../project/own-files.ts";
 import type { Problem } from "../../../runner/failure.ts";
 import type { ScanReport, Verification } from "../artifacts.ts";
+import { withImported } from "../scan/project/ignored.ts";
 import { answers, faultOf } from "./probe.ts";
 
 const BUILD_SECONDS = 900;
@@ -24,7 +25,7 @@ type Env = Record<string, string>;
 export async function boot(project: string, scan: ScanReport, plan: Verification): Promise<Problem[]> {
   const cwd = mkdtempSync(join(tmpdir(), "phasegate-verify-"));
   try {
-    const { files, leftOut } = listOwnFiles(project);
+    const { files, leftOut } = withImported(project, listOwnFiles(project));
     for (const file of [...files, ...leftOut.flatMap(({ path, as }) => (as === "minified" ? [path] : []))]) {
       // A .env that git would take may hold Replit's variables, and production's database.
       if (/(^|\/)\.env(\.(?!example$)[\w.]+)?$/.test(file)) continue;

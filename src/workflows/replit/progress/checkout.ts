@@ -3,12 +3,14 @@ import { join, posix } from "node:path";
 import { parse as parseJsonc } from "hjson";
 import { parse as parseToml } from "smol-toml";
 import { parse as parseYaml } from "yaml";
+import { InputError } from "../../../project/input-error.ts";
 import { readText } from "../../../project/text.ts";
 import { isFile } from "../../../project/walk.ts";
 import { isObject } from "../../../runner/disk.ts";
 import type { ScanReport, TaskCheck } from "../artifacts.ts";
 
-export interface Project {
+/** The project as a task's check sees it. */
+export interface Checkout {
   scan: ScanReport;
   folder: string;
   /** Undefined when there is no such file. */
@@ -16,22 +18,26 @@ export interface Project {
 }
 
 /** Gives what is wrong. Nothing means that it passes. */
-export type FileCheck = (check: TaskCheck, project: Project) => string[];
+export type FileCheck = (check: TaskCheck, project: Checkout) => string[];
 
-const MAX_BYTES = 5_000_000;
+const MAX_MB = 5;
 
-export function openProject(folder: string, scan: ScanReport, read: string[] = []): Project {
-  const text = (file: string) => {
-    const path = join(folder, file);
-    if (posix.normalize(file).startsWith("..")) return undefined;
-    read.push(posix.normalize(file));
-    return isFile(path) && statSync(path).size < MAX_BYTES ? readText(path) : undefined;
+/** `read` gains each file that a check asks for, there or not. */
+export function openCheckout(folder: string, scan: ScanReport, read: string[] = []): Checkout {
+  const text = (named: string) => {
+    const file = posix.normalize(named);
+    if (file.startsWith("../")) return undefined;
+    read.push(file);
+    if (!isFile(join(folder, file))) return undefined;
+    if (statSync(join(folder, file)).size > MAX_MB * 1e6)
+      throw new InputError(`It is over the limit of ${MAX_MB} MB.`, { file, remedy: "replit progress" });
+    return readText(join(folder, file));
   };
   return { scan, folder, text };
 }
 
 /** The first of the files that is there, or what is wrong. A parser's own message could quote a secret. */
-export function parsed({ text }: Project, files: string[]): Record<string, unknown> | string {
+export function parsed({ text }: Checkout, files: string[]): Record<string, unknown> | string {
   const file = files.find((name) => text(name) !== undefined);
   if (!file) return `There is no ${files[0]}.`;
   const parsers: Record<string, (source: string) => unknown> = {

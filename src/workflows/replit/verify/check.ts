@@ -1,38 +1,31 @@
 import { digestOf } from "../../../runner/disk.ts";
 import type { Problem } from "../../../runner/failure.ts";
 import type { CheckContext } from "../../../runner/workflow.ts";
-import { VERIFICATION, type Verification } from "../artifacts.ts";
+import { SCAN_EDITION, VERIFICATION, type Verification } from "../artifacts.ts";
 import { progressOf } from "../progress/judge.ts";
 import { today } from "../progress/today.ts";
 import { listed } from "../prose.ts";
 import { verificationOf } from "./step.ts";
 
 export async function appBoots(context: CheckContext): Promise<Problem[]> {
-  if (!context.hasSources)
-    return [
-      {
-        file: VERIFICATION,
-        reason: "missing",
-        message: "The project is not here to start.",
-        fix: 'status --project "<folder>"',
-      },
-    ];
+  const missing = (message: string, fix: string, path?: string[]): Problem[] => [
+    { file: VERIFICATION, path, reason: "missing", message, fix },
+  ];
+  if (!context.hasSources) return missing("The project is not here to start.", 'status --project "<folder>"');
   const plan = context.read<Verification>(VERIFICATION);
-  if (digestOf(plan) !== digestOf(await verificationOf(context)))
-    return [{ file: VERIFICATION, reason: "stale", message: "It is not what today's files and choices call for." }];
-  const { install, build, start } = plan.commands;
-  if (plan.serves ? !start : !(build || start)) {
-    const message = "No command to start the app is known.";
-    return [
-      {
-        file: VERIFICATION,
-        path: ["commands", "start"],
-        reason: "missing",
-        message,
-        fix: 'step verify --set start="<command>"',
-      },
-    ];
+  // What an earlier release finished is tried as it was approved, though today's scan may see more routes.
+  const isEarlier = context.isRecheck && (await today(context)).before.edition !== SCAN_EDITION;
+  if (digestOf(plan) !== digestOf(await verificationOf(context))) {
+    if (!isEarlier)
+      return [{ file: VERIFICATION, reason: "stale", message: "It is not what today's files and choices call for." }];
+    context.note("An earlier release chose the commands and the requests, and a new choice would differ.");
   }
+  const { install, build, start } = plan.commands;
+  if (!start && (plan.serves || !build))
+    return missing("No command to start the app is known.", 'step verify --set start="<command>"', [
+      "commands",
+      "start",
+    ]);
   // The checks before this one have said why, and an app that still needs Replit is not worth building.
   const { done, total, lock_ins } = await progressOf(context);
   if (done < total || lock_ins.length > 0) return [];

@@ -3,6 +3,7 @@ import type { Problem } from "../../../runner/failure.ts";
 import type { CheckContext } from "../../../runner/workflow.ts";
 import { keepsServer, PROGRESS, type Progress, plansOf } from "../artifacts.ts";
 import { listed } from "../prose.ts";
+import { groupBy } from "../scan/report.ts";
 import { judgeTasks, progressOf } from "./judge.ts";
 import { today } from "./today.ts";
 
@@ -11,17 +12,16 @@ export async function noLockInRemains(context: CheckContext): Promise<Problem[]>
   if (!context.hasSources || !keepsServer(context)) return [];
   const { before, lockIns } = await today(context);
   const known = new Set(before.lock_in.items.map(({ kind, file }) => `${kind} ${file}`));
-  const byFile = new Map<string, typeof lockIns>();
-  for (const item of lockIns) if (item.blocking) byFile.set(item.file, [...(byFile.get(item.file) ?? []), item]);
-  return [...byFile].map(([file, items]) => ({
-    file,
-    reason: items.every(({ kind }) => known.has(`${kind} ${file}`)) ? "missing" : "invalid",
-    message: `It still depends on Replit: ${listed(
-      items.map(({ subject, line }) => `${subject} (line ${line})`),
-      4,
-    )}. Mend that.`,
-    fix: "replit progress",
-  }));
+  const blocking = lockIns.filter((item) => item.blocking);
+  return [...groupBy(blocking, ({ file }) => file)].map(([file, items]) => {
+    const places = items.map(({ subject, line }) => `${subject} (line ${line})`);
+    return {
+      file,
+      reason: items.every(({ kind }) => known.has(`${kind} ${file}`)) ? "missing" : "invalid",
+      message: `It still depends on Replit: ${listed(places, 4)}. Mend that.`,
+      fix: "replit progress",
+    };
+  });
 }
 
 export async function tasksAreDone(context: CheckContext): Promise<Problem[]> {
