@@ -64,11 +64,14 @@ export async function accuracy(dir) {
       );
     });
     const extra = [...byId.keys()].filter((id) => !labels.resources[id]).map(() => false);
+    const reported = new Set(found.findings.map(({ rule }) => rule));
     const hosting = found.hosting.map(({ service }) => service).join() === labels.hosting.join();
     return {
       resources: [...resources, ...extra],
       verdicts: found.blocked === labels.blocked && found.exitCode === Number(labels.blocked) && hosting,
       signals: labels.signals.map(([resource, name]) => has(resource, RULE_FOR[name])),
+      reported: (labels.rules ?? []).map((rule) => reported.has(rule)),
+      labelled: labels.rules ? [...reported].map((rule) => labels.rules.includes(rule)) : [],
     };
   });
   const all = (key) => scores.flatMap((score) => score[key]);
@@ -76,5 +79,7 @@ export async function accuracy(dir) {
     share("resources with the labelled service, support and notes", all("resources")),
     share("verdicts, exit codes and hosting", all("verdicts")),
     share("labelled signals that the official command misses", all("signals")),
+    share("where every rule is labelled: labelled rules that are reported", all("reported")),
+    share("and reported rules that are labelled", all("labelled")),
   ];
 }
