@@ -12,7 +12,7 @@ const FILES = [
   [/^src\/commands\/(\w+)\/(?!.*rows\.ts).*/, "$1-commands"],
   [/^src\/commands\/(import-module)\.ts$/, "$1"],
   [/^src\/mcp\/sdk\.ts$/, "mcp-sdk"],
-  [/^src\/(terraform|exec|mcp|runner\/definition)\/.*/, "$1"],
+  [/^src\/(terraform|exec|secrets|mcp|runner\/definition)\/.*/, "$1"],
   [/^src\/(project)\/(?!walk|input-error).*/, "$1"],
   [/^src\/(report)\/(?!text|table).*/, "$1"],
 ];

@@ -2,6 +2,9 @@ import { createHash } from "node:crypto";
 import { closeSync, lstatSync, openSync, readdirSync, readFileSync, readSync } from "node:fs";
 import { join } from "node:path";
 import picomatch from "picomatch";
+import { digestOf, sha256 } from "../data/digest.ts";
+import { remember } from "../data/lists.ts";
+import { isObject } from "../data/values.ts";
 import { isFile, listFiles } from "../project/walk.ts";
 
 const MAX_ARTIFACT_MB = 200;
@@ -61,25 +64,7 @@ export function withFiles(disk: Disk, files: Map<string, Buffer>): Disk {
   return { ...disk, entry: (path) => entries.get(path) ?? disk.entry(path) };
 }
 
-export function sha256(data: string | Buffer): string {
-  return createHash("sha256").update(data).digest("hex");
-}
-
-/** The same for equal values, whatever the order of their keys. */
-export function digestOf(value: unknown): string {
-  const sorted = (_key: string, part: unknown) =>
-    isObject(part) ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1))) : part;
-  return sha256(JSON.stringify(value ?? null, sorted));
-}
-
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-function remember<K, V>(memory: Map<K, V>, key: K, make: () => V): V {
-  if (!memory.has(key)) memory.set(key, make());
-  return memory.get(key) as V;
-}
+export { digestOf, isObject, sha256 };
 
 function readEntry(runDir: string, path: string, ignores: string[] = []): Entry {
   const full = join(runDir, path.replace(/\/$/, ""));
