@@ -25,3 +25,8 @@ export function entriesAt(data: unknown, ...keys: string[]): [string, unknown][]
   const value = valueAt(data, ...keys);
   return isObject(value) ? Object.entries(value) : [];
 }
+
+/** A table's row for a key that a user chose, which may be `constructor`. */
+export function entryIn<T>(table: Record<string, T> | undefined, key: string): T | undefined {
+  return table && Object.hasOwn(table, key) ? table[key] : undefined;
+}

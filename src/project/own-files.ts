@@ -2,10 +2,10 @@ import { type Dirent, statSync } from "node:fs";
 import { join } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import { InputError } from "./input-error.ts";
-import { readText } from "./text.ts";
+import { readInputText, readText } from "./text.ts";
 import { isFile, MAX_FILES, RUNS_FOLDER, readFolder, STATUS_FILE } from "./walk.ts";
 
-const MAX_SOURCE_BYTES = 5_000_000;
+const MAX_SOURCE_MB = 5;
 const MINIFIED_LINE = 500;
 const DEPENDENCIES = /^(node_modules|bower_components|site-packages|__pycache__|\.pythonlibs|\.terraform|\.yarn)$/;
 const BUILD_OUTPUT = /^(dist|\.next|\.nuxt|\.svelte-kit|\.output|\.vercel|\.turbo|\.cache|\.expo|\.wrangler)$/;
@@ -40,7 +40,10 @@ export function listOwnFiles(project: string): { files: string[]; leftOut: LeftO
     const rules = holds(".gitignore")
       ? [
           ...folder.rules,
-          { base: folder.path, ignores: ignore().add(readText(join(project, folder.path, ".gitignore"))) },
+          {
+            base: folder.path,
+            ignores: ignore().add(readInputText(project, `${folder.path}.gitignore`, MAX_SOURCE_MB)),
+          },
         ]
       : folder.rules;
     for (const entry of entries) {
@@ -59,7 +62,7 @@ export function listOwnFiles(project: string): { files: string[]; leftOut: LeftO
 
 /** A source file's text, or why it is not worth parsing. */
 export function readSource(project: string, path: string): { text: string } | LeftOut {
-  if (statSync(join(project, path)).size > MAX_SOURCE_BYTES) return { path, as: "too_large" };
+  if (statSync(join(project, path)).size > MAX_SOURCE_MB * 1e6) return { path, as: "too_large" };
   const text = readText(join(project, path));
   const minified = /\.[cm]?js$/i.test(path) && text.length > MINIFIED_LINE * (text.split("\n").length + 10);
   return minified ? { path, as: "minified" } : { text };

@@ -1,4 +1,4 @@
-import { type Dirent, readdirSync, statSync } from "node:fs";
+import { closeSync, type Dirent, openSync, readdirSync, readSync, statSync } from "node:fs";
 import { InputError } from "./input-error.ts";
 
 export const RUNS_FOLDER = ".migration";
@@ -34,6 +34,17 @@ export function isFile(path: string): boolean {
     return statSync(path).isFile();
   } catch {
     return false;
+  }
+}
+
+/** The start of a file, to tell its kind by. */
+export function readHead(path: string, bytes: number): Buffer {
+  const file = openSync(path, "r");
+  try {
+    const buffer = Buffer.allocUnsafe(bytes);
+    return buffer.subarray(0, readSync(file, buffer));
+  } finally {
+    closeSync(file);
   }
 }
 

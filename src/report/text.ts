@@ -39,6 +39,10 @@ export function dollars(amount: number): string {
   return `$${amount.toFixed(2).replace(/\B(?=(\d{3})+\.)/g, ",")}`;
 }
 
+export function percent(share: number): string {
+  return `${Math.round(share * 100)}%`;
+}
+
 /** Relative when it lies under the user's folder, and whole when it does not. */
 export function shownPath(cwd: string, path: string): string {
   const short = relative(cwd, path) || ".";

@@ -5,7 +5,7 @@ import { messageOf, type Problem, REASONS } from "./failure.ts";
 import { ancestors, outputs } from "./graph.ts";
 import { toBytes } from "./json.ts";
 import { APPROVALS_FILE, approvalOf, type Receipt, type Run, statusOf } from "./run.ts";
-import { held, lastKept, observe, watchesSources } from "./watch.ts";
+import { drift, held, lastKept, observe, watchesSources } from "./watch.ts";
 import type { CheckContext, JournalEvent, Phase } from "./workflow.ts";
 
 export interface ApprovalRequest {
@@ -72,6 +72,10 @@ export async function runChecks(run: Run, phase: Phase, isClaim: boolean, isRech
     isClaim,
     isRecheck,
     wasCompleted: statusOf(run, phase) === "completed",
+    isVouchedFor() {
+      const receipt = run.receipts.get(phase.name);
+      return context.wasCompleted && receipt !== undefined && drift(run, phase, receipt).length === 0;
+    },
     mayLackProject: isClaim && run.projectAssumed,
     isGlance: run.isGlance === true,
     note: (text) => void notes.push(text),
@@ -138,7 +142,7 @@ export async function runChecks(run: Run, phase: Phase, isClaim: boolean, isRech
 }
 
 export function inputProblem(error: InputError): Problem {
-  return { file: error.file ?? ".", message: error.withLine() };
+  return { file: error.file ?? ".", message: error.withLine(), fix: error.remedy };
 }
 
 function isProblem({ file, message, reason = "invalid" }: Problem): boolean {

@@ -19,20 +19,23 @@ export function contextFor(
     if (visible.some((name) => name === artifact || (name.endsWith("/") && artifact.startsWith(name)))) return artifact;
     throw new Error(`${artifact} is no artifact of ${phase.name} or of a phase that it needs`);
   };
+  const has = (artifact: string) => exists(run, phase, known(artifact));
+  const read = <T>(artifact: string) => contentAt(run, pathFor(run, phase, known(artifact))) as T;
   return {
     phase: phase.name,
     project: run.project,
     journal: (event) => void events.push(event),
     runDir: run.dir,
     command: run.command,
-    has: (artifact) => exists(run, phase, known(artifact)),
+    has,
+    read,
+    readIfThere: <T>(artifact: string) => (has(artifact) ? read<T>(artifact) : undefined),
     isSound(artifact) {
       const entry = run.disk.entry(pathFor(run, phase, known(artifact)));
       if (entry.hash === null || entry.fault) return false;
       const validate = run.workflow.validators.get(basename(artifact));
       return !artifact.endsWith(".json") || parseJson(artifact, entry, validate).problems.length === 0;
     },
-    read: <T>(artifact: string) => contentAt(run, pathFor(run, phase, known(artifact))) as T,
     approval: (id, subject) => approvalOf(run, id, digestOf(subject)),
     choice<T>(section: string): T | undefined {
       sectionsRead.add(section);

@@ -56,7 +56,7 @@ export async function step(
     if (questions.length === 0) results = await work(context);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    throw new Refusal([failureIn(saved, inputProblem(error), error.remedy ?? `step ${phase.name}`)], phase.name);
+    throw new Refusal([failureIn(saved, inputProblem(error), `step ${phase.name}`)], phase.name);
   }
 
   const accepted = {

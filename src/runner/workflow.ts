@@ -110,6 +110,7 @@ export interface Context {
   isSound(artifact: string): boolean;
   /** The parsed JSON, or the text of any other file. */
   read<T>(artifact: string): T;
+  readIfThere<T>(artifact: string): T | undefined;
   /** One section of choices.json. What a check reads goes into the receipt, so a changed choice is stale. */
   choice<T>(section: string): T | undefined;
   /** The approval of exactly this subject, if a person has given one. */
@@ -140,6 +141,8 @@ export interface CheckContext extends Context {
   isClaim: boolean;
   /** The phase is marked completed already, so its artifacts may be those of an earlier release. */
   wasCompleted: boolean;
+  /** A gate, of this release or an earlier one, passed exactly these artifacts, inputs, sources and choices. */
+  isVouchedFor(): boolean;
   /** The phase is completed and is only being judged again: it is a claim, or is unchanged since its receipt. */
   isRecheck: boolean;
   /** It is a claim, and nobody said where its project is: the current folder may be something else altogether. */
