@@ -1,6 +1,7 @@
 # The one catalogue of models. Nothing outside it is ever named as a target.
 #
 # price      US dollars for a million tokens, [in, out], on demand, at the shortest context, with no caching or batching
+# withdrawn_price  a price that was wrong. It prices nothing, and only lets an estimate that was finished with it verify
 # class      1 small, 2 medium, 3 large, 4 largest. It is a judgment from each maker's own line-up, and no benchmark
 # profiles   the inference profiles that a source lists for it. `price` holds for all but global, which has its own
 # by_request never chosen by rule, and there for ai_target@MODEL
@@ -87,8 +88,9 @@ services:
 
 # By the name without its date, `-latest` or `-preview`. `same` is the very model on Bedrock.
 models:
-  gemini-pro: { kind: chat, class: 2, price: [0.125, 0.375] }
-  gemini-1.0-pro-vision: { kind: chat, class: 2, price: [0.125, 0.375] }
+  # The source gives these two the price of a million characters, as LiteLLM's table shows for gemini-pro.
+  gemini-pro: { kind: chat, class: 2, withdrawn_price: [0.125, 0.375] }
+  gemini-1.0-pro-vision: { kind: chat, class: 2, withdrawn_price: [0.125, 0.375] }
   gemini-1.5-flash: { kind: chat, class: 1, price: [0.075, 0.3] }
   gemini-1.5-flash-8b: { kind: chat, class: 1, price: [0.0375, 0.15] }
   gemini-1.5-pro: { kind: chat, class: 2, price: [1.25, 5] }

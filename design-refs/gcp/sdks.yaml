@@ -236,6 +236,7 @@
     not_needed: true,
     change: "It works from any cloud, and Android's notifications go through it in any case.",
   }
+- { product: civil, names: [civil], not_needed: true, change: "It has Go types for dates, and calls no service." }
 - {
     product: Firebase,
     imports: [firebase, firebase-admin, firebase_admin, firebase.google.com/go, com.google.firebase],

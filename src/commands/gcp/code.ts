@@ -7,13 +7,13 @@ import { replacementOf } from "../../workflows/gcp/cards/code.ts";
 import { withTerraformFlags } from "../../workflows/gcp/choices/terraform.ts";
 import { designForSdks } from "../../workflows/gcp/code/design.ts";
 import { scanCode } from "../../workflows/gcp/code/scan.ts";
-import { exclusion } from "../../workflows/gcp/discover/read.ts";
+import { exclusion } from "../../workflows/gcp/discover/exclusion.ts";
 import type { Handler } from "../command.ts";
 
 export const code: Handler = async (input, io) => {
   const project = projectFolder({ cwd: io.cwd, project: input.project });
   const choices = await withTerraformFlags(undefined, { flags: input, project, cwd: io.cwd });
-  const { profile, sightings } = await scanCode(project, exclusion(choices ?? {}));
+  const { profile, sightings } = await scanCode(project, exclusion(choices));
   const { sdks = [], arm_signs = [], warnings = [] } = profile ?? {};
   const ai = aiProfileOf(sightings);
   const calls = ai?.calls ?? [];

@@ -9,6 +9,7 @@ export interface SourceModel {
   kind: ModelKind;
   class?: number;
   price?: Price;
+  withdrawn_price?: Price;
   dimensions?: number;
   same?: string;
 }

@@ -29,17 +29,9 @@ export function preferencesAreValid(context: CheckContext): Problem[] {
     ([key, applies]) => !preferences.design_constraints[key] && resources.some(({ type }) => applies(type)),
   );
   const unusable = constraintsOf(preferences).flatMap(({ name, address, path, value }): Problem[] => {
-    if (address !== undefined && !addresses.has(address))
-      return [{ file: PREFERENCES, path, message: `${address} is not in ${INVENTORY}.` }];
-    const row = QUESTIONS.get(name);
-    try {
-      const stored = row ? readAnswer(name, row, String(value)) : String(value);
-      return stored === String(value) || row?.kind === "list"
-        ? []
-        : [{ file: PREFERENCES, path, message: `${name} is written "${stored}".` }];
-    } catch (error) {
-      return [{ file: PREFERENCES, path, message: messageOf(error) }];
-    }
+    const isStray = address !== undefined && !addresses.has(address);
+    const message = isStray ? `${address} is not in ${INVENTORY}.` : whyUnusable(name, String(value));
+    return message ? [{ file: PREFERENCES, path, message }] : [];
   });
   return [
     ...unanswered.map(
@@ -54,24 +46,41 @@ export function preferencesAreValid(context: CheckContext): Problem[] {
   ];
 }
 
-export function answersAreRecorded(context: CheckContext): Problem[] {
+function whyUnusable(name: string, value: string): string | undefined {
+  const row = QUESTIONS.get(name);
+  if (!row) return undefined;
+  try {
+    const stored = readAnswer(name, row, value);
+    return stored === value || row.kind === "list" ? undefined : `${name} is written "${stored}".`;
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
+/** What the person answered is there as theirs, and what the inputs settle is overruled by nobody else. */
+export async function answersAreRecorded(context: CheckContext): Promise<Problem[]> {
   const recorded = new Map(
     constraintsOf(context.read<Preferences>(PREFERENCES)).map((found) => [
       found.address === undefined ? found.name : `${found.name}@${found.address}`,
       found,
     ]),
   );
-  return Object.entries(context.choice<Record<string, string>>("answers") ?? {}).flatMap(([key, answer]) => {
+  const dropped = Object.entries(context.choice<Record<string, string>>("answers") ?? {}).flatMap(([key, answer]) => {
     const found = recorded.get(key);
     if (found?.chosen_by === "user" && String(found.value) === answer) return [];
-    return [
-      {
-        file: PREFERENCES,
-        path: found?.path ?? ["design_constraints"],
-        message: `The user answered ${key}=${answer}, and that is not what it says.`,
-      },
-    ];
+    const message = `The user answered ${key}=${answer}, and that is not what it says.`;
+    return [{ file: PREFERENCES, path: found?.path ?? ["design_constraints"], message }];
   });
+  // A finished phase keeps what its own release read.
+  if (context.isRecheck) return dropped;
+  const { settle } = await import("../clarify/step.ts");
+  const overruled = settle(context).flatMap(({ key, value, chosen_by }) => {
+    const found = recorded.get(key);
+    if (chosen_by !== "extracted" || !found || found.chosen_by === "user" || String(found.value) === value) return [];
+    const message = `The project gives ${key}=${value}. Only the user can say otherwise, with --set.`;
+    return [{ file: PREFERENCES, path: found.path, message }];
+  });
+  return [...dropped, ...overruled];
 }
 
 function constraintsOf({

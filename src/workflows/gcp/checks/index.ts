@@ -3,12 +3,14 @@ import { AI_DESIGN } from "../artifacts.ts";
 
 /** By the names that the playbooks use, in the order of the phases. */
 export const checks: Record<string, Check> = {
-  "something-discovered": async (context) => (await import("./discover.ts")).somethingDiscovered(context),
-  "inventory-matches-project": async (context) => (await import("./discover.ts")).inventoryMatchesProject(context),
-  "clusters-cover-inventory": async (context) => (await import("./discover.ts")).clustersCoverInventory(context),
-  "bill-matches-export": async (context) => (await import("./billing.ts")).billMatchesExport(context),
-  "profiles-match-code": async (context) => (await import("./code.ts")).profilesMatchCode(context),
-  "capture-is-made": async (context) => (await import("./capture.ts")).captureIsMade(context),
+  "something-discovered": async (context) => (await import("./discover/found.ts")).somethingDiscovered(context),
+  "inventory-matches-project": async (context) =>
+    (await import("./discover/inventory.ts")).inventoryMatchesProject(context),
+  "clusters-cover-inventory": async (context) =>
+    (await import("./discover/clusters.ts")).clustersCoverInventory(context),
+  "bill-matches-export": async (context) => (await import("./discover/bill.ts")).billMatchesExport(context),
+  "profiles-match-code": async (context) => (await import("./discover/code.ts")).profilesMatchCode(context),
+  "capture-is-made": async (context) => (await import("./discover/capture.ts")).captureIsMade(context),
 
   "preferences-are-valid": async (context) => (await import("./clarify.ts")).preferencesAreValid(context),
   "answers-are-recorded": async (context) => (await import("./clarify.ts")).answersAreRecorded(context),
@@ -21,10 +23,10 @@ export const checks: Record<string, Check> = {
   "workloads-are-connected": async (context) =>
     (await import("./design/connections.ts")).workloadsAreConnected(context),
   "workloads-fit": async (context) => (await import("./design/workloads.ts")).workloadsFit(context),
-  "parts-cover-the-bill": async (context) => (await import("./billing.ts")).partsCoverTheBill(context),
+  "parts-cover-the-bill": async (context) => (await import("./design/bill-parts.ts")).partsCoverTheBill(context),
   "models-are-in-the-catalogue": async (context) =>
-    context.has(AI_DESIGN) ? (await import("./ai-design.ts")).modelsAreInTheCatalogue(context) : [],
-  "every-sdk-has-a-replacement": async (context) => (await import("./code.ts")).everySdkHasAReplacement(context),
+    context.has(AI_DESIGN) ? (await import("./design/models.ts")).modelsAreInTheCatalogue(context) : [],
+  "every-sdk-has-a-replacement": async (context) => (await import("./design/sdks.ts")).everySdkHasAReplacement(context),
   "design-stays-in-scope": async (context) => (await import("./design/scope.ts")).designStaysInScope(context),
 
   "rates-are-recorded": async (context) => (await import("./estimate/rates.ts")).ratesAreRecorded(context),
@@ -36,7 +38,7 @@ export const checks: Record<string, Check> = {
   "recommendation-follows": async (context) =>
     (await import("./estimate/recommendation.ts")).recommendationFollows(context),
   "models-add-up": async (context) =>
-    context.has(AI_DESIGN) ? (await import("./ai-estimate.ts")).modelsAddUp(context) : [],
+    context.has(AI_DESIGN) ? (await import("./estimate/models.ts")).modelsAddUp(context) : [],
 
   "scenarios-are-whole": async (context) => (await import("../workshop/scenarios.ts")).scenariosAreWhole(context),
 

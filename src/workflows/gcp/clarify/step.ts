@@ -51,7 +51,7 @@ export function openQuestions(context: Context): Question[] {
 }
 
 /** A person's answer wins over what the inputs say, which wins over a default. */
-function settle(context: Context): Item[] {
+export function settle(context: Context): Item[] {
   const estate = estateOf(context);
   const sourced = estate.resources.map((resource) => ({ resource, ...readSource(resource, estate) }));
   const answers = context.choice<Record<string, string>>("answers") ?? {};

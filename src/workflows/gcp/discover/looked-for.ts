@@ -2,7 +2,7 @@ import type { CheckContext } from "../../../runner/workflow.ts";
 import { AI, type AiProfile, CODE, INVENTORY, type Inventory } from "../artifacts.ts";
 
 /** A search that comes to find other things needs a new word here, so that finished runs are not held to it. */
-export const LOOKED_FOR = ["terraform", "capture", "kubernetes", "code", "billing"];
+export const LOOKED_FOR = ["terraform", "capture", "kubernetes", "code", "billing", "data-sources"];
 
 /**
  * False only for a finished discovery whose artifacts say that it did not search for this. A run that an earlier release

@@ -1,9 +1,9 @@
-import picomatch from "picomatch";
 import { InputError } from "../../../project/input-error.ts";
 import { findRoots, readRoot } from "../../../terraform/index.ts";
 import type { Configuration, Root } from "../../../terraform/types.ts";
 import type { TerraformChoices } from "../artifacts.ts";
 import { adapterFor } from "./adapters.ts";
+import { exclusion } from "./exclusion.ts";
 import { isProduction } from "./production.ts";
 
 export interface ChosenRoot {
@@ -54,17 +54,6 @@ export async function readTerraform(project: string, root: string, choices: Terr
 }
 
 export class NoGcpResources extends InputError {}
-
-/** As in an ignore file, a glob with no slash matches at any depth, and a folder takes its contents with it. */
-export function exclusion({ exclude = [] }: TerraformChoices): (file: string) => boolean {
-  if (exclude.length === 0) return () => false;
-  const anchored = exclude.map((glob) => (glob.includes("/") ? glob : `**/${glob}`));
-  const matches = picomatch(
-    anchored.flatMap((glob) => [glob, `${glob}/**`]),
-    { dot: true, nonegate: true },
-  );
-  return (file) => exclude.includes(file) || matches(file);
-}
 
 function unreadable(error: InputError): InputError {
   if (!error.file || error.message.includes("--exclude")) return error;

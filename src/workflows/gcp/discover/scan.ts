@@ -3,8 +3,9 @@ import type { Context } from "../../../runner/workflow.ts";
 import { CAPTURE, type DiscoveryChoices, type Edge, type Inventory, type TerraformChoices } from "../artifacts.ts";
 import { type Folder, findCapture, MANIFEST, readCapture } from "../live/folder.ts";
 import { edgesOf } from "./edges.ts";
+import { exclusion } from "./exclusion.ts";
 import { LOOKED_FOR } from "./looked-for.ts";
-import { exclusion, NoGcpResources } from "./read.ts";
+import { NoGcpResources } from "./read.ts";
 import { scanTerraform, toInventory } from "./terraform.ts";
 
 export interface Scan {

@@ -14,7 +14,8 @@ import {
 import { discoverBill } from "../billing/discover.ts";
 import { scanCode } from "../code/scan.ts";
 import { clustersOf } from "./clusters.ts";
-import { chooseRoot, exclusion, NoGcpResources } from "./read.ts";
+import { exclusion } from "./exclusion.ts";
+import { chooseRoot, NoGcpResources } from "./read.ts";
 import { scanRun } from "./scan.ts";
 
 /** A profile that was written by hand stays, unless the project gives one. */
@@ -26,7 +27,7 @@ export async function discover(context: Context): Promise<Record<string, unknown
   const billByHand = savedBill && !savedBill.metadata?.files ? savedBill : undefined;
   const aiByHand = context.has(AI) && !context.read<AiProfile>(AI).looked_for;
   const bill = await discoverBill(context);
-  const code = await scanCode(context.project, exclusion(context.choice<TerraformChoices>("terraform") ?? {}));
+  const code = await scanCode(context.project, exclusion(context.choice<TerraformChoices>("terraform")));
   const ai = aiProfileOf(code.sightings, bill ?? billByHand);
   const isEmpty = found instanceof NoGcpResources;
   if (isEmpty && !(bill || billByHand || ai || aiByHand)) {

@@ -10,7 +10,8 @@ import {
   type TerraformChoices,
 } from "../artifacts.ts";
 import { rowFor } from "../tables/resource-types.ts";
-import { chooseRoot, exclusion, NoGcpResources, readTerraform } from "./read.ts";
+import { exclusion } from "./exclusion.ts";
+import { chooseRoot, NoGcpResources, readTerraform } from "./read.ts";
 
 const TERRAFORM_FILE = /\.(tf|tofu|tfvars|tfstate)(\.json)?$/i;
 

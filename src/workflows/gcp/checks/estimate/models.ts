@@ -1,9 +1,9 @@
-import { digestOf } from "../../../runner/disk.ts";
-import type { Problem } from "../../../runner/failure.ts";
-import type { CheckContext } from "../../../runner/workflow.ts";
-import { billedTokens } from "../ai/billed.ts";
-import { CATALOGUE } from "../ai/catalogue.ts";
-import { volumes } from "../ai/tokens.ts";
+import { digestOf } from "../../../../runner/disk.ts";
+import type { Problem } from "../../../../runner/failure.ts";
+import type { CheckContext } from "../../../../runner/workflow.ts";
+import { billedTokens } from "../../ai/billed.ts";
+import { CATALOGUE } from "../../ai/catalogue.ts";
+import { volumes } from "../../ai/tokens.ts";
 import {
   AI_DESIGN,
   AI_ESTIMATE,
@@ -16,10 +16,10 @@ import {
   type ModelEntry,
   PREFERENCES,
   type Preferences,
-} from "../artifacts.ts";
-import { entryIn } from "../tables/limits.ts";
-import { THRESHOLDS } from "../tables/thresholds.ts";
-import { sameSet } from "./same-set.ts";
+} from "../../artifacts.ts";
+import { entryIn } from "../../tables/limits.ts";
+import { THRESHOLDS } from "../../tables/thresholds.ts";
+import { sameSet } from "../same-set.ts";
 
 type Fault = [broken: unknown, path: (string | number)[], message: string];
 
@@ -59,7 +59,7 @@ export function modelsAddUp(context: CheckContext): Problem[] {
   const { outcome } = estimate.recommendation;
   const faults: Fault[] = [
     ...models.flatMap(arithmetic),
-    ...(isDated ? [] : [...rates(estimate, entries), ...tokens(models, design, set, context)]),
+    ...(isDated ? [] : [...rates(estimate, entries, context.isRecheck), ...tokens(models, design, set, context)]),
     ...Object.entries(sums).map(
       ([key, sum]): Fault => [
         differs(totals?.[key as keyof typeof sums] ?? 0, sum),
@@ -76,6 +76,11 @@ export function modelsAddUp(context: CheckContext): Problem[] {
       outcome === "conditional_go" && dearer && preferences.design_constraints.motive?.value !== "strategic",
       ["recommendation", "outcome"],
       "Staying is cheaper, and the motive is cost.",
+    ],
+    [
+      outcome === "stay" && sums.compared_bedrock_monthly <= sums.current_monthly,
+      ["recommendation", "outcome"],
+      "Staying is not cheaper.",
     ],
   ];
   return faults.filter(([broken]) => broken).map(([, path, message]) => ({ file: AI_ESTIMATE, path, message }));
@@ -101,7 +106,7 @@ function arithmetic(
   ];
 }
 
-function rates({ models = [], unpriced, catalogue }: AiEstimate, entries: Map<string, ModelEntry>): Fault[] {
+function rates({ models = [], unpriced, catalogue }: AiEstimate, entries: Map<string, ModelEntry>, isRecheck: boolean): Fault[] {
   const targetRate = ({ bedrock_model_id = "", invoke_id }: Partial<ModelEntry> = {}) =>
     entryIn(CATALOGUE.bedrock, bedrock_model_id)?.[invoke_id?.startsWith("global.") ? "global_price" : "price"];
   const quoted = (charge: ModelCharge | undefined) =>
@@ -119,7 +124,8 @@ function rates({ models = [], unpriced, catalogue }: AiEstimate, entries: Map<st
     ),
     ...models.flatMap(({ model_id, bedrock, current, reindex }, index): Fault[] => {
       const entry = entries.get(model_id);
-      const now = entryIn(CATALOGUE.models, entry?.source_model ?? "")?.price;
+      const source = entryIn(CATALOGUE.models, entry?.source_model ?? "");
+      const now = source?.price ?? (isRecheck && current ? source?.withdrawn_price : undefined);
       return [
         [
           quoted(bedrock) !== listed(entry?.bedrock_model_id, targetRate(entry)),

@@ -1,8 +1,8 @@
-import { digestOf } from "../../../runner/disk.ts";
-import type { Problem } from "../../../runner/failure.ts";
-import type { CheckContext } from "../../../runner/workflow.ts";
-import { CATALOGUE, catalogueName } from "../ai/catalogue.ts";
-import { isOnBedrock } from "../ai/names.ts";
+import { digestOf } from "../../../../runner/disk.ts";
+import type { Problem } from "../../../../runner/failure.ts";
+import type { CheckContext } from "../../../../runner/workflow.ts";
+import { CATALOGUE, catalogueName } from "../../ai/catalogue.ts";
+import { isOnBedrock } from "../../ai/names.ts";
 import {
   AI,
   AI_DESIGN,
@@ -12,8 +12,8 @@ import {
   type ModelEntry,
   PREFERENCES,
   type Preferences,
-} from "../artifacts.ts";
-import { entryIn } from "../tables/limits.ts";
+} from "../../artifacts.ts";
+import { entryIn } from "../../tables/limits.ts";
 
 /** As Bedrock's ids start. One in a sentence is held to the catalogue as much as one in a field. */
 const ID_IN_PROSE = /\b(?:anthropic|amazon|meta|mistral|cohere|openai|stability|deepseek|qwen)\.[a-z]+\d*-[\w.:-]*\w/g;
@@ -25,32 +25,27 @@ export function modelsAreInTheCatalogue(context: CheckContext): Problem[] {
   const preferences = context.read<Preferences>(PREFERENCES);
   // A finished design keeps the ids of the catalogue that it was made from.
   const namesIds = design.models.some(({ bedrock_model_id }) => bedrock_model_id);
-  if (
-    context.isRecheck &&
-    (design.catalogue ? CATALOGUE.earlier.includes(design.catalogue) : !profile.looked_for && !namesIds)
-  )
-    return [];
+  const isEarlier = design.catalogue ? CATALOGUE.earlier.includes(design.catalogue) : !profile.looked_for && !namesIds;
+  if (context.isRecheck && isEarlier) return [];
   if (design.made_from !== undefined && design.made_from !== digestOf([preferences, profile]))
     return [{ file: AI_DESIGN, reason: "stale", message: "It was made from other answers or models than today's." }];
   const sources = new Map(profile.models.map((model) => [model.model_id, model]));
   const misdated = design.catalogue !== CATALOGUE.as_of && namesIds;
   return [
     ...(misdated ? [{ file: AI_DESIGN, path: ["catalogue"], message: `The catalogue is of ${CATALOGUE.as_of}.` }] : []),
-    ...design.models.flatMap((entry, index) =>
-      faultsOf(entry, sources.get(entry.model_id), preferences).map(([key, message]) => ({
-        file: AI_DESIGN,
-        path: ["models", index, key],
-        message: `${entry.model_id}: ${message}`,
-      })),
-    ),
+    ...design.models.flatMap((entry, index) => {
+      const [, key, message] = faultsOf(entry, sources.get(entry.model_id), preferences).find(([broken]) => broken) ?? [];
+      return key ? [{ file: AI_DESIGN, path: ["models", index, key], message: `${entry.model_id}: ${message}` }] : [];
+    }),
   ];
 }
 
+/** What could be wrong with an entry. One fault causes those after it, so only the first is reported. */
 function faultsOf(
   entry: ModelEntry,
   model: AiModel | undefined,
   preferences: Preferences,
-): [key: string, message: string][] {
+): [broken: unknown, key: string, message: string][] {
   const { model_id, disposition, bedrock_model_id: id, invoke_id, lacks = [] } = entry;
   const answers = entryIn(preferences.resource_constraints, model_id);
   const [said = "unknown", asked] = [answers?.ai_model?.value.toString(), answers?.ai_target?.value.toString()];
@@ -70,7 +65,7 @@ function faultsOf(
   const placeable = source && !/^(us-gov|cn)-/.test(region);
   const service = kind && CATALOGUE.services[kind];
   const floor = (source?.class ?? 0) - (preferences.design_constraints.ai_priority?.value === "cost" ? 1 : 0);
-  const faults: [broken: unknown, key: string, message: string][] = [
+  return [
     [id && !target, "bedrock_model_id", `The catalogue has no ${id}, and an id is never taken on trust.`],
     [invented, "rationale", `The catalogue has no ${invented}.`],
     [entry.source_model !== name, "source_model", name ? `It is ${name} in the catalogue.` : "The catalogue lacks it."],
@@ -118,8 +113,4 @@ function faultsOf(
       `A new embedding model means re-indexing, at ${target?.dimensions} dimensions.`,
     ],
   ];
-  return faults
-    .filter(([broken]) => broken)
-    .slice(0, 1)
-    .map(([, key, message]) => [key, message]);
 }

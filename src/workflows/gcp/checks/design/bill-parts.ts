@@ -1,0 +1,93 @@
+import type { BilledEntry, BilledPart } from "../../../../generated/gcp/aws-design-billing.ts";
+import type { BilledService } from "../../../../generated/gcp/billing-profile.ts";
+import type { Problem } from "../../../../runner/failure.ts";
+import type { CheckContext } from "../../../../runner/workflow.ts";
+import {
+  BILLING,
+  BILLING_DESIGN,
+  type BillingDesign,
+  type BillingProfile,
+  PREFERENCES,
+  type Preferences,
+} from "../../artifacts.ts";
+import { type Measured, measure } from "../../billing/skus.ts";
+import { entryIn } from "../../tables/limits.ts";
+import { INSTANCE_CLASSES } from "../../tables/machines.ts";
+import { sameSet } from "../same-set.ts";
+
+/** Amounts are stored to ten digits. */
+const ROUNDING = 1e-8;
+
+/** Every SKU of a mapped service is in one part or is unsized, and no part has less than was billed. */
+export function partsCoverTheBill(context: CheckContext): Problem[] {
+  if (!context.has(BILLING_DESIGN)) return [];
+  const { services, additions = [], aws_region } = context.read<BillingDesign>(BILLING_DESIGN);
+  const billed = new Map(context.read<BillingProfile>(BILLING).services.map((each) => [each.gcp_service, each]));
+  const problems = services.flatMap((entry, index) => {
+    const service = billed.get(entry.gcp_service);
+    return service && entry.disposition === "mapped" ? serviceFaults(entry, service, ["services", index]) : [];
+  });
+  const region = context.read<Preferences>(PREFERENCES).design_constraints.target_region?.value;
+  if (aws_region !== undefined && aws_region !== region)
+    problems.push({ file: BILLING_DESIGN, path: ["aws_region"], message: `The target region is ${region}.` });
+  const mapped = services.flatMap(({ disposition, parts = [] }) => (disposition === "mapped" ? parts : []));
+  const present = new Set([...mapped, ...additions].map(({ aws_service }) => aws_service));
+  if (present.has("Fargate") && !present.has("NAT Gateway"))
+    problems.push({ file: BILLING_DESIGN, path: ["additions"], message: "Fargate tasks have no NAT gateway." });
+  return problems;
+}
+
+function serviceFaults(entry: BilledEntry, service: BilledService, at: (string | number)[]): Problem[] {
+  const { gcp_service, parts = [], unsized = [] } = entry;
+  const measured = service.skus ? measure(service) : [];
+  // An entry that no rule sizes may be mapped by hand with neither list, and is then simply unpriced.
+  if (parts.length + unsized.length === 0 && !measured.some(({ quantity }) => quantity)) return [];
+  const skus = new Map(measured.map((each) => [each.sku, each]));
+  const listed = [
+    ...parts.flatMap((part, index) => part.skus.map((id) => ({ id, path: [...at, "parts", index] }))),
+    ...unsized.map(({ sku }, index) => ({ id: sku, path: [...at, "unsized", index] })),
+  ];
+  const names = parts.map(({ name }, index) => ({ id: name, path: [...at, "parts", index, "name"] }));
+  const distinct = parts.map(({ name }) => name);
+  const short = parts.flatMap((part, index) => {
+    const own = part.skus.flatMap((sku) => skus.get(sku) ?? []);
+    return shortfalls(part, own).map((message) => ({
+      file: BILLING_DESIGN,
+      path: [...at, "parts", index, "usage"],
+      message: `${gcp_service} (${part.name}): ${message}`,
+    }));
+  });
+  return [
+    ...sameSet(BILLING_DESIGN, "services", listed, [...skus.keys()], `the bill's ${gcp_service}`),
+    ...sameSet(BILLING_DESIGN, "services", names, distinct, gcp_service),
+    ...short,
+  ];
+}
+
+function shortfalls({ usage, aws_config }: BilledPart, skus: Measured[]): string[] {
+  const owed = new Map<string, number>();
+  for (const { rule, quantity = 0 } of skus)
+    if (rule.gives) owed.set(rule.gives[1], (owed.get(rule.gives[1]) ?? 0) + quantity);
+  const [vcpu, gb = 0, , gpus = 0] = entryIn(INSTANCE_CLASSES, String(aws_config.instance_class)) ?? [];
+  const hours = usage.instance_hours ?? 0;
+  const held: Record<string, number> =
+    vcpu === undefined
+      ? usage
+      : {
+          ...usage,
+          vcpu_hours: hours * vcpu,
+          gb_hours: hours * gb,
+          cached_gb_hours: hours * gb,
+          gpu_hours: hours * gpus,
+          machine_hours: hours * vcpu,
+        };
+  const unmeasured = skus.filter(
+    ({ rule, quantity, monthly_cost }) => monthly_cost > 0 && (!rule.part || (rule.gives && quantity === undefined)),
+  );
+  return [
+    ...[...owed]
+      .filter(([key, amount]) => (held[key] ?? 0) < amount * (1 - ROUNDING))
+      .map(([key, amount]) => `it has ${held[key] ?? 0} ${key}, and ${amount} were billed.`),
+    ...unmeasured.map(({ sku }) => `nothing in the bill measures ${sku}, so it belongs in unsized.`),
+  ];
+}
