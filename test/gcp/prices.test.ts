@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { execa } from "execa";
 import { describe, expect, test } from "vitest";
-import { digestOf } from "../../src/runner/disk.ts";
+import { digestOf } from "../../src/data/digest.ts";
 import { sealOf } from "../../src/workflows/gcp/prices/record.ts";
 import { fetchRegion } from "../../src/workflows/gcp/prices/refresh.ts";
 import { priceBook, ratesAt, shippedEdition } from "../../src/workflows/gcp/tables/price-book.ts";

@@ -5,7 +5,7 @@ import { describeInventory } from "../../workflows/gcp/cards/discover.ts";
 import { withDiscoveryFlags } from "../../workflows/gcp/choices/discovery.ts";
 import { type OverrideRequest, withOverride } from "../../workflows/gcp/choices/override.ts";
 import { withTerraformFlags } from "../../workflows/gcp/choices/terraform.ts";
-import { estateOf } from "../../workflows/gcp/source/estate.ts";
+import { estateOf } from "../../workflows/gcp/estate.ts";
 import { keyAndValue } from "../answers.ts";
 import type { Handler } from "../command.ts";
 import { onPhase, stepWith } from "../phase.ts";

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { digestOf } from "../../data/digest.ts";
 import { InputError } from "../../project/input-error.ts";
 import { table } from "../../report/table.ts";
 import { counted, plain } from "../../report/text.ts";
-import { digestOf } from "../../runner/disk.ts";
 import { UsageError } from "../../runner/failure.ts";
 import { bullets } from "../../workflows/gcp/cards/bullets.ts";
 import { cachePath, soundCache } from "../../workflows/gcp/prices/cache.ts";

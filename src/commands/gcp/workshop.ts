@@ -1,7 +1,7 @@
+import { digestOf } from "../../data/digest.ts";
 import { markdownOf } from "../../report/markdown.ts";
 import { commit } from "../../runner/commit.ts";
 import { contextFor } from "../../runner/context.ts";
-import { digestOf } from "../../runner/disk.ts";
 import { Refusal, UsageError } from "../../runner/failure.ts";
 import { prerequisites } from "../../runner/gate.ts";
 import { phaseNamed } from "../../runner/graph.ts";

@@ -106,12 +106,3 @@ export function unitsOfEntry(entry: Entry): Unit[] {
 export function ownerKey({ gcp_address, part, addition }: Owner): string {
   return addition === undefined ? `${gcp_address}${part === undefined ? "" : ` (${part})`}` : `aws.${addition}`;
 }
-
-export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
-}

@@ -1,6 +1,7 @@
+import { groupBy } from "../../data/lists.ts";
 import type { Feedback } from "../../generated/gcp/feedback.ts";
 import type { Context } from "../../runner/workflow.ts";
-import { AI, type AiProfile, BILLING, type BillingProfile, groupBy, INVENTORY, type Inventory } from "./artifacts.ts";
+import { AI, type AiProfile, BILLING, type BillingProfile, INVENTORY, type Inventory } from "./artifacts.ts";
 
 /**
  * Only counts, by words that are the provider's or ours. A model's id, a service on a bill and an amount are left out,

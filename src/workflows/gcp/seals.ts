@@ -1,4 +1,4 @@
-import { digestOf } from "../../runner/disk.ts";
+import { digestOf } from "../../data/digest.ts";
 import { type Design, ownerKey, type Recommendation, unitsOf } from "./artifacts.ts";
 
 // A seal shows an edit by hand to what has no property that a check could test. Like a receipt, it does not stop a forger.

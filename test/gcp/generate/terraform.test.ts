@@ -9,7 +9,7 @@ import { printFile } from "../../../src/workflows/gcp/generate/hcl/print.ts";
 import { code, declaration, text } from "../../../src/workflows/gcp/generate/hcl/tree.ts";
 import { awsSchedule } from "../../../src/workflows/gcp/generate/services/cron.ts";
 import { namer, slugOf } from "../../../src/workflows/gcp/generate/stack/names.ts";
-import { GENERATION } from "../../../src/workflows/gcp/generate/table.ts";
+import { GENERATION } from "../../../src/workflows/gcp/tables/generation.ts";
 import { ROOT, scene } from "../../cli.ts";
 import { project, resource } from "../projects.ts";
 import { everything, generated, HOSTILE } from "./estate.ts";

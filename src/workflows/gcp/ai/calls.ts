@@ -1,4 +1,5 @@
-import { type AiCall, type AiLibrary, type Feature, groupBy, type ModelKind, type Provider } from "../artifacts.ts";
+import { groupBy } from "../../../data/lists.ts";
+import type { AiCall, AiLibrary, Feature, ModelKind, Provider } from "../artifacts.ts";
 import type { Call, Import, Module } from "../code/module.ts";
 import { LIBRARIES, type Library, libraryOf, rowOfCallee } from "./libraries.ts";
 import { bareName, kindOfName, makerOf } from "./names.ts";

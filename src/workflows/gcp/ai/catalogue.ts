@@ -1,6 +1,6 @@
 import table from "../../../../design-refs/gcp/ai-models.yaml";
+import { entryIn } from "../../../data/values.ts";
 import type { Feature, ModelKind } from "../artifacts.ts";
-import { entryIn } from "../tables/limits.ts";
 import { bareName } from "./names.ts";
 
 export type Price = [input: number, output: number];

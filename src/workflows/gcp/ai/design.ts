@@ -1,8 +1,8 @@
+import { digestOf } from "../../../data/digest.ts";
+import { entryIn } from "../../../data/values.ts";
 import { InputError } from "../../../project/input-error.ts";
 import { shellWord } from "../../../report/text.ts";
-import { digestOf } from "../../../runner/disk.ts";
 import type { AiDesign, AiModel, AiProfile, Feature, ModelEntry, Preferences } from "../artifacts.ts";
-import { entryIn } from "../tables/limits.ts";
 import { type BedrockModel, CATALOGUE, catalogueName, reach, type SourceModel } from "./catalogue.ts";
 import { LIBRARIES } from "./libraries.ts";
 import { isOnBedrock } from "./names.ts";

@@ -1,5 +1,6 @@
+import { digestOf } from "../../../data/digest.ts";
+import { entryIn } from "../../../data/values.ts";
 import { counted, dollars } from "../../../report/text.ts";
-import { digestOf } from "../../../runner/disk.ts";
 import type { Context } from "../../../runner/workflow.ts";
 import {
   AI_DESIGN,
@@ -13,7 +14,6 @@ import {
   PREFERENCES,
   type Preferences,
 } from "../artifacts.ts";
-import { entryIn } from "../tables/limits.ts";
 import { THRESHOLDS } from "../tables/thresholds.ts";
 import { billedTokens } from "./billed.ts";
 import { CATALOGUE, type Price, reach } from "./catalogue.ts";

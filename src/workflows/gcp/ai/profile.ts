@@ -1,5 +1,6 @@
 import { posix } from "node:path";
-import { type AiModel, type AiProfile, type BillingProfile, groupBy } from "../artifacts.ts";
+import { groupBy } from "../../../data/lists.ts";
+import type { AiModel, AiProfile, BillingProfile } from "../artifacts.ts";
 import { LOOKED_FOR } from "../discover/looked-for.ts";
 import { billedTokens } from "./billed.ts";
 import { fits, type Sighted, type Sightings } from "./calls.ts";

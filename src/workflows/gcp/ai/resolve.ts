@@ -1,4 +1,4 @@
-import { groupBy } from "../artifacts.ts";
+import { groupBy } from "../../../data/lists.ts";
 import type { Definition, Module, Value } from "../code/module.ts";
 import { bareName, couldBeName, MODEL_HINT, makerOf } from "./names.ts";
 

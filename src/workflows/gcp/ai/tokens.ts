@@ -1,7 +1,7 @@
+import { entryIn } from "../../../data/values.ts";
 import { InputError } from "../../../project/input-error.ts";
 import { shellWord } from "../../../report/text.ts";
 import type { ModelCost, ModelEntry } from "../artifacts.ts";
-import { entryIn } from "../tables/limits.ts";
 import type { Billed } from "./billed.ts";
 import { CATALOGUE } from "./catalogue.ts";
 

@@ -1,9 +1,10 @@
 import partsTable from "../../../../design-refs/gcp/billing-parts.yaml";
 import servicesTable from "../../../../design-refs/gcp/billing-services.yaml";
+import { groupBy } from "../../../data/lists.ts";
+import { entryIn } from "../../../data/values.ts";
 import type { BilledEntry, BilledPart } from "../../../generated/gcp/aws-design-billing.ts";
 import type { BilledService } from "../../../generated/gcp/billing-profile.ts";
-import { type BillingDesign, type BillingProfile, groupBy, type Preferences } from "../artifacts.ts";
-import { entryIn } from "../tables/limits.ts";
+import type { BillingDesign, BillingProfile, Preferences } from "../artifacts.ts";
 import { HOURS_PER_MONTH } from "../tables/meters.ts";
 import { rowFor } from "../tables/resource-types.ts";
 import { type Billed, SHAPES } from "./shapes.ts";

@@ -1,6 +1,6 @@
+import { entryIn } from "../../../data/values.ts";
 import type { BilledPart } from "../../../generated/gcp/aws-design-billing.ts";
 import type { BillingDesign, Estimate, Owner, Unit } from "../artifacts.ts";
-import { entryIn } from "../tables/limits.ts";
 import { BILLING_METERS } from "../tables/meters.ts";
 
 /** An estimation-billing.json that has lines, as all have but those of the first release. */

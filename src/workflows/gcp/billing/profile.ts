@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
+import { groupBy } from "../../../data/lists.ts";
 import type { BilledService, BillingProfile } from "../../../generated/gcp/billing-profile.ts";
 import { InputError } from "../../../project/input-error.ts";
-import { groupBy } from "../artifacts.ts";
 import { currencyOfAll, periodsOf, refuseOverlap } from "./combine.ts";
 import type { Commitments } from "./commitments.ts";
 import { reckon } from "./period.ts";

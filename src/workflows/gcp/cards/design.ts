@@ -1,3 +1,4 @@
+import { groupBy } from "../../../data/lists.ts";
 import { table } from "../../../report/table.ts";
 import { plain } from "../../../report/text.ts";
 import type { Context } from "../../../runner/workflow.ts";
@@ -12,7 +13,6 @@ import {
   type Design,
   type Entry,
   entriesOf,
-  groupBy,
   type Unit,
   unitsOfEntry,
 } from "../artifacts.ts";
@@ -61,7 +61,7 @@ export function designCard(context: Context): string[] {
       index < MOST_ROWS - 1 || index === (models.length > 0 ? Math.max(firstModel, MOST_ROWS - 1) : MOST_ROWS - 1),
   );
   const more = entries.length + named.length - shown.length;
-  const tally = groupBy([...entries, ...named], ({ disposition }) => disposition);
+  const tally = groupBy([...entries, ...named], ({ disposition }): string => disposition);
   const counts = Object.entries(DISPOSITIONS).flatMap(([name, label]) =>
     tally.has(name) ? [`${tally.get(name)?.length} ${label}`] : [],
   );

@@ -1,3 +1,4 @@
+import { groupBy } from "../../../data/lists.ts";
 import { counted, plain } from "../../../report/text.ts";
 import type { Context } from "../../../runner/workflow.ts";
 import {
@@ -7,12 +8,11 @@ import {
   type BillingProfile,
   CODE,
   type CodeProfile,
-  groupBy,
   INVENTORY,
   type Inventory,
 } from "../artifacts.ts";
 import { describeBill } from "../billing/card.ts";
-import { estateOf } from "../source/estate.ts";
+import { estateOf } from "../estate.ts";
 import { readSource } from "../source/read.ts";
 import { describeModels } from "./ai.ts";
 import { bullets } from "./bullets.ts";

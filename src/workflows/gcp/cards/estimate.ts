@@ -1,3 +1,4 @@
+import { groupBy } from "../../../data/lists.ts";
 import { table } from "../../../report/table.ts";
 import { counted, dollars, plain } from "../../../report/text.ts";
 import type { Context } from "../../../runner/workflow.ts";
@@ -7,7 +8,6 @@ import {
   type Charge,
   ESTIMATE,
   type Estimate,
-  groupBy,
   ownerKey,
   type Unpriced,
 } from "../artifacts.ts";

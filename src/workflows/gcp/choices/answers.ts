@@ -1,8 +1,8 @@
+import { entryIn } from "../../../data/values.ts";
 import { UsageError } from "../../../runner/failure.ts";
 import { CATALOGUE } from "../ai/catalogue.ts";
 import { bareName, couldBeName } from "../ai/names.ts";
 import { readSize } from "../source/machine.ts";
-import { entryIn } from "../tables/limits.ts";
 import { AWS_SERVICES } from "../tables/meters.ts";
 import type { QuestionRow } from "../tables/questions.ts";
 import { AWS_REGIONS, nearestAwsRegion } from "../tables/regions.ts";

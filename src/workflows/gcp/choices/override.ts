@@ -3,7 +3,7 @@ import { PROSE } from "../../../runner/json.ts";
 import type { GcpChoices, Override } from "../artifacts.ts";
 import { nearMisses, refuseUnusable } from "../clarify/settable.ts";
 import { ADDITION_PREFIX } from "../design/additions.ts";
-import type { Estate } from "../source/estate.ts";
+import type { Estate } from "../estate.ts";
 import { QUESTIONS } from "../tables/questions.ts";
 import { readAnswer } from "./answers.ts";
 

@@ -1,6 +1,6 @@
 import type { Context } from "../../../runner/workflow.ts";
 import { CODE, type CodeProfile, INVENTORY, type Inventory } from "../artifacts.ts";
-import { estateOf } from "../source/estate.ts";
+import { estateOf } from "../estate.ts";
 import { fillOf } from "../source/fill.ts";
 import { NODES } from "../tables/machines.ts";
 import type { Finding } from "./extract.ts";

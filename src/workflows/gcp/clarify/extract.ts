@@ -1,12 +1,6 @@
+import { groupBy } from "../../../data/lists.ts";
 import type { Context } from "../../../runner/workflow.ts";
-import {
-  BILLING,
-  type BillingProfile,
-  groupBy,
-  INVENTORY,
-  type Inventory,
-  type InventoryResource,
-} from "../artifacts.ts";
+import { BILLING, type BillingProfile, INVENTORY, type Inventory, type InventoryResource } from "../artifacts.ts";
 import type { Spec } from "../source/spec.ts";
 import { nearestAwsRegion } from "../tables/regions.ts";
 import { rowFor } from "../tables/resource-types.ts";

@@ -1,3 +1,4 @@
+import { entryIn } from "../../../data/values.ts";
 import { InputError } from "../../../project/input-error.ts";
 import type { Context, Question } from "../../../runner/workflow.ts";
 import {
@@ -10,9 +11,8 @@ import {
   PREFERENCES,
   type Preferences,
 } from "../artifacts.ts";
-import { estateOf } from "../source/estate.ts";
+import { estateOf } from "../estate.ts";
 import { readSource } from "../source/read.ts";
-import { entryIn } from "../tables/limits.ts";
 import { QUESTIONS, type QuestionRow, splitKey } from "../tables/questions.ts";
 import { rowFor } from "../tables/resource-types.ts";
 import { EXTRACTORS } from "./extract.ts";

@@ -1,4 +1,5 @@
-import { groupBy, type SdkUse } from "../artifacts.ts";
+import { groupBy } from "../../../data/lists.ts";
+import type { SdkUse } from "../artifacts.ts";
 import { SDKS } from "../tables/sdks.ts";
 import { anyOf, isUnder, type Module } from "./module.ts";
 

@@ -1,5 +1,6 @@
 import table from "../../../../design-refs/gcp/sizing.yaml";
-import { entryIn, LIMITS } from "../tables/limits.ts";
+import { entryIn } from "../../../data/values.ts";
+import { LIMITS } from "../tables/limits.ts";
 import { type Architecture, INSTANCE_CLASSES } from "../tables/machines.ts";
 import type { Need } from "./subject.ts";
 

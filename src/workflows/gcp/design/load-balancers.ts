@@ -1,5 +1,6 @@
-import { groupBy, type InventoryResource } from "../artifacts.ts";
-import type { Estate } from "../source/estate.ts";
+import { groupBy } from "../../../data/lists.ts";
+import type { InventoryResource } from "../artifacts.ts";
+import type { Estate } from "../estate.ts";
 import { fieldsOf } from "../source/fields.ts";
 import { rowFor, shortType } from "../tables/resource-types.ts";
 import { folded, mapped, type Rule } from "./subject.ts";

@@ -1,4 +1,5 @@
-import { digestOf } from "../../../runner/disk.ts";
+import { digestOf } from "../../../data/digest.ts";
+import { entryIn } from "../../../data/values.ts";
 import type { Context } from "../../../runner/workflow.ts";
 import { designForModels } from "../ai/design.ts";
 import {
@@ -24,9 +25,8 @@ import {
 } from "../artifacts.ts";
 import { designFromBill } from "../billing/design.ts";
 import { designForSdks } from "../code/design.ts";
+import { estateOf } from "../estate.ts";
 import { sealDesign } from "../seals.ts";
-import { estateOf } from "../source/estate.ts";
-import { entryIn } from "../tables/limits.ts";
 import { nearestAwsRegion } from "../tables/regions.ts";
 import { additionsFor } from "./additions.ts";
 import { place } from "./place.ts";

@@ -1,4 +1,4 @@
-import { entryIn } from "../tables/limits.ts";
+import { entryIn } from "../../../data/values.ts";
 import { mapped, type Rule } from "./subject.ts";
 
 /** Archive stays readable at once on GCP, so it gets the class that does too. */

@@ -1,12 +1,12 @@
+import { entryIn } from "../../../data/values.ts";
 import { InputError } from "../../../project/input-error.ts";
 import { shellWord } from "../../../report/text.ts";
 import type { Config, Entry, InventoryResource, Override, Preferences } from "../artifacts.ts";
-import type { Estate } from "../source/estate.ts";
+import type { Estate } from "../estate.ts";
 import { type Fields, fieldsOf, type Setting } from "../source/fields.ts";
 import { readSize } from "../source/machine.ts";
 import { readSource } from "../source/read.ts";
 import type { Spec } from "../source/spec.ts";
-import { entryIn } from "../tables/limits.ts";
 import { QUESTIONS } from "../tables/questions.ts";
 import { rowFor, type TypeRow } from "../tables/resource-types.ts";
 

@@ -1,7 +1,8 @@
+import { entryIn } from "../../../data/values.ts";
 import type { ClusterContents, Part, Workload } from "../artifacts.ts";
 import type { Spec } from "../source/spec.ts";
 import { demandOf, onAutopilot, perNodeOf, steadyOf } from "../source/workloads.ts";
-import { entryIn, LIMITS } from "../tables/limits.ts";
+import { LIMITS } from "../tables/limits.ts";
 import { NODES } from "../tables/machines.ts";
 import { host } from "./hosts.ts";
 import { BALANCER_ZONES } from "./load-balancers.ts";

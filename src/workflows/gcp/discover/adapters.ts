@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { posix } from "node:path";
 import table from "../../../../design-refs/gcp/modules/index.yaml";
+import { entryIn } from "../../../data/values.ts";
 import { packagePath } from "../../../package-path.ts";
-import { entryIn } from "../tables/limits.ts";
 
 const MODULES = table as Record<string, { namespaces: string[]; folders: Record<string, string[]> }>;
 

@@ -1,4 +1,5 @@
-import { type Cluster, type Clusters, type Edge, groupBy, type InventoryResource } from "../artifacts.ts";
+import { groupBy } from "../../../data/lists.ts";
+import type { Cluster, Clusters, Edge, InventoryResource } from "../artifacts.ts";
 import { rowFor, shortType } from "../tables/resource-types.ts";
 
 const NETWORK = "network";

@@ -1,6 +1,7 @@
+import { groupBy } from "../../../data/lists.ts";
+import { entryIn } from "../../../data/values.ts";
 import { type Json, REDACTED, type Reference, type Resource } from "../../../terraform/types.ts";
-import { type Edge, groupBy } from "../artifacts.ts";
-import { entryIn } from "../tables/limits.ts";
+import type { Edge } from "../artifacts.ts";
 import { rowFor, shortType } from "../tables/resource-types.ts";
 
 type Relationship = Edge["relationship_type"];

@@ -1,14 +1,9 @@
 import { posix } from "node:path";
+import { groupBy } from "../../../data/lists.ts";
 import { counted } from "../../../report/text.ts";
 import { isObject } from "../../../runner/disk.ts";
 import type { Configuration, Json, JsonObject, Resource } from "../../../terraform/types.ts";
-import {
-  groupBy,
-  type Inventory,
-  type InventoryResource,
-  type InventoryWarning,
-  type TerraformChoices,
-} from "../artifacts.ts";
+import type { Inventory, InventoryResource, InventoryWarning, TerraformChoices } from "../artifacts.ts";
 import { rowFor } from "../tables/resource-types.ts";
 import { exclusion } from "./exclusion.ts";
 import { chooseRoot, NoGcpResources, readTerraform } from "./read.ts";

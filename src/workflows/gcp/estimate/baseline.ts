@@ -1,5 +1,6 @@
-import { type Charge, type Design, type Estimate, groupBy, ownerKey, type Unit, type Unpriced } from "../artifacts.ts";
-import type { Estate } from "../source/estate.ts";
+import { groupBy } from "../../../data/lists.ts";
+import { type Charge, type Design, type Estimate, ownerKey, type Unit, type Unpriced } from "../artifacts.ts";
+import type { Estate } from "../estate.ts";
 import { gcpBill, type Pricing, sum } from "./charges.ts";
 
 /**

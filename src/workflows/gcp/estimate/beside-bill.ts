@@ -1,5 +1,6 @@
+import { groupBy } from "../../../data/lists.ts";
 import type { BillUse } from "../../../generated/gcp/estimation-infra.ts";
-import { type BillingProfile, type Charge, type Estimate, groupBy, ownerKey, type Unit } from "../artifacts.ts";
+import { type BillingProfile, type Charge, type Estimate, ownerKey, type Unit } from "../artifacts.ts";
 import { money } from "../billing/card.ts";
 import { measure, productOf, SKU_TABLE } from "../billing/skus.ts";
 import { THRESHOLDS } from "../tables/thresholds.ts";

@@ -1,6 +1,6 @@
+import { entryIn } from "../../../data/values.ts";
 import type { Charge, Config, Unit, Unpriced } from "../artifacts.ts";
 import type { Books } from "../prices/record.ts";
-import { entryIn } from "../tables/limits.ts";
 import {
   type Conditions,
   GCP_METERS,

@@ -1,12 +1,12 @@
+import { digestOf } from "../../../data/digest.ts";
+import { groupBy } from "../../../data/lists.ts";
 import type { PriceRecord } from "../../../generated/gcp/estimation-infra.ts";
-import { digestOf } from "../../../runner/disk.ts";
 import type { Context } from "../../../runner/workflow.ts";
 import {
   BILLING,
   BILLING_DESIGN,
   type BillingDesign,
   type BillingProfile,
-  groupBy,
   ownerKey,
   PREFERENCES,
   type Preferences,

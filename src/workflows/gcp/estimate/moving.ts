@@ -1,7 +1,7 @@
+import { entryIn } from "../../../data/values.ts";
 import type { MigrationCosts } from "../../../generated/gcp/estimation-infra.ts";
 import { type BillingProfile, type Estimate, ownerKey, type Unit } from "../artifacts.ts";
 import { commitmentsOf } from "../billing/commitments.ts";
-import { entryIn } from "../tables/limits.ts";
 import { AWS_METERS } from "../tables/meters.ts";
 import { forAll } from "./billed.ts";
 import { cents, gcpBill, type Pricing, sum } from "./charges.ts";

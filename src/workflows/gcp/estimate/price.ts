@@ -1,5 +1,6 @@
+import { groupBy } from "../../../data/lists.ts";
 import type { PriceRecord } from "../../../generated/gcp/estimation-infra.ts";
-import { type Charge, type Estimate, groupBy, type Line, ownerKey, type Unit, type Unpriced } from "../artifacts.ts";
+import { type Charge, type Estimate, type Line, ownerKey, type Unit, type Unpriced } from "../artifacts.ts";
 import { TIERS } from "../tables/meters.ts";
 import { awsBill, type Pricing, sum } from "./charges.ts";
 

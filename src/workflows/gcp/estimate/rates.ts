@@ -1,5 +1,5 @@
+import { entryIn } from "../../../data/values.ts";
 import type { Line } from "../artifacts.ts";
-import { entryIn } from "../tables/limits.ts";
 import type { Rates } from "../tables/price-book.ts";
 
 export type Rate = Pick<

@@ -1,9 +1,9 @@
+import { groupBy } from "../../../data/lists.ts";
 import { dollars } from "../../../report/text.ts";
 import { spentOnModels } from "../ai/billed.ts";
 import {
   type BillingDesign,
   type BillingProfile,
-  groupBy,
   ownerKey,
   type Preferences,
   type Recommendation,

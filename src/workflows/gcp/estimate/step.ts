@@ -1,5 +1,5 @@
+import { digestOf } from "../../../data/digest.ts";
 import type { PriceRecord } from "../../../generated/gcp/estimation-infra.ts";
-import { digestOf } from "../../../runner/disk.ts";
 import type { Context } from "../../../runner/workflow.ts";
 import {
   AI_DESIGN,
@@ -20,9 +20,9 @@ import {
   type Unit,
   unitsOf,
 } from "../artifacts.ts";
+import { estateOf } from "../estate.ts";
 import { openBooks } from "../prices/record.ts";
 import { sealAdvice } from "../seals.ts";
-import { estateOf } from "../source/estate.ts";
 import { AWS_METERS, BILLING_METERS } from "../tables/meters.ts";
 import { splitKey } from "../tables/questions.ts";
 import { compare, homeOf } from "./baseline.ts";

@@ -1,7 +1,7 @@
+import { entryIn } from "../../../data/values.ts";
 import { InputError } from "../../../project/input-error.ts";
 import { shellWord } from "../../../report/text.ts";
 import { type Estimate, type Owner, ownerKey, type Preferences } from "../artifacts.ts";
-import { entryIn } from "../tables/limits.ts";
 import { ASSUMPTIONS, splitKey } from "../tables/questions.ts";
 
 export interface Usage {

@@ -1,4 +1,5 @@
-import { entryIn } from "../tables/limits.ts";
+import { entryIn } from "../../../data/values.ts";
+import { GENERATION } from "../tables/generation.ts";
 import { aurora } from "./services/aurora.ts";
 import { beanstalk } from "./services/beanstalk.ts";
 import { bucket } from "./services/buckets.ts";
@@ -23,7 +24,6 @@ import { fileSystem, volume } from "./services/volumes.ts";
 import { webAcl } from "./services/waf.ts";
 import type { Item } from "./stack/site.ts";
 import type { Handle, Stack } from "./stack/stack.ts";
-import { GENERATION } from "./table.ts";
 import { reachedItems, STORES } from "./workloads/reach.ts";
 import { serviceAccount } from "./workloads/roles.ts";
 

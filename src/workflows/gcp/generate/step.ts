@@ -20,6 +20,7 @@ import {
   PREFERENCES,
   type Preferences,
 } from "../artifacts.ts";
+import { GUIDE, MANIFEST } from "../tables/generation.ts";
 import { build } from "./build.ts";
 import { aiGuide, callChanges, sdkGuide } from "./documents/code.ts";
 import { infraGuide, setUp, tasks } from "./documents/infra.ts";
@@ -29,7 +30,6 @@ import { accountSettings } from "./services/account.ts";
 import { SKELETON_MARK, skeletonDesign } from "./skeleton.ts";
 import { type Item, siteOf } from "./stack/site.ts";
 import { type Built, type Handle, newStack, type Stack } from "./stack/stack.ts";
-import { GUIDE, MANIFEST } from "./table.ts";
 import { templates } from "./templates.ts";
 import { terraformFiles } from "./terraform.ts";
 import { type Wave, wavesOf } from "./waves.ts";

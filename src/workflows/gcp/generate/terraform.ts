@@ -1,4 +1,5 @@
-import { groupBy } from "../artifacts.ts";
+import { groupBy } from "../../../data/lists.ts";
+import { GENERATION } from "../tables/generation.ts";
 import { printFile } from "./hcl/print.ts";
 import { type Body, block, type Declaration, declaration } from "./hcl/tree.ts";
 import { onlyTls, privateBucket } from "./services/buckets.ts";
@@ -6,7 +7,6 @@ import { policy } from "./services/policies.ts";
 import { shared } from "./stack/site.ts";
 import { type Built, type Handle, KEEP, newStack, type Stack } from "./stack/stack.ts";
 import { declareVariable, exampleValues } from "./stack/variables.ts";
-import { GENERATION } from "./table.ts";
 
 const IGNORED = [".terraform/", "*.tfstate", "*.tfstate.*", "*.tfplan", "*.tfvars", "*.tfvars.json"];
 

@@ -1,7 +1,8 @@
+import { entryIn } from "../../../data/values.ts";
 import { redactText } from "../../../terraform/secrets/redact.ts";
 import type { ClusterContents, EntryPoint, InventoryWarning, Volume, Workload } from "../artifacts.ts";
 import { at, listAt } from "../live/kind.ts";
-import { entryIn, LIMITS } from "../tables/limits.ts";
+import { LIMITS } from "../tables/limits.ts";
 import { type Document, qualified } from "./documents.ts";
 
 /** Where each kind keeps its pod. */

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { groupBy } from "../artifacts.ts";
+import { groupBy } from "../../../data/lists.ts";
 import { isProduction } from "../discover/production.ts";
 import { isWorkload } from "./contents.ts";
 import type { Document } from "./documents.ts";

@@ -1,5 +1,5 @@
+import { groupBy } from "../../../data/lists.ts";
 import { REDACTED, type Resource } from "../../../terraform/types.ts";
-import { groupBy } from "../artifacts.ts";
 import { shortType } from "../tables/resource-types.ts";
 import { NODE_POOL } from "./compute-kinds.ts";
 import type { Item } from "./items.ts";

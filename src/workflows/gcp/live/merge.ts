@@ -1,8 +1,9 @@
+import { groupBy } from "../../../data/lists.ts";
 import { InputError } from "../../../project/input-error.ts";
 import { counted } from "../../../report/text.ts";
 import { redactText } from "../../../terraform/secrets/redact.ts";
 import type { Resource } from "../../../terraform/types.ts";
-import { groupBy, type InventoryResource, type InventoryWarning, type LiveMetadata } from "../artifacts.ts";
+import type { InventoryResource, InventoryWarning, LiveMetadata } from "../artifacts.ts";
 import { rowFor, shortType } from "../tables/resource-types.ts";
 import { applyFacts, type Conflict } from "./apply.ts";
 import { NODE_POOL } from "./compute-kinds.ts";

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { digestOf } from "../../../data/digest.ts";
 import { InputError } from "../../../project/input-error.ts";
-import { digestOf } from "../../../runner/disk.ts";
 import type { PriceBook } from "../tables/price-book.ts";
 
 export function cachePath(): string {

@@ -1,8 +1,8 @@
 import { pipeline } from "node:stream/promises";
 import { CsvError, Parser } from "csv-parse";
 import table from "../../../../design-refs/gcp/aws-price-list.yaml";
+import { entryIn } from "../../../data/values.ts";
 import { InputError } from "../../../project/input-error.ts";
-import { entryIn } from "../tables/limits.ts";
 
 const MAX_ROW_BYTES = 100_000;
 const MAX_TITLES = 20;

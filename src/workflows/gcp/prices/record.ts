@@ -1,5 +1,5 @@
+import { digestOf } from "../../../data/digest.ts";
 import type { PriceRecord } from "../../../generated/gcp/estimation-infra.ts";
-import { digestOf } from "../../../runner/disk.ts";
 import {
   type Cloud,
   editionOf,

@@ -1,5 +1,5 @@
+import { entryIn } from "../../../data/values.ts";
 import { InputError } from "../../../project/input-error.ts";
-import { entryIn } from "../tables/limits.ts";
 import { editionOf, type PriceBook, ratesAt, type Source } from "../tables/price-book.ts";
 import { PRICED_REGIONS } from "../tables/regions.ts";
 import { download, downloadIndex, type Server } from "./download.ts";

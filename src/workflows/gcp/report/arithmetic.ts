@@ -1,6 +1,7 @@
+import { groupBy } from "../../../data/lists.ts";
 import { counted, dollars } from "../../../report/text.ts";
 import type { Block, Section } from "../../../report/view.ts";
-import { type Charge, groupBy, type Line, ownerKey } from "../artifacts.ts";
+import { type Charge, type Line, ownerKey } from "../artifacts.ts";
 import { TIERS } from "../tables/meters.ts";
 
 const HEADER = ["Resource", "Item", "Quantity", "Unit price", "A month", "Rate"];

@@ -1,3 +1,4 @@
+import { groupBy } from "../../../data/lists.ts";
 import type { BillingEstimate } from "../../../generated/gcp/estimation-billing.ts";
 import { counted, dollars } from "../../../report/text.ts";
 import type { Block } from "../../../report/view.ts";
@@ -5,7 +6,6 @@ import type { Context } from "../../../runner/workflow.ts";
 import {
   DESIGN,
   type Design,
-  groupBy,
   INVENTORY,
   type Inventory,
   ownerKey,

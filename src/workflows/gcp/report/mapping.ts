@@ -1,12 +1,13 @@
+import { groupBy } from "../../../data/lists.ts";
 import { counted } from "../../../report/text.ts";
 import type { Block, Section } from "../../../report/view.ts";
-import { type Design, type Entry, entriesOf, groupBy } from "../artifacts.ts";
+import { type Design, type Entry, entriesOf } from "../artifacts.ts";
 import { DISPOSITIONS, describe, LABELS } from "../cards/design.ts";
 
 const MOST_OPEN_ROWS = 40;
 
 export function mapping(design: Design): Section {
-  const groups = groupBy(entriesOf(design), ({ disposition }) => disposition);
+  const groups = groupBy(entriesOf(design), ({ disposition }): string => disposition);
   const blocks = Object.entries(DISPOSITIONS).flatMap(([disposition, label]): Block[] => {
     const entries = groups.get(disposition) ?? [];
     const title = `${counted(entries.length, "resource")} ${label}`;

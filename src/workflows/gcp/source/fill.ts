@@ -1,5 +1,5 @@
 import type { InventoryResource } from "../artifacts.ts";
-import type { Estate } from "./estate.ts";
+import type { Estate } from "../estate.ts";
 import { readSource } from "./read.ts";
 import { demandOf, steadyOf } from "./workloads.ts";
 

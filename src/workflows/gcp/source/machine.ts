@@ -1,4 +1,5 @@
-import { entryIn, LIMITS } from "../tables/limits.ts";
+import { entryIn } from "../../../data/values.ts";
+import { LIMITS } from "../tables/limits.ts";
 import { INSTANCE_CLASSES, MACHINE_TYPES } from "../tables/machines.ts";
 import type { Spec } from "./spec.ts";
 

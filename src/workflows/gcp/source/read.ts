@@ -1,6 +1,6 @@
 import type { InventoryResource } from "../artifacts.ts";
+import type { Estate } from "../estate.ts";
 import { type RuleName, rowFor } from "../tables/resource-types.ts";
-import type { Estate } from "./estate.ts";
 import { fieldsOf, type Gap } from "./fields.ts";
 import { readDisk, readInstanceGroup, readVm } from "./instances.ts";
 import { readCluster, readNodePool } from "./kubernetes.ts";

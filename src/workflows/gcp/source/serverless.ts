@@ -1,4 +1,5 @@
-import { entryIn, LIMITS } from "../tables/limits.ts";
+import { entryIn } from "../../../data/values.ts";
+import { LIMITS } from "../tables/limits.ts";
 import { type Fields, total } from "./fields.ts";
 import { readCpu, readMemory } from "./machine.ts";
 import type { Reader, Reading, Spec } from "./spec.ts";

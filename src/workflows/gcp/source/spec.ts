@@ -1,5 +1,5 @@
 import type { InventoryResource } from "../artifacts.ts";
-import type { Estate } from "./estate.ts";
+import type { Estate } from "../estate.ts";
 import type { Fields } from "./fields.ts";
 
 /** What a GCP resource provides, in terms that both clouds share. It is stored as `gcp_config`. Undefined is unknown. */

@@ -70,8 +70,3 @@ interface Limits {
 }
 
 export const LIMITS = table as Limits;
-
-/** A table's own entry. The key is often a user's text, which must not find `constructor`. */
-export function entryIn<T>(entries: Record<string, T> | undefined, key: string): T | undefined {
-  return entries && Object.hasOwn(entries, key) ? entries[key] : undefined;
-}

@@ -1,5 +1,5 @@
+import { digestOf } from "../../../data/digest.ts";
 import { InputError } from "../../../project/input-error.ts";
-import { digestOf } from "../../../runner/disk.ts";
 import type { Choices, Context } from "../../../runner/workflow.ts";
 import { type Override, PREFERENCES, type Preferences } from "../artifacts.ts";
 import { clarify } from "../clarify/step.ts";

@@ -1,6 +1,6 @@
+import { digestOf, sha256 } from "../../../data/digest.ts";
 import type { ScenarioIndex } from "../../../generated/gcp/scenarios.ts";
 import { InputError } from "../../../project/input-error.ts";
-import { digestOf, sha256 } from "../../../runner/disk.ts";
 import { type Problem, UsageError } from "../../../runner/failure.ts";
 import type { Check, Choices, Context } from "../../../runner/workflow.ts";
 import {

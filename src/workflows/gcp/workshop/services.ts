@@ -1,4 +1,4 @@
-import { groupBy } from "../artifacts.ts";
+import { groupBy } from "../../../data/lists.ts";
 import { cents, type Item } from "./costs.ts";
 
 const MOST_REASONS = 3;

@@ -1,3 +1,4 @@
+import { entryIn } from "../../../../data/values.ts";
 import type { BilledEntry, BilledPart } from "../../../../generated/gcp/aws-design-billing.ts";
 import type { BilledService } from "../../../../generated/gcp/billing-profile.ts";
 import type { Problem } from "../../../../runner/failure.ts";
@@ -11,7 +12,6 @@ import {
   type Preferences,
 } from "../../artifacts.ts";
 import { type Measured, measure } from "../../billing/skus.ts";
-import { entryIn } from "../../tables/limits.ts";
 import { INSTANCE_CLASSES } from "../../tables/machines.ts";
 import { sameSet } from "../same-set.ts";
 

@@ -1,6 +1,7 @@
+import { entryIn } from "../../../../data/values.ts";
 import type { InventoryResource } from "../../artifacts.ts";
-import type { Estate } from "../../source/estate.ts";
-import { entryIn, LIMITS } from "../../tables/limits.ts";
+import type { Estate } from "../../estate.ts";
+import { LIMITS } from "../../tables/limits.ts";
 import { MACHINE_TYPES } from "../../tables/machines.ts";
 import { type RuleName, rowFor } from "../../tables/resource-types.ts";
 

@@ -1,6 +1,6 @@
+import { entryIn } from "../../../../data/values.ts";
 import type { Problem } from "../../../../runner/failure.ts";
 import type { Unit } from "../../artifacts.ts";
-import { entryIn } from "../../tables/limits.ts";
 import { MACHINE_TYPES } from "../../tables/machines.ts";
 import { rowFor } from "../../tables/resource-types.ts";
 import type { Placed } from "./view.ts";

@@ -1,4 +1,5 @@
-import { digestOf } from "../../../../runner/disk.ts";
+import { digestOf } from "../../../../data/digest.ts";
+import { entryIn } from "../../../../data/values.ts";
 import type { Problem } from "../../../../runner/failure.ts";
 import type { CheckContext } from "../../../../runner/workflow.ts";
 import { CATALOGUE, catalogueName } from "../../ai/catalogue.ts";
@@ -13,7 +14,6 @@ import {
   PREFERENCES,
   type Preferences,
 } from "../../artifacts.ts";
-import { entryIn } from "../../tables/limits.ts";
 
 /** As Bedrock's ids start. One in a sentence is held to the catalogue as much as one in a field. */
 const ID_IN_PROSE = /\b(?:anthropic|amazon|meta|mistral|cohere|openai|stability|deepseek|qwen)\.[a-z]+\d*-[\w.:-]*\w/g;
@@ -34,7 +34,8 @@ export function modelsAreInTheCatalogue(context: CheckContext): Problem[] {
   return [
     ...(misdated ? [{ file: AI_DESIGN, path: ["catalogue"], message: `The catalogue is of ${CATALOGUE.as_of}.` }] : []),
     ...design.models.flatMap((entry, index) => {
-      const [, key, message] = faultsOf(entry, sources.get(entry.model_id), preferences).find(([broken]) => broken) ?? [];
+      const [, key, message] =
+        faultsOf(entry, sources.get(entry.model_id), preferences).find(([broken]) => broken) ?? [];
       return key ? [{ file: AI_DESIGN, path: ["models", index, key], message: `${entry.model_id}: ${message}` }] : [];
     }),
   ];

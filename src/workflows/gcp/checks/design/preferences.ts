@@ -1,8 +1,8 @@
-import { digestOf } from "../../../../runner/disk.ts";
+import { digestOf } from "../../../../data/digest.ts";
+import { entryIn } from "../../../../data/values.ts";
 import type { Problem } from "../../../../runner/failure.ts";
 import type { CheckContext } from "../../../../runner/workflow.ts";
 import { DESIGN, type Entry, type Override, unitsOfEntry } from "../../artifacts.ts";
-import { entryIn } from "../../tables/limits.ts";
 import { INSTANCE_CLASSES, kindOf } from "../../tables/machines.ts";
 import { AVAILABILITY } from "../../tables/questions.ts";
 import { rowFor } from "../../tables/resource-types.ts";

@@ -1,3 +1,4 @@
+import { entryIn } from "../../../../data/values.ts";
 import type { Problem } from "../../../../runner/failure.ts";
 import type { CheckContext } from "../../../../runner/workflow.ts";
 import {
@@ -8,8 +9,7 @@ import {
   PREFERENCES,
   type Preferences,
 } from "../../artifacts.ts";
-import { type Estate, estateOf } from "../../source/estate.ts";
-import { entryIn } from "../../tables/limits.ts";
+import { type Estate, estateOf } from "../../estate.ts";
 
 /** An entry of the design, beside its source and what was said about it. */
 export interface Placed {

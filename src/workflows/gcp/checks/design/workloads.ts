@@ -1,7 +1,8 @@
+import { entryIn } from "../../../../data/values.ts";
 import type { Problem } from "../../../../runner/failure.ts";
 import type { CheckContext } from "../../../../runner/workflow.ts";
 import { type ClusterContents, type Unit, unitsOfEntry } from "../../artifacts.ts";
-import { entryIn, LIMITS } from "../../tables/limits.ts";
+import { LIMITS } from "../../tables/limits.ts";
 import { INSTANCE_CLASSES } from "../../tables/machines.ts";
 import { type DesignView, type Placed, viewOf } from "./view.ts";
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
+import { digestOf } from "../../../../data/digest.ts";
 import { isFile } from "../../../../project/walk.ts";
-import { digestOf } from "../../../../runner/disk.ts";
 import type { Problem } from "../../../../runner/failure.ts";
 import type { CheckContext } from "../../../../runner/workflow.ts";
 import { BILLING, type BillingProfile } from "../../artifacts.ts";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
+import { digestOf } from "../../../../data/digest.ts";
 import { isFile } from "../../../../project/walk.ts";
-import { digestOf } from "../../../../runner/disk.ts";
 import type { Problem } from "../../../../runner/failure.ts";
 import type { CheckContext } from "../../../../runner/workflow.ts";
 import {
@@ -43,7 +43,11 @@ export async function profilesMatchCode(context: CheckContext): Promise<Problem[
 
 /** The files that the profiles cite show whether this is their project. */
 function canBeRead(context: CheckContext, ai: AiProfile | undefined, code: CodeProfile | undefined): boolean {
-  const cited = [...(ai?.calls ?? []), ...(code?.sdks.flatMap(({ imports }) => imports) ?? []), ...(code?.arm_signs ?? [])];
+  const cited = [
+    ...(ai?.calls ?? []),
+    ...(code?.sdks.flatMap(({ imports }) => imports) ?? []),
+    ...(code?.arm_signs ?? []),
+  ];
   const areThere = cited.some(({ file }) => isFile(join(context.project, file)));
   if (!context.hasSources) {
     // With no Terraform, the runner takes a phase that is only marked completed to have lost its project.

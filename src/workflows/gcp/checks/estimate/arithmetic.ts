@@ -1,7 +1,7 @@
+import { entryIn } from "../../../../data/values.ts";
 import type { Problem } from "../../../../runner/failure.ts";
 import type { CheckContext } from "../../../../runner/workflow.ts";
 import { type Charge, ownerKey, PREFERENCES, type Preferences } from "../../artifacts.ts";
-import { entryIn } from "../../tables/limits.ts";
 import { ASSUMPTIONS } from "../../tables/questions.ts";
 import { PRICED_REGIONS } from "../../tables/regions.ts";
 import { misstated } from "./assumptions.ts";

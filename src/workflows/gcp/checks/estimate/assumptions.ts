@@ -1,9 +1,9 @@
+import { entryIn } from "../../../../data/values.ts";
 import type { Problem } from "../../../../runner/failure.ts";
 import type { CheckContext } from "../../../../runner/workflow.ts";
 import { ESTIMATE, ownerKey, PREFERENCES, type Preferences } from "../../artifacts.ts";
 import { commitmentsOf } from "../../billing/commitments.ts";
 import { measure, SKU_TABLE } from "../../billing/skus.ts";
-import { entryIn } from "../../tables/limits.ts";
 import { ASSUMPTIONS } from "../../tables/questions.ts";
 import { type Subject, total } from "./subject.ts";
 

@@ -1,7 +1,8 @@
-import { digestOf } from "../../../../runner/disk.ts";
+import { digestOf } from "../../../../data/digest.ts";
+import { groupBy } from "../../../../data/lists.ts";
 import type { Problem } from "../../../../runner/failure.ts";
 import type { CheckContext } from "../../../../runner/workflow.ts";
-import { BILLING_ESTIMATE, type BillingProfile, type Charge, groupBy, ownerKey } from "../../artifacts.ts";
+import { BILLING_ESTIMATE, type BillingProfile, type Charge, ownerKey } from "../../artifacts.ts";
 import type { BillEstimate, BilledUnit } from "../../billing/parts.ts";
 import { measure, productOf, SKU_TABLE } from "../../billing/skus.ts";
 import { THRESHOLDS } from "../../tables/thresholds.ts";

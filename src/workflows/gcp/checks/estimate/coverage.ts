@@ -1,3 +1,4 @@
+import { groupBy } from "../../../../data/lists.ts";
 import type { Problem } from "../../../../runner/failure.ts";
 import type { CheckContext } from "../../../../runner/workflow.ts";
 import {
@@ -8,7 +9,6 @@ import {
   type Design,
   ESTIMATE,
   entriesOf,
-  groupBy,
   ownerKey,
   type Unit,
 } from "../../artifacts.ts";

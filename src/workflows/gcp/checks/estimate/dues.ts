@@ -1,5 +1,5 @@
+import { entryIn } from "../../../../data/values.ts";
 import { type Charge, type Config, ownerKey, type Unit } from "../../artifacts.ts";
-import { entryIn } from "../../tables/limits.ts";
 import { type Conditions, GCP_METERS, HOURS_PER_MONTH, meteredSource, type Tier } from "../../tables/meters.ts";
 import { ASSUMPTIONS } from "../../tables/questions.ts";
 import type { Subject } from "./subject.ts";

@@ -1,4 +1,5 @@
-import { digestOf } from "../../../../runner/disk.ts";
+import { digestOf } from "../../../../data/digest.ts";
+import { entryIn } from "../../../../data/values.ts";
 import type { Problem } from "../../../../runner/failure.ts";
 import type { CheckContext } from "../../../../runner/workflow.ts";
 import { billedTokens } from "../../ai/billed.ts";
@@ -17,7 +18,6 @@ import {
   PREFERENCES,
   type Preferences,
 } from "../../artifacts.ts";
-import { entryIn } from "../../tables/limits.ts";
 import { THRESHOLDS } from "../../tables/thresholds.ts";
 import { sameSet } from "../same-set.ts";
 
@@ -106,7 +106,11 @@ function arithmetic(
   ];
 }
 
-function rates({ models = [], unpriced, catalogue }: AiEstimate, entries: Map<string, ModelEntry>, isRecheck: boolean): Fault[] {
+function rates(
+  { models = [], unpriced, catalogue }: AiEstimate,
+  entries: Map<string, ModelEntry>,
+  isRecheck: boolean,
+): Fault[] {
   const targetRate = ({ bedrock_model_id = "", invoke_id }: Partial<ModelEntry> = {}) =>
     entryIn(CATALOGUE.bedrock, bedrock_model_id)?.[invoke_id?.startsWith("global.") ? "global_price" : "price"];
   const quoted = (charge: ModelCharge | undefined) =>

@@ -1,8 +1,8 @@
+import { entryIn } from "../../../../data/values.ts";
 import type { Problem } from "../../../../runner/failure.ts";
 import type { CheckContext } from "../../../../runner/workflow.ts";
 import { ownerKey } from "../../artifacts.ts";
 import { commitmentsOf } from "../../billing/commitments.ts";
-import { entryIn } from "../../tables/limits.ts";
 import { AWS_METERS, GCP_METERS } from "../../tables/meters.ts";
 import { statedRate, statedValue } from "./assumptions.ts";
 import { isCompared } from "./recommendation.ts";

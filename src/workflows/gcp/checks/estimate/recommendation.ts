@@ -1,4 +1,4 @@
-import { digestOf } from "../../../../runner/disk.ts";
+import { digestOf } from "../../../../data/digest.ts";
 import type { Problem } from "../../../../runner/failure.ts";
 import type { CheckContext } from "../../../../runner/workflow.ts";
 import { spentOnModels } from "../../ai/billed.ts";

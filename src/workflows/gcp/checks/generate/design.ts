@@ -1,9 +1,10 @@
+import { groupBy } from "../../../../data/lists.ts";
 import type { Generation } from "../../../../generated/gcp/generation-infra.ts";
 import { InputError } from "../../../../project/input-error.ts";
 import type { Problem } from "../../../../runner/failure.ts";
 import type { CheckContext } from "../../../../runner/workflow.ts";
 import type { Resource } from "../../../../terraform/types.ts";
-import { type Config, DESIGN, type Design, groupBy, ownerKey, unitsOf } from "../../artifacts.ts";
+import { type Config, DESIGN, type Design, ownerKey, unitsOf } from "../../artifacts.ts";
 import type { Comparison, Expected } from "./comparison.ts";
 import { EXPECTED } from "./expected.ts";
 import { FOLDER, fault, readWritten, type Written } from "./read.ts";

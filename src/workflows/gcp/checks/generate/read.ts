@@ -1,10 +1,10 @@
+import { groupBy } from "../../../../data/lists.ts";
 import { InputError } from "../../../../project/input-error.ts";
 import type { Problem } from "../../../../runner/failure.ts";
 import type { CheckContext } from "../../../../runner/workflow.ts";
 import { inspectRoot } from "../../../../terraform/index.ts";
 import type { Inspection } from "../../../../terraform/inspect.ts";
 import type { Json, JsonObject, Location, Resource } from "../../../../terraform/types.ts";
-import { groupBy } from "../../artifacts.ts";
 
 export const FOLDER = "terraform/";
 

@@ -1,6 +1,6 @@
+import { groupBy } from "../../../../data/lists.ts";
 import { counted } from "../../../../report/text.ts";
 import type { AiCall, AiDesign, AiProfile, CodeDesign, ModelEntry } from "../../artifacts.ts";
-import { groupBy } from "../../artifacts.ts";
 import { commands, list, name, section, words } from "./markdown.ts";
 
 /** What each feature of a call becomes in Bedrock's Converse API. */

@@ -1,6 +1,7 @@
+import { groupBy } from "../../../../data/lists.ts";
 import type { Generation } from "../../../../generated/gcp/generation-infra.ts";
 
-import { type Design, entriesOf, groupBy } from "../../artifacts.ts";
+import { type Design, entriesOf } from "../../artifacts.ts";
 import { MOVE_SCRIPTS, type Moves } from "../scripts.ts";
 import type { Wave } from "../waves.ts";
 import { commands, list, name, section, words } from "./markdown.ts";

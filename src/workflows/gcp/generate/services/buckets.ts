@@ -1,5 +1,5 @@
+import { entryIn } from "../../../../data/values.ts";
 import type { Fields } from "../../source/fields.ts";
-import { entryIn } from "../../tables/limits.ts";
 import { type Block, type Body, block, type Members, text, type Value } from "../hcl/tree.ts";
 import { amount, type Item, known, knownList, membersOf, type Named } from "../stack/site.ts";
 import { accountId, type Handle, KEEP, type Stack } from "../stack/stack.ts";

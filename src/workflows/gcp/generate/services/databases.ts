@@ -1,8 +1,8 @@
-import { entryIn } from "../../tables/limits.ts";
+import { entryIn } from "../../../../data/values.ts";
+import { GENERATION } from "../../tables/generation.ts";
 import { type Body, block, code, text, type Value } from "../hcl/tree.ts";
 import { amount, type Item, known, partOf, shared } from "../stack/site.ts";
 import type { Handle, Stack } from "../stack/stack.ts";
-import { GENERATION } from "../table.ts";
 import { keyFor, ownKey } from "./keys.ts";
 import { privateSubnets } from "./network.ts";
 import { admit, groupOf, ports } from "./security-groups.ts";

@@ -1,8 +1,8 @@
-import { entryIn } from "../../tables/limits.ts";
+import { entryIn } from "../../../../data/values.ts";
+import { GENERATION } from "../../tables/generation.ts";
 import { block, call, text, type Value } from "../hcl/tree.ts";
 import { amount, type Item, known } from "../stack/site.ts";
 import type { Handle, Stack } from "../stack/stack.ts";
-import { GENERATION } from "../table.ts";
 import { arnOf, statementsFor } from "../workloads/access.ts";
 import { frontsOf } from "../workloads/addresses.ts";
 import { type Container, containersOf } from "../workloads/containers.ts";

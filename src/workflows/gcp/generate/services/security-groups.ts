@@ -1,8 +1,8 @@
 import { isIP } from "node:net";
+import { GENERATION } from "../../tables/generation.ts";
 import { type Body, call, code, type Value } from "../hcl/tree.ts";
 import { amount, type Item, knownList, type Named, partOf } from "../stack/site.ts";
 import type { Handle, Stack } from "../stack/stack.ts";
-import { GENERATION } from "../table.ts";
 import { home, privateSubnets } from "./network.ts";
 
 export const ANYWHERE = "0.0.0.0/0";

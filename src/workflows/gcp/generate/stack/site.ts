@@ -1,10 +1,10 @@
+import { groupBy } from "../../../../data/lists.ts";
 import { REDACTED } from "../../../../terraform/types.ts";
 import {
   type Config,
   type Design,
   type Edge,
   entriesOf,
-  groupBy,
   type InventoryResource,
   type Owner,
   ownerKey,

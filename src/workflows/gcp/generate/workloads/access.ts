@@ -1,11 +1,12 @@
-import { groupBy, type InventoryResource } from "../../artifacts.ts";
-import { entryIn } from "../../tables/limits.ts";
+import { groupBy } from "../../../../data/lists.ts";
+import { entryIn } from "../../../../data/values.ts";
+import type { InventoryResource } from "../../artifacts.ts";
+import { GENERATION } from "../../tables/generation.ts";
 import { printValue } from "../hcl/print.ts";
 import { type Members, text, type Value } from "../hcl/tree.ts";
 import { keyFor, ownKey } from "../services/keys.ts";
 import type { Item } from "../stack/site.ts";
 import type { Stack } from "../stack/stack.ts";
-import { GENERATION } from "../table.ts";
 
 /** What may be done with one resource, in the levels of generation.yaml. */
 export interface Access {

@@ -1,11 +1,11 @@
-import { groupBy } from "../../artifacts.ts";
-import { entryIn } from "../../tables/limits.ts";
+import { groupBy } from "../../../../data/lists.ts";
+import { entryIn } from "../../../../data/values.ts";
+import { GENERATION } from "../../tables/generation.ts";
 import { rowFor } from "../../tables/resource-types.ts";
 import type { Members } from "../hcl/tree.ts";
 import { allow, attach, role } from "../services/policies.ts";
 import { type Item, known, type Link, partOf } from "../stack/site.ts";
 import type { Handle, Stack } from "../stack/stack.ts";
-import { GENERATION } from "../table.ts";
 import { type Access, impliedBy, statementsFor, takesPolicy } from "./access.ts";
 
 /** Who assumes the role of each kind of workload. */

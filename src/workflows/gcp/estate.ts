@@ -1,15 +1,15 @@
-import type { Context } from "../../../runner/workflow.ts";
+import { groupBy } from "../../data/lists.ts";
+import type { Context } from "../../runner/workflow.ts";
 import {
   CLUSTERS,
   type ClusterContents,
   type Clusters,
   type Edge,
-  groupBy,
   INVENTORY,
   type Inventory,
   type InventoryResource,
-} from "../artifacts.ts";
-import { shortType } from "../tables/resource-types.ts";
+} from "./artifacts.ts";
+import { shortType } from "./tables/resource-types.ts";
 
 /** The inventory as a graph. Mere ordering (`depends_on`) is no relation. */
 export interface Estate {
