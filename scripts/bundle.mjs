@@ -14,7 +14,7 @@ const FILES = [
   [/^src\/commands\/(import-module)\.ts$/, "$1"],
   [/^src\/mcp\/sdk\.ts$/, "mcp-sdk"],
   [/^src\/(terraform|exec|secrets|mcp|runner\/definition)\/.*/, "$1"],
-  [/^src\/(project)\/(?!walk|input-error).*/, "$1"],
+  [/^src\/(project)\/(?!walk|sources|input-error).*/, "$1"],
   [/^src\/(report)\/(?!text|table).*/, "$1"],
 ];
 

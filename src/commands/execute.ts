@@ -1,6 +1,6 @@
 import { InputError } from "../project/input-error.ts";
 import { plain } from "../report/text.ts";
-import { type Failure, messageOf, Refusal, toFailure, UsageError } from "../runner/failure.ts";
+import { type Failure, inputProblem, messageOf, Refusal, toFailure, UsageError } from "../runner/failure.ts";
 import { failureLines, sentence } from "../runner/gate-lines.ts";
 import type { Command, Input, Io, Result } from "./command.ts";
 import { commandLine, inputKey } from "./spelling.ts";
@@ -46,7 +46,7 @@ function withOwnCommand({ failures, discarded }: Refusal, command: Command | und
 
 function failureOf(error: unknown, command: Command | undefined): Failure {
   const help = `phasegate ${command ? `${command.name} ` : ""}--help`;
-  if (error instanceof InputError) return toFailure({ file: error.file ?? ".", message: error.withLine() }, help);
+  if (error instanceof InputError) return toFailure(inputProblem(error), help);
   if (error instanceof UsageError) return toFailure({ file: "usage", message: error.message }, help);
   return toFailure({ file: "phasegate", reason: "internal", message: messageOf(error) }, "phasegate status");
 }

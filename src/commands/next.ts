@@ -1,5 +1,5 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { readText } from "../project/text.ts";
 import { activeRoutes, written } from "../runner/artifacts.ts";
 import { contextFor } from "../runner/context.ts";
 import { parsePlaybook } from "../runner/definition/playbook.ts";
@@ -27,10 +27,8 @@ export const next: Handler = async (input, io) => {
   const status = statusOf(run, phase);
   const routes = activeRoutes(run, phase).map(({ name }) => name);
   const playbook = [
-    parsePlaybook(readFileSync(join(run.workflow.playbooks, `${phase.name}.md`))).body,
-    ...routes.map((route) =>
-      new TextDecoder().decode(readFileSync(join(run.workflow.playbooks, phase.name, `${route}.md`))).trim(),
-    ),
+    parsePlaybook(readText(join(run.workflow.playbooks, `${phase.name}.md`))).body,
+    ...routes.map((route) => readText(join(run.workflow.playbooks, phase.name, `${route}.md`)).trim()),
   ].join("\n\n");
   // Before any work is done, a list of what is missing would only repeat the playbook.
   const begun = status === "in_progress" && (!phase.step || written(run, phase).length > 0);

@@ -1,5 +1,5 @@
-import type { ApprovalRequest } from "./checks.ts";
 import { commit } from "./commit.ts";
+import type { ApprovalRequest } from "./consent.ts";
 import { UsageError } from "./failure.ts";
 import { judge } from "./gate.ts";
 import { PROSE, toJson } from "./json.ts";

@@ -73,8 +73,8 @@ export function commit(run: Run, change: Change): string | undefined {
   if (change.receipts?.size)
     files.set(RECEIPTS_FILE, toJson(Object.fromEntries([...run.receipts, ...change.receipts])));
   if (change.phases) files.set(STATUS_FILE, toJson(withPhases(run.status, run.workflow, change.phases)));
-  const journal = textOf(run.disk.entry(JOURNAL_FILE));
+  const journal = run.disk.entry(JOURNAL_FILE);
   const entries = [...(change.events ?? []), change.event].map((event) => ({ timestamp: timestamp(), ...event }));
-  files.set(JOURNAL_FILE, journal + entries.map((entry) => `${JSON.stringify(entry)}\n`).join(""));
-  return writeAll(run, files, change.aside ?? []);
+  files.set(JOURNAL_FILE, textOf(journal) + entries.map((entry) => `${JSON.stringify(entry)}\n`).join(""));
+  return writeAll(run, files, [...(change.aside ?? []), ...(journal.fault ? [JOURNAL_FILE] : [])]);
 }

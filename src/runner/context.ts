@@ -1,10 +1,10 @@
 import { basename } from "node:path";
 import { exists } from "./artifacts.ts";
 import { digestOf } from "./disk.ts";
-import { ancestors } from "./graph.ts";
+import { ancestors, owns } from "./graph.ts";
 import { parseJson, textOf } from "./json.ts";
 import { approvalOf, type Run } from "./run.ts";
-import { held, pathFor } from "./watch.ts";
+import { pathFor } from "./watch.ts";
 import type { Context, JournalEvent, Phase } from "./workflow.ts";
 
 /** What a workflow's code sees of a run: its own and earlier phases' artifacts, and nothing of later ones. */
@@ -14,9 +14,9 @@ export function contextFor(
   sectionsRead = new Set<string>(),
   events: JournalEvent[] = [],
 ): Context {
-  const visible = [...ancestors(run.workflow, phase), phase].flatMap(held);
+  const visible = [...ancestors(run.workflow, phase), phase];
   const known = (artifact: string): string => {
-    if (visible.some((name) => name === artifact || (name.endsWith("/") && artifact.startsWith(name)))) return artifact;
+    if (visible.some((holder) => owns(holder, artifact))) return artifact;
     throw new Error(`${artifact} is no artifact of ${phase.name} or of a phase that it needs`);
   };
   const has = (artifact: string) => exists(run, phase, known(artifact));

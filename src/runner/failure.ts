@@ -1,3 +1,5 @@
+import type { InputError } from "../project/input-error.ts";
+
 /** Why a gate failed. A public, closed list: docs/gates.md explains each. */
 export const REASONS = [
   "missing",
@@ -35,6 +37,10 @@ export interface Problem {
   message: string;
   /** Arguments to `phasegate`. Redoing the phase, unless given. */
   fix?: string;
+}
+
+export function inputProblem(error: InputError): Problem {
+  return { file: error.file ?? ".", message: error.withLine(), fix: error.remedy };
 }
 
 export function toFailure({ file, path = [], reason = "invalid", message }: Problem, fix: string): Failure {

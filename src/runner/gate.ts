@@ -1,11 +1,12 @@
 import { STATUS_FILE } from "../project/walk.ts";
 import { artifactProblems, routeProblems, written } from "./artifacts.ts";
-import { type ApprovalRequest, runChecks } from "./checks.ts";
+import { runChecks } from "./checks.ts";
+import type { ApprovalRequest } from "./consent.ts";
 import { withFiles } from "./disk.ts";
 import type { Failure, Problem } from "./failure.ts";
 import { ancestors, outputs } from "./graph.ts";
 import { failureIn, type Receipt, type Run, statusOf } from "./run.ts";
-import { drift, isSkipped, startedDependants } from "./watch.ts";
+import { drift, isSkipped, startedDependants, vouchingReceipt } from "./watch.ts";
 import type { JournalEvent, Phase } from "./workflow.ts";
 
 export interface Judgment {
@@ -138,11 +139,16 @@ async function merits(run: Run, phase: Phase, judgment: Judgment, claim: boolean
   judgment.notes.push(...notes);
   judgment.events = judgment.events.concat(events);
   for (const [name, content] of kept) judgment.kept.set(name, content);
-  if (phase.sources.length > 0 && !hasSources) {
-    judgment.notes.push(
-      `The sources of ${phase.name} are no longer there to read, so it was judged on its artifacts alone.`,
-    );
-  } else if (problems.length === 0) judgment.earned.set(phase, receipt);
+  if (hasSources || phase.sources.every((glob) => glob.startsWith("!"))) {
+    if (problems.length === 0) judgment.earned.set(phase, receipt);
+    return;
+  }
+  judgment.notes.push(
+    `The sources of ${phase.name} are no longer there to read, so it was judged on its artifacts alone.`,
+  );
+  // That earns no receipt, but it renews one that an earlier release gave with the sources in view.
+  const earlier = problems.length === 0 && claim ? vouchingReceipt(run, phase) : undefined;
+  if (earlier) judgment.earned.set(phase, { ...earlier, gate: receipt.gate });
 }
 
 async function laterWorkHolds(run: Run, phase: Phase): Promise<boolean> {

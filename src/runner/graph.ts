@@ -28,6 +28,18 @@ export function outputs(phase: Phase): string[] {
   return [...new Set([...phase.writes, ...phase.routes.flatMap((route) => route.writes)].map(artifactName))];
 }
 
+/** What the phase may write: its own artifacts and those that it updates. */
+export function held(phase: Phase): string[] {
+  return [...outputs(phase), ...phase.updates];
+}
+
+/** Whether the name is one of those, or lies in one that is a folder. */
+export function owns(phase: Phase, name: string): boolean {
+  return held(phase).some(
+    (own) => own === name || (own.endsWith("/") && name.startsWith(own) && !name.split(/[\\/]/).includes("..")),
+  );
+}
+
 export function artifactName(declared: string): string {
   return declared.replace(/\?$/, "");
 }

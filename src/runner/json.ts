@@ -1,5 +1,6 @@
+import { repeatedKey, syntaxErrorLine, toJson } from "../data/json.ts";
 import type { Entry } from "./disk.ts";
-import { messageOf, type Problem } from "./failure.ts";
+import type { Problem } from "./failure.ts";
 import type { SchemaError, Validator } from "./workflow.ts";
 
 /** Matches text that says something. Schemas ask for it with `"format": "prose"`. */
@@ -12,9 +13,7 @@ export function textOf(entry: Entry): string {
   return new TextDecoder().decode(entry.bytes);
 }
 
-export function toJson(value: unknown): string {
-  return `${JSON.stringify(value, null, 2)}\n`;
-}
+export { toJson };
 
 /** A string is saved as it is, and anything else as JSON. */
 export function toBytes(content: unknown): Buffer {
@@ -36,25 +35,8 @@ export function parseJson(file: string, entry: Entry, validate?: Validator): Par
     return { value, problems: errors.filter(({ keyword }) => keyword !== "if").map((error) => explain(file, error)) };
   } catch (error) {
     if (error instanceof RangeError) return refuse("It is nested too deeply.");
-    // The parser's own message can quote the file, and so a secret.
-    const position = /position (\d+)/.exec(messageOf(error))?.[1];
-    return refuse(`It is not valid JSON${position ? ` (line ${text.slice(0, +position).split("\n").length})` : ""}.`);
+    return refuse(`It is not valid JSON (line ${syntaxErrorLine(text, error as Error)}).`);
   }
-}
-
-/** JSON.parse keeps the last of two equal keys, while a reader sees the first. */
-function repeatedKey(validJson: string): string | undefined {
-  const open: Set<string>[] = [];
-  for (const [token, quoted, colon] of validJson.matchAll(/("[^"\\]*(?:\\.[^"\\]*)*")\s*(:)?|[{}]/g)) {
-    if (token === "{") open.push(new Set());
-    else if (token === "}") open.pop();
-    else if (quoted && colon) {
-      const key: string = JSON.parse(quoted);
-      if (open.at(-1)?.has(key)) return quoted;
-      open.at(-1)?.add(key);
-    }
-  }
-  return undefined;
 }
 
 function explain(file: string, { instancePath, keyword, params, message }: SchemaError): Problem {

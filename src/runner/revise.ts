@@ -1,14 +1,13 @@
-import { InputError } from "../project/input-error.ts";
-import { inputProblem } from "./checks.ts";
+import { sha256 } from "../data/digest.ts";
 import { commit } from "./commit.ts";
 import { contextFor } from "./context.ts";
-import { type Entry, sha256 } from "./disk.ts";
+import type { Entry } from "./disk.ts";
 import { type Failure, Refusal } from "./failure.ts";
-import { judge, prerequisites, reentry, type Verdict } from "./gate.ts";
+import { judge, reentry, type Verdict } from "./gate.ts";
 import { dependants } from "./graph.ts";
-import { toBytes } from "./json.ts";
-import { CHOICES_FILE, failureIn, type Run } from "./run.ts";
-import { movedTo, recorded, reopened } from "./transitions.ts";
+import { CHOICES_FILE, type Run } from "./run.ts";
+import { type Made, made, runStep } from "./step.ts";
+import { admit, movedTo, recorded, reopened } from "./transitions.ts";
 import { drift } from "./watch.ts";
 import type { Choices, Context, Phase, Question } from "./workflow.ts";
 
@@ -29,26 +28,20 @@ export async function revise(
   open: Phase,
   { choices, confirm, given, record }: Revision,
 ): Promise<{ verdicts: Verdict[]; questions: Question[]; notes: string[] }> {
-  const judgment = await prerequisites(saved, open);
-  const obstacles = [...judgment.failures, ...(confirm ? [] : reentry(saved, open))];
-  if (obstacles.length > 0) throw new Refusal(obstacles, open.name);
-
+  const judgment = await admit(saved, open, confirm ? [] : reentry(saved, open));
   const change = { event: { event: "revise", phase: open.name, confirm }, ...recorded(saved, judgment) };
   const { run, put } = draftOf(saved, open, choices, change.files);
   for (const [phase, receipt] of judgment.earned) run.receipts.set(phase.name, receipt);
   const verdicts: Verdict[] = [];
   for (const phase of saved.workflow.phases.filter(({ name }) => open.revises.includes(name))) {
     const receipt = run.receipts.get(phase.name);
-    if (given) put(given);
+    if (given) put(made(given));
     else if (phase.name === open.revises.at(-1) || !receipt || drift(run, phase, receipt).length > 0) {
-      const context = contextFor(run, phase);
-      try {
-        const questions = (await run.workflow.code.questions?.(context)) ?? [];
-        if (questions.length > 0) return { verdicts: [], questions, notes: [] };
-        put((await run.workflow.code.steps?.[phase.step ?? ""]?.(context)) ?? {});
-      } catch (error) {
-        throw error instanceof InputError ? refusal(saved, phase, [failureIn(run, inputProblem(error))]) : error;
-      }
+      const { questions, files } = await runStep(run, phase).catch((error: unknown) => {
+        throw error instanceof Refusal ? refusal(saved, phase, error.failures) : error;
+      });
+      if (questions.length > 0) return { verdicts: [], questions, notes: [] };
+      put(files);
     }
     const verdict = await judge(run, phase);
     if (verdict.failures.length > 0) throw refusal(saved, phase, verdict.failures);
@@ -56,7 +49,7 @@ export async function revise(
     change.receipts.set(phase.name, run.receipts.get(phase.name));
     verdicts.push(verdict);
   }
-  put({ ...record(contextFor(run, open)), [CHOICES_FILE]: choices });
+  put(made({ ...record(contextFor(run, open)), [CHOICES_FILE]: choices }));
   return { verdicts, questions: [], notes: movedTo(commit(saved, reopened(saved, open, change))) };
 }
 
@@ -83,10 +76,9 @@ function draftOf(saved: Run, open: Phase, choices: Choices, files: Map<string, s
     },
     disk: { ...saved.disk, entry: (path) => entries.get(path) ?? saved.disk.entry(path) },
   };
-  const put = (artifacts: Artifacts): void => {
-    for (const [name, content] of Object.entries(artifacts)) {
-      if (content === undefined) continue;
-      const bytes = toBytes(content);
+  const put = (artifacts: Made): void => {
+    for (const [name, bytes] of artifacts) {
+      if (bytes === undefined) continue;
       const hash = sha256(bytes);
       if (run.disk.entry(name).hash === hash) continue;
       entries.set(name, { hash, bytes });

@@ -101,8 +101,11 @@ export function statusOf(run: Run, phase: Phase): PhaseStatus {
 /** A damaged receipt is no receipt, which only makes its gate run again. */
 function readReceipts(disk: Disk): Map<string, Receipt> {
   const { value } = parseJson(RECEIPTS_FILE, disk.entry(RECEIPTS_FILE));
+  const isGlob = (glob: unknown) => typeof glob === "string" && glob !== "";
   const whole = (receipt: unknown) =>
-    isObject(receipt) && [receipt.inputs, receipt.outputs, receipt.sources, receipt.choices].every(isObject);
+    isObject(receipt) &&
+    [receipt.inputs, receipt.outputs, receipt.sources, receipt.choices].every(isObject) &&
+    (receipt.globs === undefined || (Array.isArray(receipt.globs) && receipt.globs.every(isGlob)));
   return new Map(
     Object.entries(isObject(value) ? value : {}).filter(([, receipt]) => whole(receipt)) as [string, Receipt][],
   );

@@ -1,16 +1,15 @@
-import { InputError } from "../project/input-error.ts";
 import { STATUS_FILE } from "../project/walk.ts";
 import { leftOver } from "./artifacts.ts";
-import { inputProblem } from "./checks.ts";
 import { type Change, commit } from "./commit.ts";
 import { contextFor } from "./context.ts";
 import { digestOf, withFiles } from "./disk.ts";
 import { type Failure, Refusal, UsageError } from "./failure.ts";
 import { isInner, type Judgment, judge, prerequisites, reentry, routeFailures, type Verdict } from "./gate.ts";
-import { ancestors, dependants, outputs } from "./graph.ts";
-import { toBytes, toJson } from "./json.ts";
+import { ancestors, dependants, held, outputs } from "./graph.ts";
+import { toJson } from "./json.ts";
 import { CHOICES_FILE, failureIn, type Run, statusOf } from "./run.ts";
-import { held, isSkipped, keptPath, pathFor } from "./watch.ts";
+import { runStep } from "./step.ts";
+import { isSkipped, keptPath, pathFor } from "./watch.ts";
 import type { Choices, JournalEvent, Phase, Question } from "./workflow.ts";
 
 export interface Outcome {
@@ -37,8 +36,7 @@ export async function step(
   choices: Choices,
   { keepAll = false, confirm = false } = {},
 ): Promise<Outcome> {
-  const work = phase.step ? saved.workflow.code.steps?.[phase.step] : undefined;
-  if (!work)
+  if (!phase.step)
     throw new UsageError(
       `The ${phase.name} phase has no mechanical step. See what it needs with: ${saved.command("next")}`,
     );
@@ -48,17 +46,7 @@ export async function step(
   ]);
   const sections = new Set(keepAll ? Object.keys(choices) : ["defaults"]);
   const events: JournalEvent[] = [];
-  const context = contextFor({ ...saved, choices }, phase, sections, events);
-  let questions: Question[];
-  let results: Record<string, unknown> = {};
-  try {
-    questions = (await saved.workflow.code.questions?.(context)) ?? [];
-    if (questions.length === 0) results = await work(context);
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    throw new Refusal([failureIn(saved, inputProblem(error), `step ${phase.name}`)], phase.name);
-  }
-
+  const { questions, files } = await runStep({ ...saved, choices }, phase, sections, events);
   const accepted = {
     ...saved.choices,
     ...Object.fromEntries([...sections].map((section) => [section, choices[section]])),
@@ -69,20 +57,15 @@ export async function step(
     return { notes: judgment.notes, questions };
   }
 
-  const written = Object.keys(results);
+  const written = [...files.keys()];
   const change = {
     event: { event: "step", phase: phase.name, written },
     events,
     ...recorded(saved, judgment),
     aside: leftOver(saved, phase),
   };
-  for (const [name, result] of Object.entries(results)) {
-    const owned = held(phase).some((own) => own === name || (own.endsWith("/") && name.startsWith(own)));
-    if (!owned || name.split(/[\\/]/).includes(".."))
-      throw new Error(`The step wrote ${name}, which ${phase.name} does not own.`);
+  for (const [name, content] of files) {
     const before = saved.disk.entry(name);
-    // Undefined says that the step no longer makes this artifact.
-    const content = result === undefined ? undefined : toBytes(result);
     if (before.hash !== null && !(content && before.bytes?.equals(content))) change.aside.push(name);
     if (content) change.files.set(name, content);
   }
@@ -152,7 +135,7 @@ export function saveChoices(run: Run, choices: Choices): void {
   commit(run, { event: { event: "choices" }, files: new Map([[CHOICES_FILE, toJson(choices)]]) });
 }
 
-async function admit(run: Run, phase: Phase, obstacles: Failure[]): Promise<Judgment> {
+export async function admit(run: Run, phase: Phase, obstacles: Failure[]): Promise<Judgment> {
   const judgment = await prerequisites(run, phase);
   const failures = [...judgment.failures, ...obstacles];
   if (failures.length > 0) throw new Refusal(failures, phase.name);

@@ -1,6 +1,6 @@
 import { digestOf } from "./disk.ts";
 import type { Problem } from "./failure.ts";
-import { ancestors, dependants, outputs } from "./graph.ts";
+import { ancestors, dependants, held, outputs } from "./graph.ts";
 import { CHOICES_FILE, type Hashes, type Receipt, type Run, statusOf } from "./run.ts";
 import type { Phase } from "./workflow.ts";
 
@@ -37,11 +37,6 @@ export function keptPath(phase: Phase, artifact: string): string {
   return `.handed-over/${phase.name}/${artifact}`;
 }
 
-/** What the phase may write: its own artifacts and those that it updates. */
-export function held(phase: Phase): string[] {
-  return [...outputs(phase), ...phase.updates];
-}
-
 /** The receipt that the phase would get now. Choices and extra sources are those that its checks read. */
 export function observe(
   run: Run,
@@ -67,6 +62,12 @@ export function observe(
     sources: hashes(sources, run.disk.sourceHash),
     choices: hashes(sections, (section) => digestOf(run.choices[section])),
   };
+}
+
+/** The completed phase's receipt, from whichever release, if the disk still matches it. */
+export function vouchingReceipt(run: Run, phase: Phase): Receipt | undefined {
+  const receipt = statusOf(run, phase) === "completed" ? run.receipts.get(phase.name) : undefined;
+  return receipt && drift(run, phase, receipt).length === 0 ? receipt : undefined;
 }
 
 export type Drift = Problem & { own: boolean };

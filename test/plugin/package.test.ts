@@ -13,7 +13,7 @@ describe.each(readdirSync(join(ROOT, "skills")))("the skill %s", (name) => {
   const text = read(`skills/${name}/SKILL.md`);
 
   test("meets the Agent Skills spec, in 60 lines, with no byte order mark", () => {
-    const { data } = parsePlaybook(Buffer.from(text));
+    const { data } = parsePlaybook(text);
     expect(data).toEqual({
       name,
       description: expect.stringMatching(/^Use when .{1,1000}$/),

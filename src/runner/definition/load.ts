@@ -1,9 +1,11 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { AnySchemaObject } from "ajv";
-import { digestOf } from "../disk.ts";
+import { digestOf } from "../../data/digest.ts";
+import { readText } from "../../project/text.ts";
 import { messageOf } from "../failure.ts";
 import type { Phase, Route, Validator, Workflow, WorkflowCode } from "../workflow.ts";
+import { lineOf, lineOfError } from "./lines.ts";
 import { type Playbook, parsePlaybook } from "./playbook.ts";
 import { inOrder, phaseMistakes } from "./rules.ts";
 import { FRONT_MATTER, NAME, schemaCompiler } from "./schemas.ts";
@@ -35,21 +37,28 @@ export function loadWorkflow({ name, playbooks, gates, code, codeDigest }: Workf
 } {
   const mistakes: Mistake[] = [];
   const ajv = schemaCompiler();
-  const each = (folder: string, ending: string, read: (stem: string, file: string) => void) => {
-    for (const entry of existsSync(folder) ? readdirSync(folder).sort() : []) {
+  const each = (folder: string, ending: string, read: (stem: string, text: string, file: string) => void) => {
+    const names = existsSync(folder) ? readdirSync(folder).sort() : [];
+    for (const entry of names.filter((name) => name.endsWith(ending))) {
+      const file = join(folder, entry);
+      let text = "";
       try {
-        if (entry.endsWith(ending)) read(entry.slice(0, -ending.length), join(folder, entry));
+        text = readText(file);
+        read(entry.slice(0, -ending.length), text, file);
       } catch (error) {
-        const line = (error as { linePos?: { line: number }[] }).linePos?.[0]?.line ?? 1;
-        mistakes.push({ file: join(folder, entry), line, message: messageOf(error).split("\n")[0] ?? "" });
+        mistakes.push({
+          file,
+          line: lineOfError(text, error as Error),
+          message: messageOf(error).split("\n")[0] ?? "",
+        });
       }
     }
   };
 
   const schemas = new Map<string, AnySchemaObject>();
   const validators = new Map<string, Validator>();
-  each(gates, ".schema.json", (stem, file) => {
-    const schema: AnySchemaObject = JSON.parse(new TextDecoder().decode(readFileSync(file)));
+  each(gates, ".schema.json", (stem, text) => {
+    const schema: AnySchemaObject = JSON.parse(text);
     schemas.set(`${stem}.json`, schema);
     const validate = ajv.compile(schema);
     const hollow = stem === "choices" ? [] : [null, [], {}].filter((value) => validate(value));
@@ -60,10 +69,10 @@ export function loadWorkflow({ name, playbooks, gates, code, codeDigest }: Workf
 
   const read = new Map<Phase, Playbook>();
   const wellFormed = ajv.compile<FrontMatter>(FRONT_MATTER);
-  each(playbooks, ".md", (stem, file) => {
+  each(playbooks, ".md", (stem, text, file) => {
     if (!new RegExp(NAME).test(stem) || stem === "complete")
       throw new Error('A phase is named in lower case, with digits and hyphens, and not "complete".');
-    const playbook = parsePlaybook(readFileSync(file));
+    const playbook = parsePlaybook(text);
     const { data } = playbook;
     if (wellFormed(data)) return void read.set(toPhase(stem, data as FrontMatter), playbook);
     for (const { instancePath, params, message } of wellFormed.errors ?? []) {
@@ -74,7 +83,7 @@ export function loadWorkflow({ name, playbooks, gates, code, codeDigest }: Workf
       const fault = params.additionalProperty ? "is no key of the gate language" : message;
       mistakes.push({
         file,
-        line: playbook.lineOf(path[0]),
+        line: lineOf(playbook.frontMatter, path),
         message: `${path.join(".") || "The front matter"} ${fault}.`,
       });
     }
@@ -98,8 +107,12 @@ export function loadWorkflow({ name, playbooks, gates, code, codeDigest }: Workf
     hasRoutePlaybook,
   };
   for (const phase of phases) {
-    for (const [key, message] of phaseMistakes(phase, surroundings)) {
-      mistakes.push({ file: join(playbooks, `${phase.name}.md`), line: read.get(phase)?.lineOf(key) ?? 1, message });
+    for (const { words, message } of phaseMistakes(phase, surroundings)) {
+      mistakes.push({
+        file: join(playbooks, `${phase.name}.md`),
+        line: lineOf(read.get(phase)?.frontMatter ?? "", words),
+        message,
+      });
     }
   }
   const digest = digestOf([phases, [...schemas], codeDigest]);

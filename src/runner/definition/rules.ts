@@ -9,18 +9,19 @@ export interface Surroundings {
   hasRoutePlaybook(phase: string, route: string): boolean;
 }
 
-/** What is wrong with a phase that its front matter's shape does not show, as pairs of key and message. */
+/** What is wrong with a phase that its front matter's shape does not show. `words` lead to the place. */
 export function phaseMistakes(
   phase: Phase,
   { phases, code, hasSchema, hasRoutePlaybook }: Surroundings,
-): [string, string][] {
+): { words: string[]; message: string }[] {
   const earlier = ancestors({ phases }, phase);
   const inputs = earlier.flatMap(outputs);
   const others = phases.filter((other) => other !== phase).flatMap(outputs);
   const keyOf = (artifact: string) => (phase.writes.map(artifactName).includes(artifact) ? "writes" : "routes");
-  const found: [string, string][] = [];
+  const found: { words: string[]; message: string }[] = [];
   const each = (key: string, names: string[], isSound: (name: string) => boolean, fault: string) => {
-    for (const name of names) if (!isSound(name)) found.push([key || keyOf(name), `"${name}" ${fault}.`]);
+    for (const name of names)
+      if (!isSound(name)) found.push({ words: [key || keyOf(name), name], message: `"${name}" ${fault}.` });
   };
   const defined =
     (table: object = {}) =>
@@ -59,7 +60,7 @@ export function phaseMistakes(
     (name) => !name.endsWith("?"),
   );
   if (required.length + phase.checks.length + phase.revises.length === 0) {
-    found.push(["checks", "The gate checks nothing. Give it a required artifact or a check."]);
+    found.push({ words: ["checks"], message: "The gate checks nothing. Give it a required artifact or a check." });
   }
   return found;
 }
