@@ -35,15 +35,6 @@ describe("commands", () => {
     expect(gates).toEqual([fail("stabilize", "commands", "needs_approval")]);
   });
 
-  test("a password in a command is not shown", async () => {
-    const run = await planned();
-    const { text } = await run.go(
-      'heal plan --tests "DB_PASSWORD=Hunter2024 run --token Hunter2024 pg://me:Hunter2024@db"',
-    );
-    expect(text + (await run.go("done archaeology")).text).not.toContain("Hunter2024");
-    expect(text).toContain("DB_PASSWORD=… run --token … pg://me:…@db");
-  });
-
   test("G31: a relative path to the project is gated as an absolute one is", async () => {
     const run = (await stabilizing()).swap("app/price.sh", "7", "8");
     const name = run.dir.split("/").at(-1);

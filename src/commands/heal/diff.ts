@@ -10,14 +10,13 @@ import { distinct } from "../../workflows/heal/masters/inputs/kinds.ts";
 import { literalsIn } from "../../workflows/heal/masters/inputs/literals.ts";
 import { hasSlots } from "../../workflows/heal/masters/inputs/template.ts";
 import { describeResult, describeResults, tally } from "../../workflows/heal/masters/print.ts";
-import { type Comparison, passes } from "../../workflows/heal/masters/results.ts";
+import { type Comparison, passes, published } from "../../workflows/heal/masters/results.ts";
 import { withSession } from "../../workflows/heal/masters/session.ts";
 import { sideBySide } from "../../workflows/heal/masters/side-by-side.ts";
 import { sourcesIn } from "../../workflows/heal/masters/sources.ts";
 import type { Handler, Input, Io, Result } from "../command.ts";
 import { amount, boundaryFrom } from "./boundary-flags.ts";
 import { inputFiles } from "./input-files.ts";
-import { published } from "./masters.ts";
 
 const [DEFAULT_LIMIT, MAX_LIMIT] = [300, 20_000];
 const MAX_KINDS = 8;

@@ -1,15 +1,16 @@
 import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { InputError } from "../../project/input-error.ts";
+import { readInput } from "../../project/text.ts";
 import { counted, shownPath } from "../../report/text.ts";
 import { UsageError } from "../../runner/failure.ts";
 import { toJson } from "../../runner/json.ts";
-import { secretWarning } from "../../workflows/heal/checks/commands.ts";
-import { type Boundary, checkBoundaries, commandsOf } from "../../workflows/heal/masters/boundaries.ts";
+import { holdsSecret } from "../../secrets/commands.ts";
+import { PASS_BY_VARIABLE, typedIn } from "../../workflows/heal/commands.ts";
+import { type Boundary, checkBoundaries } from "../../workflows/heal/masters/boundaries.ts";
 import { readDocument } from "../../workflows/heal/masters/documents.ts";
 import type { Handler, Input, Io, Result } from "../command.ts";
 import { boundaryFrom } from "./boundary-flags.ts";
-import { readInput } from "./input-files.ts";
 import { boundariesOf } from "./master-files.ts";
 
 export const add: Handler = async (input, io) => {
@@ -21,15 +22,14 @@ export const add: Handler = async (input, io) => {
     stdin,
     component: input.component,
   });
+  if (holdsSecret(typedIn(boundary))) throw new UsageError(`A secret is typed in ${boundary.id}. ${PASS_BY_VARIABLE}`);
   const { earlier, shown, save } = await boundariesFile(input, io);
   const index = earlier.findIndex(({ id }) => id === boundary.id);
   if (index >= 0 && !input.replace)
     throw new InputError(`It already has a boundary ${boundary.id}. Give another id, or --replace.`, { file: shown });
   const all = index < 0 ? [...earlier, boundary] : earlier.with(index, boundary);
   const done = `${index < 0 ? "Added" : "Replaced"} ${boundary.id}, of type ${boundary.boundary_type}`;
-  const result = save(all, done);
-  io.say(...secretWarning(commandsOf(boundary)));
-  return result;
+  return save(all, done);
 };
 
 /** A boundary that has been captured is then unchecked, so this gets nobody past a difference. */
@@ -62,7 +62,7 @@ async function boundariesFile(input: Input, io: Io) {
 }
 
 function textOf(cwd: string, file: string): string {
-  const bytes = readInput(cwd, file);
+  const bytes = readInput(cwd, file, 16);
   if (!Buffer.from(bytes.toString()).equals(bytes))
     throw new InputError('It is not UTF-8 text. Keep it in the project, and name it under "stdin_file".', { file });
   return bytes.toString();

@@ -7,7 +7,8 @@ import { failureLines, passLine } from "../../runner/gate-lines.ts";
 import { phaseNamed } from "../../runner/graph.ts";
 import { failureIn, openRun, type Run, statusOf } from "../../runner/run.ts";
 import type { Phase } from "../../runner/workflow.ts";
-import { baselineIsSealed, compared, judgeComparisons } from "../../workflows/heal/checks/boundaries.ts";
+import { ADD_BOUNDARY, baselineIsSealed } from "../../workflows/heal/checks/baseline.ts";
+import { compared, judgeComparisons } from "../../workflows/heal/checks/boundaries.ts";
 import { commandsAreApproved } from "../../workflows/heal/checks/commands.ts";
 import { checkpoint } from "../../workflows/heal/checks/evidence.ts";
 import { approveCommand, gateOf, runCheck } from "../../workflows/heal/checks/gate.ts";
@@ -16,8 +17,8 @@ import { inScope } from "../../workflows/heal/components.ts";
 import type { CheckName } from "../../workflows/heal/index.ts";
 import { checkBoundaries } from "../../workflows/heal/masters/boundaries.ts";
 import { describeResults } from "../../workflows/heal/masters/print.ts";
-import { type Comparison, passes } from "../../workflows/heal/masters/results.ts";
-import { BASELINE, BOUNDARIES, PROGRESS } from "../../workflows/heal/names.ts";
+import { type Comparison, passes, published } from "../../workflows/heal/masters/results.ts";
+import { BASELINE_FOLDER, BOUNDARIES, PROGRESS } from "../../workflows/heal/names.ts";
 import type { Handler, Input, Io, Result } from "../command.ts";
 import { exitFor } from "../verdict.ts";
 import type { Given } from "./master-files.ts";
@@ -48,8 +49,8 @@ export const compareInRun: Handler = (input, io) =>
     const { failures, events, kept } = await judgeWith(run, phase, async (context) => {
       const gate = gateOf(context);
       for (const part of [commandsAreApproved, baselineIsSealed]) await runCheck(gate, part);
-      if (!gate.mayRun || !gate.baseline) return gate.problems.filter(({ file }) => file !== "commands");
-      results = await compared(gate, gate.baseline);
+      if (!gate.mayRun || !gate.baseline) return gate.problems;
+      results = await compared(gate);
       const problems = await runCheck(gate, () => judgeComparisons(gate, results));
       Object.assign(gate.measurement, {
         suites: gate.state.latest?.suites ?? [],
@@ -68,7 +69,7 @@ export const compareInRun: Handler = (input, io) =>
       io.say(
         `Mend the code. For a change that is meant, a person runs: ${run.command(approveCommand(`change:${changed.id}`))}`,
       );
-    return { exit: ok ? 0 : 1, data: { ok, results: results.map(({ measured, timedOut, ...result }) => result) } };
+    return { exit: ok ? 0 : 1, data: { ok, results: results.map(published) } };
   });
 
 /** Modernize's gate, for one component. The phase stays open. */
@@ -130,12 +131,12 @@ async function approved(run: Run, phase: Phase): Promise<Given> {
   const boundaries = checkBoundaries(needBoundaries(run));
   const { failures } = await judgeWith(run, phase, (context) => commandsAreApproved(gateOf(context)));
   if (failures.length > 0) throw new Refusal(failures, phase.name);
-  return { project: run.project, boundaries, baselineDir: join(run.dir, BASELINE.slice(0, -1)) };
+  return { project: run.project, boundaries, baselineDir: join(run.dir, BASELINE_FOLDER) };
 }
 
 function needBoundaries(run: Run) {
   const { boundaries } = soundState(run);
   if (boundaries.length > 0) return boundaries;
   const problem = { file: BOUNDARIES, reason: "missing", message: "The run has no boundary yet." } as const;
-  throw new Refusal([failureIn(run, problem, 'heal add "<id>" --command "<command>"')]);
+  throw new Refusal([failureIn(run, problem, ADD_BOUNDARY)]);
 }

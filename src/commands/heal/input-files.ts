@@ -1,16 +1,7 @@
-import { readFileSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { InputError } from "../../project/input-error.ts";
 import { listFiles } from "../../project/walk.ts";
-
-export function readInput(cwd: string, file: string): Buffer {
-  try {
-    return readFileSync(resolve(cwd, file));
-  } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    throw new InputError(code === "ENOENT" ? "It does not exist." : `It cannot be read (${code}).`, { file });
-  }
-}
 
 /** Each file once, with a folder standing for the files in it. */
 export function inputFiles(cwd: string, given: string[]): string[] {

@@ -3,10 +3,11 @@ import { shownPath } from "../../report/text.ts";
 import { UsageError } from "../../runner/failure.ts";
 import { PROSE } from "../../runner/json.ts";
 import { type Baseline, readBaseline, sealed } from "../../workflows/heal/masters/baseline.ts";
+import { asOld } from "../../workflows/heal/masters/boundaries.ts";
 import { withChange } from "../../workflows/heal/masters/changes.ts";
 import { compare as compareWith } from "../../workflows/heal/masters/compare.ts";
 import { cautions, describeCapture, describeMask, describeResults } from "../../workflows/heal/masters/print.ts";
-import { type Comparison, passes } from "../../workflows/heal/masters/results.ts";
+import { type Comparison, passes, published } from "../../workflows/heal/masters/results.ts";
 import { holdsBaseline, saveBaseline, saveChanges } from "../../workflows/heal/masters/store.ts";
 import type { Handler, Input, Io, Result } from "../command.ts";
 import { type Given, givenPaths, loadChanges } from "./master-files.ts";
@@ -33,7 +34,7 @@ async function captureInto(given: Given, input: Input, io: Io): Promise<Result> 
   const wanted = boundaries.filter(({ id }) => !kept?.masters.has(id) && !kept?.damaged.has(id));
   if (kept) {
     if (wanted.length === 0) throw new InputError("It already has a master for every boundary.", { file: shown });
-    const old = boundaries.map(({ new_command: _, ...boundary }) => boundary);
+    const old = boundaries.map(asOld);
     const results = await compareWith({
       project,
       boundaries: old,
@@ -89,11 +90,6 @@ export const accept: Handler = async (input, io) => {
   saveChanges(given.baselineDir, withChange(changes, { boundary, reason, ...result.change }));
   return verdictOn([{ ...result, approved: reason }], io);
 };
-
-/** Durations are left out, so that the same input gives the same bytes. */
-export function published<T extends Comparison>({ measured: _, timedOut: __, ...result }: T) {
-  return result;
-}
 
 function verdictOn(results: Comparison[], io: Io, more = {}): Result {
   const ok = results.every(passes);

@@ -3,12 +3,12 @@ import { readBaseline } from "../../workflows/heal/masters/baseline.ts";
 import { mutate as tryMutants } from "../../workflows/heal/masters/mutate/mutate.ts";
 import { describeMutation, summaryOf } from "../../workflows/heal/masters/mutate/print.ts";
 import { describeResults } from "../../workflows/heal/masters/print.ts";
+import { published } from "../../workflows/heal/masters/results.ts";
 import { sourcesIn } from "../../workflows/heal/masters/sources.ts";
 import { LANGUAGES } from "../../workflows/heal/scan/describe.ts";
 import type { Handler } from "../command.ts";
 import { amount } from "./boundary-flags.ts";
 import { givenPaths } from "./master-files.ts";
-import { published } from "./masters.ts";
 
 const DEFAULT_BUDGET = 60;
 

@@ -1,15 +1,16 @@
 import type { Component } from "../../generated/heal/healing-plan.ts";
-import { plain } from "../../report/text.ts";
+import { listed, plain } from "../../report/text.ts";
 import { UsageError } from "../../runner/failure.ts";
 import { openRun } from "../../runner/run.ts";
-import { commandLines, secretWarning } from "../../workflows/heal/checks/commands.ts";
-import { some } from "../../workflows/heal/lists.ts";
+import { holdsSecret } from "../../secrets/commands.ts";
+import { commandLines, PASS_BY_VARIABLE } from "../../workflows/heal/commands.ts";
 import type { State } from "../../workflows/heal/state.ts";
 import { keyAndValue } from "../answers.ts";
 import type { Handler, Input } from "../command.ts";
 import { edit, healRun, soundState } from "./working.ts";
 
 export const plan: Handler = async (input, io) => {
+  refuseSecrets(input, "tests", "lint", "new", "build");
   const settings = given(input, { tests: "tests", report: "report", lint: "lint", timeout: "timeout" });
   if (Object.keys(settings).length === 0 && !input.new && !input.build) {
     const { said, data } = described(soundState(openRun(await healRun(input, io))));
@@ -20,18 +21,18 @@ export const plan: Handler = async (input, io) => {
     Object.assign(state.plan, settings, settings.timeout !== undefined && { timeout: Number(settings.timeout) });
     repoint(state, "new_command", pairs(input.new, "--new"));
     repoint(state, "build", pairs(input.build, "--build"));
-    const { said, data } = described(state);
-    return { said: [said, ...warningFor(input, "tests", "lint", "new", "build")].join("\n"), data };
+    return described(state);
   });
 };
 
 export const component: Handler = (input, io) =>
   edit(input, io, (state) => {
+    refuseSecrets(input, "adapterTest", "replacementTest");
     const [name, { components }] = [String(input.name), state.plan];
     const known = components.find((candidate) => candidate.name === name);
     if (!known && (input.remove || input.path === undefined))
       throw new UsageError(
-        `There is no component "${name}" (there is ${some(
+        `There is no component "${name}" (there is ${listed(
           components.map((other) => other.name),
           20,
         )}). A new one needs --path.`,
@@ -58,8 +59,7 @@ export const component: Handler = (input, io) =>
       if (!changed.critical_paths.includes(path)) changed.critical_paths.push(path);
       path.covered_by = value === "" ? [] : [...new Set([...path.covered_by, value])];
     }
-    const said = [describeComponent(changed), ...warningFor(input, "adapterTest", "replacementTest")].join("\n");
-    return { said, data: { components: components.map((each) => each.name) } };
+    return { said: describeComponent(changed), data: { components: components.map((each) => each.name) } };
   });
 
 function repoint({ boundaries }: State, part: "new_command" | "build", commands: ReturnType<typeof pairs>): void {
@@ -78,8 +78,9 @@ function given(input: Input, keys: Record<string, string>): Record<string, unkno
   );
 }
 
-function warningFor(input: Input, ...flags: string[]): string[] {
-  return secretWarning(flags.flatMap((flag) => (input[flag] as string | string[] | undefined) ?? []));
+function refuseSecrets(input: Input, ...flags: string[]): void {
+  if (flags.flatMap((flag) => (input[flag] as string | string[] | undefined) ?? []).some(holdsSecret))
+    throw new UsageError(`A secret is typed in that command. ${PASS_BY_VARIABLE}`);
 }
 
 function pairs(values: unknown, flag: string): { key: string; value: string }[] {
@@ -88,7 +89,7 @@ function pairs(values: unknown, flag: string): { key: string; value: string }[] 
 
 function described(state: State): { said: string; data: object } {
   const commands = commandLines(state);
-  const lines = commands.map(({ text, labels }) => plain(`  [${some(labels, 3)}] ${text.replaceAll("\n", " ⏎ ")}`));
+  const lines = commands.map(({ text, labels }) => plain(`  [${listed(labels, 3)}] ${text.replaceAll("\n", " ⏎ ")}`));
   const said = [
     "Components:",
     ...state.plan.components.map((each) => `  ${describeComponent(each)}`),
@@ -101,7 +102,7 @@ function described(state: State): { said: string; data: object } {
 function describeComponent({ name, paths, critical_paths, adapter, replacement, left_because }: Component): string {
   const parts = [
     paths.join(", "),
-    ...(critical_paths.length > 0 ? [`critical: ${some(critical_paths.map((path) => path.name))}`] : []),
+    ...(critical_paths.length > 0 ? [`critical: ${listed(critical_paths.map((path) => path.name))}`] : []),
     ...(adapter ? [`adapter: ${adapter.join(", ")}`] : []),
     ...(replacement ? [`replacement: ${replacement.join(", ")}`] : []),
     ...(left_because ? [`out of scope: ${left_because}`] : []),

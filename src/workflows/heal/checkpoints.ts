@@ -1,9 +1,10 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { digestOf } from "../../data/digest.ts";
+import { isObject } from "../../data/values.ts";
 import type { Measurement } from "../../generated/heal/measurement.ts";
 import { InputError } from "../../project/input-error.ts";
 import { plain } from "../../report/text.ts";
-import { digestOf, isObject } from "../../runner/disk.ts";
 import { timestamp } from "../../runner/status.ts";
 
 const FOLDER = "checkpoints";

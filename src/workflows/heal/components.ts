@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
+import { groupBy } from "../../data/lists.ts";
 import type { CodeMap } from "../../generated/heal/code-map.ts";
 import type { Component } from "../../generated/heal/healing-plan.ts";
-import { groupBy } from "./lists.ts";
 
 /** Holds the frictions of files that no component names. */
 export const UNASSIGNED = "unassigned";

@@ -1,9 +1,10 @@
+import { groupBy } from "../../data/lists.ts";
 import type { Component } from "../../generated/heal/healing-plan.ts";
 import type { ComponentProgress, HealingProgress } from "../../generated/heal/healing-progress.ts";
-import type { BoundaryResult, Measurement } from "../../generated/heal/measurement.ts";
+import type { Measurement } from "../../generated/heal/measurement.ts";
 import { timestamp } from "../../runner/status.ts";
 import { inScope, ownerIn } from "./components.ts";
-import { groupBy } from "./lists.ts";
+import { passes } from "./masters/results.ts";
 import { placeOf, type State } from "./state.ts";
 
 export const WEIGHTS = {
@@ -27,10 +28,6 @@ export interface Score {
 
 export interface Health extends Score {
   components: (Score & Counts & { name: string })[];
-}
-
-export function holds({ verdict, approved }: BoundaryResult): boolean {
-  return verdict === "same" || (verdict === "different" && approved !== undefined);
 }
 
 export function healthOf(state: State): Health {
@@ -132,7 +129,7 @@ function outcomesOf(latest: Measurement | undefined) {
     ...(latest?.boundaries ?? []).map((result) => ({
       suite: "",
       name: result.id,
-      passed: holds(result),
+      passed: passes(result),
       ran: result.verdict !== "unchecked",
     })),
     ...(latest?.suites ?? []).flatMap(({ id, passed, failed }) =>

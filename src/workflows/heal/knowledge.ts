@@ -1,8 +1,13 @@
 import { PROSE } from "../../runner/json.ts";
 
+export interface Citation {
+  file: string;
+  line: number;
+}
+
 export interface Rule {
   text: string;
-  citations: { file: string; line: number }[];
+  citations: Citation[];
 }
 
 const CITATION =
@@ -33,8 +38,10 @@ export function saysSomething(markdown: string): boolean {
   return PROSE.test(body) && wordsIn(body) > 1;
 }
 
+let segmenter: Intl.Segmenter | undefined;
+
+/** Some scripts have no spaces between words. */
 function wordsIn(text: string): number {
-  return [...new Intl.Segmenter("en", { granularity: "word" }).segment(text.slice(0, 200))].filter(
-    (part) => part.isWordLike,
-  ).length;
+  segmenter ??= new Intl.Segmenter("en", { granularity: "word" });
+  return [...segmenter.segment(text.slice(0, 200))].filter(({ isWordLike }) => isWordLike).length;
 }

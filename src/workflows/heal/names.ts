@@ -7,7 +7,8 @@ export const KNOWLEDGE = "institutional-knowledge.md";
 export const PROGRESS = "healing-progress.json";
 export const PLAN = "healing-plan.json";
 export const BOUNDARIES = "boundaries.json";
-export const BASELINE = "behavioral-baseline/";
+export const BASELINE_FOLDER = "behavioral-baseline";
+export const BASELINE = `${BASELINE_FOLDER}/`;
 export const REVIEW = "validate/review.md";
 export const REPORT = "healing-report.md";
 
@@ -19,7 +20,11 @@ export function orderOf(phase: string): number {
   return (PHASES as readonly string[]).indexOf(phase);
 }
 
-export type Signal =
+export function hasReached(phase: string, other: (typeof PHASES)[number]): boolean {
+  return orderOf(phase) >= orderOf(other);
+}
+
+type Signal =
   | "FRICTION_DETECTED"
   | "BEHAVIOR_CHANGE_RISK"
   | "INSTITUTIONAL_KNOWLEDGE_FOUND"

@@ -3,7 +3,7 @@ import type { CodeMap } from "../../generated/heal/code-map.ts";
 import type { FailureModes } from "../../generated/heal/failure-modes.ts";
 import type { Friction, FrictionMap } from "../../generated/heal/friction-map.ts";
 import type { HealingPlan } from "../../generated/heal/healing-plan.ts";
-import type { HealingProgress } from "../../generated/heal/healing-progress.ts";
+import type { ComponentProgress, HealingProgress } from "../../generated/heal/healing-progress.ts";
 import type { Measurement } from "../../generated/heal/measurement.ts";
 import type { Context } from "../../runner/workflow.ts";
 import { lastCheckpoint } from "./checkpoints.ts";
@@ -53,6 +53,16 @@ export function stateOf(context: Context): State {
 export function placeOf({ location }: Pick<Friction, "location">): { file: string; line: number; last: number } {
   const [, file = location, line = "0", last = line] = /^(.+):(\d+)(?:-(\d+))?$/s.exec(location) ?? [];
   return { file: file.replaceAll("\\", "/").replace(/^\.\//, ""), line: Number(line), last: Number(last) };
+}
+
+/** A line has at most one friction of a kind. */
+export function spotOf(friction: Friction): string {
+  const { file, line } = placeOf(friction);
+  return `${file}:${line} ${friction.kind}`;
+}
+
+export function phaseReached({ progress }: State, component: string): ComponentProgress["phase"] | undefined {
+  return progress?.components.find(({ name }) => name === component)?.phase;
 }
 
 export function isGuarded({ classification, guarded }: Friction): boolean {

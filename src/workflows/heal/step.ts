@@ -1,11 +1,10 @@
-import type { Friction } from "../../generated/heal/friction-map.ts";
 import type { Context } from "../../runner/workflow.ts";
 import { guessComponents, programsIn } from "./components.ts";
 import { anchored, followed } from "./frictions/follow.ts";
 import { progressOf } from "./health.ts";
 import { CODE_MAP, FRICTIONS, LESSONS, PLAN, PROGRESS, signal } from "./names.ts";
 import { idMaker, scan } from "./scan/scan.ts";
-import { placeOf, stateOf } from "./state.ts";
+import { spotOf, stateOf } from "./state.ts";
 
 /** Scans, and keeps all that was classified, added or planned before. */
 export async function dig(context: Context): Promise<Record<string, unknown>> {
@@ -16,20 +15,19 @@ export async function dig(context: Context): Promise<Record<string, unknown>> {
   const { frictions: scanned, map } = await scan(project);
   const known = new Set(state.map?.files.map(({ path }) => path));
   const earlier = followed(
-    state.frictions.map((friction) => (friction.anchor ? friction : (anchored(friction, project) ?? friction))),
+    state.frictions.map((friction) => anchored(friction, project) ?? friction),
     { project, known },
   );
 
-  const spot = (friction: Friction) => `${placeOf(friction).file}:${placeOf(friction).line} ${friction.kind}`;
-  const scores = new Map(scanned.map((friction) => [spot(friction), friction.score]));
-  const listed = new Set(earlier.filter(({ removed }) => !removed).map(spot));
+  const scores = new Map(scanned.map((friction) => [spotOf(friction), friction.score]));
+  const mapped = new Set(earlier.filter(({ removed }) => !removed).map(spotOf));
   const ids = new Set(earlier.map(({ id }) => id));
   const otherId = idMaker(new Set([...ids, ...scanned.map(({ id }) => id)]));
   const added = scanned
-    .filter((friction) => !listed.has(spot(friction)))
+    .filter((friction) => !mapped.has(spotOf(friction)))
     .map((friction) => (ids.has(friction.id) ? { ...friction, id: otherId(friction.id) } : friction));
   const frictions = [
-    ...earlier.map((friction) => ({ ...friction, score: scores.get(spot(friction)) ?? friction.score })),
+    ...earlier.map((friction) => ({ ...friction, score: scores.get(spotOf(friction)) ?? friction.score })),
     ...added,
   ].sort((a, b) => (b.score ?? Number.MAX_VALUE) - (a.score ?? Number.MAX_VALUE));
 

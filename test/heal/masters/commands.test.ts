@@ -277,15 +277,13 @@ test("heal add writes each type from its flags, and refuses what capture could n
   ]);
 });
 
-test("a boundary that was mistyped can be replaced or removed, and a password in a command is warned of", () => {
+test("a boundary that was mistyped can be replaced or removed", () => {
   const project = legacy([cli("./ap"), cli("./other", { id: "other" })]);
   const edit = (...args) => project.heal(...args, "--boundaries", "boundaries.json");
   expect(edit("add", "app", "--command", "./app").stderr).toContain("--replace");
-  expect(edit("add", "app", "--command", "DB_PASSWORD=planted ./app", "--replace").stdout).toMatch(
-    /^Replaced app.*\nWarning, a command seems to hold a secret/,
-  );
+  expect(edit("add", "app", "--command", "./app", "--replace").stdout).toMatch(/^Replaced app/);
   expect([edit("remove", "other").exit, edit("remove", "other").exit]).toEqual([0, 2]);
-  expect(project.read("boundaries.json")).toEqual([cli("DB_PASSWORD=planted ./app")]);
+  expect(project.read("boundaries.json")).toEqual([cli("./app")]);
   expect(edit("remove", "app").exit).toBe(0);
   expect(project.has("boundaries.json")).toBe(false);
 });

@@ -1,16 +1,13 @@
-import type { Boundary } from "../../../generated/heal/boundaries.ts";
-import type { HealingPlan } from "../../../generated/heal/healing-plan.ts";
-import { counted } from "../../../report/text.ts";
+import { counted, listed, shortened } from "../../../report/text.ts";
 import type { Problem } from "../../../runner/failure.ts";
-import { hasSecretShape } from "../../../terraform/secrets/patterns.ts";
-import { inScope } from "../components.ts";
-import { some } from "../lists.ts";
-import { checkBoundaries, commandsOf } from "../masters/boundaries.ts";
-import type { State } from "../state.ts";
+import { holdsSecret } from "../../../secrets/commands.ts";
+import { commandLines, PASS_BY_VARIABLE, plannedCommands, suitesOf, typedIn } from "../commands.ts";
+import { checkBoundaries } from "../masters/boundaries.ts";
+import { BOUNDARIES, PLAN } from "../names.ts";
 import type { Gate } from "./gate.ts";
 
-const SECRET_VALUE =
-  /((?:pass(?:wd|word)?|pwd|secret|token|api[-_]?key)\w*(?:=|:\s*|(?<=--[\w-]+) +)|(?:Bearer|Basic) +|:\/\/[^\s/@:]*:(?=[^\s@]+@)|\s(?:-u|--user) +[^\s:]+:|\bmysql\w*\b[^|;&]*\s-p)(?!["']?\$)("[^"]*"|'[^']*'|[^\s@"']+)/gi;
+const SHOWN_COMMANDS = 8;
+const SHOWN_WIDTH = 200;
 
 /** The consent covers each boundary whole, since its input and its masks decide what it proves. */
 export async function commandsAreApproved(gate: Gate): Promise<Problem[]> {
@@ -19,64 +16,27 @@ export async function commandsAreApproved(gate: Gate): Promise<Problem[]> {
   const lines = commandLines(state);
   if (lines.length === 0) return [];
   const subject = [state.boundaries, suitesOf(state.plan), state.plan.lint, state.plan.report];
-  const shown = some(
-    lines.map(({ labels, text }) => `[${some(labels, 3)}] ${text.length > 200 ? `${text.slice(0, 199)}…` : text}`),
-    8,
-  );
-  const whole =
-    lines.length > 8 || lines.some(({ text }) => text.length > 200)
-      ? ` (${context.command("heal plan")} prints them whole)`
-      : "";
-  const linter = state.plan.lint === undefined ? ", with no linter, so that static warnings go unmeasured" : "";
-  const about = `running ${counted(lines.length, "command")} for ${counted(state.boundaries.length, "boundary", "boundaries")}${linter}: ${shown}${whole}`;
-  const approved = await context.requireCommands("commands", subject, about);
-  if (!approved)
-    gate.problems.push({ file: "commands", reason: "needs_approval", message: "The commands await approval." });
-  gate.mayRun = approved && !context.isGlance;
+  // An earlier release let a list with a password in it be approved, and such a run must still verify.
+  const secrets = context.approval("commands", subject) ? [] : typedSecrets(gate);
+  if (secrets.length > 0) return secrets;
+  gate.mayRun = (await context.requireCommands("commands", subject, described(gate, lines))) && !context.isGlance;
   return [];
 }
 
-/** Each test command, by the id of its suite. */
-export function suitesOf({ tests, components }: HealingPlan): { id: string; command: string; component?: string }[] {
+function typedSecrets({ state: { plan, boundaries }, again }: Gate): Problem[] {
   return [
-    { id: "tests", command: tests },
-    ...inScope(components).flatMap(({ name, adapter_test, replacement_test }) => [
-      { id: `adapter:${name}`, command: adapter_test, component: name },
-      { id: `replacement:${name}`, command: replacement_test, component: name },
-    ]),
-  ].flatMap(({ command, ...suite }) => (command === undefined ? [] : [{ ...suite, command }]));
+    ...plannedCommands(plan).map(({ id, command }) => ({ file: PLAN, id, text: command })),
+    ...boundaries.map((boundary) => ({ file: BOUNDARIES, id: boundary.id, text: typedIn(boundary) })),
+  ]
+    .filter(({ text }) => holdsSecret(text))
+    .map(({ file, id }) => ({ file, message: `A secret is typed in ${id}. ${PASS_BY_VARIABLE}`, fix: again }));
 }
 
-/** Every distinct command, fit to be shown, with what uses it. */
-export function commandLines({ plan, boundaries }: State): { text: string; labels: string[] }[] {
-  const uses = [
-    ...suitesOf(plan).map(({ id, command }) => [command, id]),
-    ...(plan.lint === undefined ? [] : [[plan.lint, "lint"]]),
-    ...boundaries.flatMap((boundary) =>
-      commandsOf(boundary).map((command) => [envOf(boundary) + command, boundary.id]),
-    ),
-  ];
-  const labels = new Map<string, string[]>();
-  for (const [command = "", label = ""] of uses) if (!labels.get(command)?.push(label)) labels.set(command, [label]);
-  return [...labels].map(([command, used]) => ({ text: withoutSecrets(command), labels: used }));
-}
-
-export function secretWarning(commands: string[]): string[] {
-  const warning =
-    "Warning, a command seems to hold a secret, and is saved as typed. Export the value in your shell, and let the command read that variable.";
-  return commands.some((command) => withoutSecrets(command) !== command) ? [warning] : [];
-}
-
-function envOf({ env = {} }: Boundary): string {
-  return Object.entries(env)
-    .map(([name, value]) => `${name}=${JSON.stringify(value)} `)
-    .join("");
-}
-
-/** Only plain values are hidden: a person must see anything that the shell would run. */
-function withoutSecrets(command: string): string {
-  const hidden = (value: string) => (/[`;&|<>]|\$\(/.test(value) ? value : "…");
-  return command
-    .replace(SECRET_VALUE, (_, lead: string, value: string) => lead + hidden(value))
-    .replace(/[\w.+/-]{16,}/g, (word) => (hasSecretShape(word) ? "…" : word));
+function described({ context, state }: Gate, lines: ReturnType<typeof commandLines>): string {
+  const shown = lines.map(({ labels, text }) => `[${listed(labels, 3)}] ${shortened(text, SHOWN_WIDTH)}`);
+  const isCut = lines.length > SHOWN_COMMANDS || lines.some(({ text }) => text.length > SHOWN_WIDTH);
+  const whole = isCut ? ` (${context.command("heal plan")} prints them whole)` : "";
+  const linter = state.plan.lint === undefined ? ", with no linter, so that static warnings go unmeasured" : "";
+  const boundaries = counted(state.boundaries.length, "boundary", "boundaries");
+  return `running ${counted(lines.length, "command")} for ${boundaries}${linter}: ${listed(shown, SHOWN_COMMANDS)}${whole}`;
 }

@@ -1,16 +1,16 @@
-import { join } from "node:path";
 import type { ComponentProgress } from "../../../generated/heal/healing-progress.ts";
 import type { Problem } from "../../../runner/failure.ts";
 import { nextCheckpoint } from "../checkpoints.ts";
 import { inScope } from "../components.ts";
 import { drifts } from "../evidence/drift.ts";
-import { holds, progressOf } from "../health.ts";
+import { progressOf } from "../health.ts";
 import { grouped } from "../lessons.ts";
-import { readBaseline } from "../masters/baseline.ts";
+import { passes } from "../masters/results.ts";
 import * as names from "../names.ts";
-import { isGuarded } from "../state.ts";
+import { isGuarded, phaseReached } from "../state.ts";
 import { reportOf } from "../view/report.ts";
-import { changeRequest, SEALED } from "./boundaries.ts";
+import { baselineOf, SEALED } from "./baseline.ts";
+import { changeRequest } from "./boundaries.ts";
 import type { Gate } from "./gate.ts";
 
 const MOST_NOTES = 10;
@@ -18,38 +18,15 @@ const MOST_FINDINGS = 50;
 
 /** The last check: it saves what the others measured, or judges what was saved when they could not measure. */
 export function evidenceIsKept(gate: Gate): Problem[] {
-  const { context, state, measurement, problems, only } = gate;
+  const { context, state, problems, only } = gate;
   if (!context.hasSources) return storedEvidenceHolds(gate);
   if (context.isClaim && !state.passed.has(context.phase)) return [neverMeasured(gate)];
   if (!gate.mayRun) return [];
-  const saidBefore = new Set(gate.before && drifts(undefined, gate.before));
-  const recorded = context.phase === "validate" ? state.passed.get("stabilize") : undefined;
-  const warnings = drifts(recorded, measurement).filter((warning) => !saidBefore.has(warning));
-  for (const warning of warnings.slice(0, MOST_NOTES)) context.note(warning);
-  if (warnings.length > MOST_NOTES)
-    context.note(`${warnings.length - MOST_NOTES} more such warnings are in the report.`);
+  noteDrifts(gate);
   checkpoint(gate, only ? "advance" : "gate");
   if (problems.length > 0) return [];
-
-  state.latest = measurement;
-  state.lessons = grouped(state.lessons.modes);
-  const next = (names.PHASES[names.orderOf(context.phase) + 1] ?? "complete") as ComponentProgress["phase"];
-  const through = only ? [only] : inScope(state.plan.components).map(({ name }) => name);
-  const reached = new Map(state.progress?.components.map(({ name, phase }) => [name, phase]));
-  for (const component of through.filter((name) => reached.get(name) !== next))
-    context.journal(names.signal("HEALING_PHASE_COMPLETE", context.phase, { component }));
-  if (!only) state.passed.set(context.phase, measurement);
-  state.progress = progressOf(state, new Map(through.map((name) => [name, next])), context.phase);
-  context.keep(names.PROGRESS, state.progress);
-  const frictions = state.frictions.map((friction) =>
-    isGuarded(friction) ? { ...friction, guarded: true } : friction,
-  );
-  context.keep(names.FRICTIONS, { frictions });
-  context.keep(names.LESSONS, state.lessons);
-  if (only) return [];
-  context.keep(names.measurementOf(context.phase), measurement);
-  if (context.phase === "archaeology" && gate.baseline) context.journal({ event: SEALED, seal: gate.baseline.seal });
-  if (context.phase === "validate") context.keep(names.REPORT, reportOf(state));
+  keepLiveArtifacts(gate);
+  if (!only) keepHandoff(gate);
   return [];
 }
 
@@ -59,15 +36,45 @@ export function checkpoint({ context, measurement, problems, only }: Gate, event
   context.keep(...nextCheckpoint(context.runDir, { phase: context.phase, event, metadata, findings, measurement }));
 }
 
+function noteDrifts({ context, state, measurement, before }: Gate): void {
+  const saidBefore = new Set(before && drifts(undefined, before));
+  const recorded = context.phase === "validate" ? state.passed.get("stabilize") : undefined;
+  const warnings = drifts(recorded, measurement).filter((warning) => !saidBefore.has(warning));
+  for (const warning of warnings.slice(0, MOST_NOTES)) context.note(warning);
+  if (warnings.length > MOST_NOTES)
+    context.note(`${warnings.length - MOST_NOTES} more such warnings are in the report.`);
+}
+
+function keepLiveArtifacts({ context, state, measurement, only }: Gate): void {
+  const next = (names.PHASES[names.orderOf(context.phase) + 1] ?? "complete") as ComponentProgress["phase"];
+  const through = only ? [only] : inScope(state.plan.components).map(({ name }) => name);
+  for (const component of through.filter((name) => phaseReached(state, name) !== next))
+    context.journal(names.signal("HEALING_PHASE_COMPLETE", context.phase, { component }));
+  state.latest = measurement;
+  if (!only) state.passed.set(context.phase, measurement);
+  state.lessons = grouped(state.lessons.modes);
+  state.progress = progressOf(state, new Map(through.map((name) => [name, next])), context.phase);
+  const frictions = state.frictions.map((friction) =>
+    isGuarded(friction) ? { ...friction, guarded: true } : friction,
+  );
+  context.keep(names.PROGRESS, state.progress);
+  context.keep(names.FRICTIONS, { frictions });
+  context.keep(names.LESSONS, state.lessons);
+}
+
+function keepHandoff({ context, state, measurement, baseline }: Gate): void {
+  context.keep(names.measurementOf(context.phase), measurement);
+  if (context.phase === "archaeology" && baseline) context.journal({ event: SEALED, seal: baseline.seal });
+  if (context.phase === "validate") context.keep(names.REPORT, reportOf(state));
+}
+
 /** Runs nothing. The masters are whole, all of them were compared, every test passed, and each change has its approval. */
 function storedEvidenceHolds(gate: Gate): Problem[] {
   const { context, state } = gate;
   const measurement = state.passed.get(context.phase);
   if (!measurement) return [neverMeasured(gate)];
-  const baseline = context.has(names.BASELINE)
-    ? readBaseline(join(context.runDir, names.BASELINE), names.BASELINE.slice(0, -1))
-    : undefined;
-  const compared = new Set(measurement.boundaries.filter(holds).map(({ id }) => id));
+  const baseline = context.has(names.BASELINE) ? baselineOf(context) : undefined;
+  const compared = new Set(measurement.boundaries.filter(passes).map(({ id }) => id));
   const faults = [
     ...(measurement.phase === context.phase ? [] : [`It is the evidence of ${measurement.phase}.`]),
     ...(measurement.baseline === baseline?.seal ? [] : ["It was measured against another baseline."]),

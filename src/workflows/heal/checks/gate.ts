@@ -22,6 +22,8 @@ export interface Gate {
   retired: string[];
   /** The commands are approved, and somebody wants them run. */
   mayRun: boolean;
+  /** An earlier release's gate passed this phase, so what only later releases ask for is not asked. */
+  passedEarlierRelease: boolean;
   baseline?: Baseline;
   /** The one component that `heal advance` is about. */
   only?: string;
@@ -46,6 +48,7 @@ export function gateOf(context: CheckContext): Gate {
     problems: [],
     retired: [],
     mayRun: false,
+    passedEarlierRelease: context.isClaim && context.isVouchedFor(),
     again: `done ${context.phase}`,
   };
   gates.set(context, gate);
@@ -66,12 +69,7 @@ export async function runCheck(gate: Gate, check: GateCheck): Promise<Problem[]>
 }
 
 /** Lets a person allow exactly this. What they allowed goes into the evidence, and from there into the report. */
-export function allowed(
-  { context, measurement }: Gate,
-  id: string,
-  subject: unknown,
-  about: string,
-): Approval | undefined {
+function allowed({ context, measurement }: Gate, id: string, subject: unknown, about: string): Approval | undefined {
   const approval = context.offerApproval(id, subject, about);
   if (approval) measurement.approvals.push({ id, about, reason: approval.reason, via: approval.via });
   return approval;

@@ -1,7 +1,6 @@
-import { counted } from "../../../report/text.ts";
+import { counted, listed } from "../../../report/text.ts";
 import type { Problem } from "../../../runner/failure.ts";
-import { rulesIn, saysSomething } from "../knowledge.ts";
-import { some } from "../lists.ts";
+import { type Citation, type Rule, rulesIn, saysSomething } from "../knowledge.ts";
 import { KNOWLEDGE, REVIEW, signal } from "../names.ts";
 import { readProgram } from "../scan/files.ts";
 import { type Gate, unlessOverridden } from "./gate.ts";
@@ -12,64 +11,32 @@ const NOTES = new Map([
   ["validate", [REVIEW, "the auditor's review"]],
 ]);
 
+const HOW =
+  "Write each rule that you have learned as a list item that cites its code as path:line, in backquotes if the path has spaces.";
+
 /** A new rule cites lines that exist. An old one may outlive its code, and may not be dropped. */
 export function knowledgeIsKept(gate: Gate): Problem[] {
-  const { context, state, files } = gate;
-  const how =
-    "Write each rule that you have learned as a list item that cites its code as path:line, in backquotes if the path has spaces.";
-  if (!state.rules)
-    return [{ file: KNOWLEDGE, reason: "missing", message: `It has not been written. ${how}`, fix: "next" }];
+  const { context, state, again } = gate;
+  const { rules } = state;
+  if (!rules) return [{ file: KNOWLEDGE, reason: "missing", message: `It has not been written. ${HOW}`, fix: "next" }];
   const earlier = context.phase === "archaeology" ? [] : rulesIn(context.handedOver<string>(KNOWLEDGE));
-  const cited = (rules: typeof earlier) =>
-    new Map(rules.flatMap(({ citations }) => citations.map((at) => [`${at.file}:${at.line}`, at])));
-  const [was, now] = [cited(earlier), cited(state.rules)];
-  const own = new Set([...files, ...(state.map?.files ?? []).map(({ path }) => path)]);
-  const lengths = new Map<string, number>();
-  const resolves = ({ file, line }: { file: string; line: number }) => {
-    if (!own.has(file)) return false;
-    if (!lengths.has(file)) {
-      const source = readProgram(context.project, file);
-      lengths.set(
-        file,
-        "text" in source ? source.starts.length : (state.map?.files.find(({ path }) => path === file)?.lines ?? 0),
-      );
-    }
-    return line >= 1 && line <= (lengths.get(file) ?? 0);
-  };
+  const citedBefore = new Set(earlier.flatMap(placesIn));
+  const lengthOf = lengthsIn(gate);
+  const isFounded = (at: Citation) =>
+    citedBefore.has(placeOf(at)) || (at.line >= 1 && at.line <= (lengthOf(at.file) ?? 0));
   // A rule may also mention host:8080, so one citation that resolves is enough.
-  const unfounded = state.rules.filter(
-    ({ citations }) => !citations.some((at) => was.has(`${at.file}:${at.line}`) || resolves(at)),
-  );
-  const invented = unfounded.flatMap(({ citations }) =>
-    citations.filter(({ file }) => own.has(file) || /\/|\.[a-z]\w*$/i.test(file)),
-  );
-  if (invented.length > 0)
-    return [
-      {
-        file: KNOWLEDGE,
-        message: `It cites ${some(invented.map(({ file, line }) => `${file}:${line}`))}, which the project does not have.`,
-        fix: gate.again,
-      },
-    ];
-  if (state.rules.length === unfounded.length)
-    return [{ file: KNOWLEDGE, message: `It holds no rule. ${how}`, fix: gate.again }];
-  if (state.rules.length > earlier.length)
-    context.journal(
-      signal("INSTITUTIONAL_KNOWLEDGE_FOUND", context.phase, { rules: state.rules.length - earlier.length }),
-    );
-
-  const gist = (text: string) => text.replace(/\S+:\d+\S*/g, "");
-  const texts = new Set(state.rules.map(({ text }) => gist(text)));
-  const dropped = earlier.filter(
-    ({ text, citations }) => !texts.has(gist(text)) && !citations.some(({ file, line }) => now.has(`${file}:${line}`)),
-  );
-  if (dropped.length === 0) return [];
-  const places = dropped.map(({ citations: [at] }) => `${at?.file}:${at?.line}`);
-  const about = `dropping ${counted(dropped.length, "rule")}, about ${some(places)}`;
-  return unlessOverridden(gate, "dropped-rules", places, about, {
-    file: KNOWLEDGE,
-    message: `It has lost what it said about ${some(places)}. Put that back.`,
-  });
+  const unfounded = rules.filter(({ citations }) => !citations.some(isFounded));
+  const invented = unfounded
+    .flatMap(({ citations }) => citations)
+    .filter(({ file }) => lengthOf(file) !== undefined || /\/|\.[a-z]\w*$/i.test(file));
+  if (invented.length > 0) {
+    const message = `It cites ${listed(invented.map(placeOf))}, which the project does not have. Give each path from the project's folder.`;
+    return [{ file: KNOWLEDGE, message, fix: again }];
+  }
+  if (rules.length === unfounded.length) return [{ file: KNOWLEDGE, message: `It holds no rule. ${HOW}`, fix: again }];
+  if (rules.length > earlier.length)
+    context.journal(signal("INSTITUTIONAL_KNOWLEDGE_FOUND", context.phase, { rules: rules.length - earlier.length }));
+  return noneIsDropped(gate, earlier, rules);
 }
 
 export function notesAreWritten({ context }: Gate): Problem[] {
@@ -80,4 +47,37 @@ export function notesAreWritten({ context }: Gate): Problem[] {
   return !context.isSound(file) || saysSomething(context.read<string>(file))
     ? []
     : [{ file, message: `It is only a heading or a placeholder. It must give ${what}.`, fix: "next" }];
+}
+
+/** A rule is kept if its words are, or one of its citations. */
+function noneIsDropped(gate: Gate, earlier: Rule[], rules: Rule[]): Problem[] {
+  const gist = ({ text }: Rule) => text.replace(/\S+/g, (word) => (/.:\d/.test(word) ? "" : word));
+  const [gists, cited] = [new Set(rules.map(gist)), new Set(rules.flatMap(placesIn))];
+  const dropped = earlier.filter((rule) => !gists.has(gist(rule)) && !placesIn(rule).some((place) => cited.has(place)));
+  if (dropped.length === 0) return [];
+  const places = dropped.flatMap((rule) => placesIn(rule).slice(0, 1));
+  const about = `dropping ${counted(dropped.length, "rule")}, about ${listed(places)}`;
+  const message = `It has lost what it said about ${listed(places)}. Put that back.`;
+  return unlessOverridden(gate, "dropped-rules", places, about, { file: KNOWLEDGE, message });
+}
+
+/** How many lines a file has or, if it is gone, had at the scan. Undefined for one that is not the project's. */
+function lengthsIn({ context, state, files }: Gate): (file: string) => number | undefined {
+  const lengths = new Map(state.map?.files.map(({ path, lines }) => [path, lines]));
+  const unread = new Set(files);
+  return (file) => {
+    if (unread.delete(file)) {
+      const source = readProgram(context.project, file);
+      lengths.set(file, "text" in source ? source.starts.length : 0);
+    }
+    return lengths.get(file);
+  };
+}
+
+function placesIn({ citations }: Rule): string[] {
+  return citations.map(placeOf);
+}
+
+function placeOf({ file, line }: Citation): string {
+  return `${file}:${line}`;
 }

@@ -1,13 +1,15 @@
 import type { Problem } from "../../../runner/failure.ts";
 import type { CheckContext } from "../../../runner/workflow.ts";
 import type { CheckName } from "../index.ts";
-import { baselineIsSealed, boundariesHold, boundariesReachTheCode } from "./boundaries.ts";
+import { baselineIsSealed } from "./baseline.ts";
+import { boundariesHold, boundariesReachTheCode } from "./boundaries.ts";
 import { commandsAreApproved } from "./commands.ts";
-import { adaptersAreTestedAlone, componentsAreReplaced, scopeIsAgreed } from "./components.ts";
+import { adaptersAreTestedAlone, componentsAreReplaced } from "./components.ts";
 import { evidenceIsKept } from "./evidence.ts";
 import { frictionsAreKept, frictionsAreMapped } from "./frictions.ts";
 import { type GateCheck, gateOf, runCheck } from "./gate.ts";
 import { knowledgeIsKept, notesAreWritten } from "./knowledge.ts";
+import { scopeIsAgreed } from "./scope.ts";
 import { noNewWarnings, testsPass } from "./tests.ts";
 
 const ON_THE_CODE: Record<Exclude<CheckName, "evidence-is-kept">, GateCheck> = {

@@ -1,10 +1,9 @@
-import { counted } from "../../../report/text.ts";
+import { counted, listed } from "../../../report/text.ts";
 import type { Problem } from "../../../runner/failure.ts";
+import { suitesOf } from "../commands.ts";
 import { runLinter, runSuite, type Workplace } from "../evidence/commands.ts";
 import { newWarnings } from "../evidence/warnings.ts";
-import { some } from "../lists.ts";
 import { PLAN } from "../names.ts";
-import { suitesOf } from "./commands.ts";
 import { type Gate, unlessOverridden } from "./gate.ts";
 
 export function workplace({ context, state }: Gate, without?: string[]): Workplace {
@@ -14,9 +13,9 @@ export function workplace({ context, state }: Gate, without?: string[]): Workpla
 /** Golden masters are characterization tests too, so a run that has them needs no others. */
 export async function testsPass(gate: Gate): Promise<Problem[]> {
   const { context, state, measurement, before, only } = gate;
-  const suites = suitesOf(state.plan).filter(
-    ({ id, component }) => !only || component === only || !id.startsWith("replacement:"),
-  );
+  // While one component advances, another's replacement may be half written.
+  const isDue = ({ id }: { id: string }) => !only || !id.startsWith("replacement:") || id === `replacement:${only}`;
+  const suites = suitesOf(state.plan).filter(isDue);
   if (suites.length + state.boundaries.length === 0) {
     const message = "There is no test and no boundary, so nothing would notice a change.";
     return [{ file: PLAN, reason: "missing", message, fix: 'heal plan --tests "<command>"' }];
@@ -28,7 +27,7 @@ export async function testsPass(gate: Gate): Promise<Problem[]> {
     measurement.suites.push(suite);
     if (suite.skipped.length > 0)
       context.note(`${id} skips ${counted(suite.skipped.length, "test")}, which prove nothing.`);
-    const failing = suite.failed.length > 0 ? `: ${some(suite.failed)}` : "";
+    const failing = suite.failed.length > 0 ? `: ${listed(suite.failed)}` : "";
     if (fault)
       problems.push({
         file: id,
@@ -39,13 +38,11 @@ export async function testsPass(gate: Gate): Promise<Problem[]> {
   }
   if (problems.length > 0) return problems;
   const passing = new Set(measurement.suites.flatMap(({ passed }) => passed));
-  const sealed = (before?.suites ?? [])
-    .filter(({ id }) => !only || !id.startsWith("replacement:"))
-    .flatMap(({ passed }) => passed);
+  const sealed = (before?.suites ?? []).filter(isDue).flatMap(({ passed }) => passed);
   const gone = [...new Set(sealed)].filter((name) => !passing.has(name));
   if (gone.length === 0) return [];
-  const message = `${counted(gone.length, "test")} that passed in ${before?.phase} no longer ${gone.length === 1 ? "runs" : "run"}: ${some(gone)}.`;
-  return unlessOverridden(gate, "retired-tests", gone, `retiring ${some(gone, 20)}`, {
+  const message = `${counted(gone.length, "test")} that passed in ${before?.phase} no longer ${gone.length === 1 ? "runs" : "run"}: ${listed(gone)}. Put that right.`;
+  return unlessOverridden(gate, "retired-tests", gone, `retiring ${listed(gone, 20)}`, {
     file: "tests",
     reason: "missing",
     path: ["tests"],
@@ -81,7 +78,10 @@ export async function noNewWarnings(gate: Gate): Promise<Problem[]> {
     context.note("The linter is new in this phase, so its warnings are the baseline from here on.");
   const added = newWarnings(before?.warnings ?? warnings, warnings);
   if (added.length === 0) return [];
-  const listed = `${counted(added.length, "new warning")}: ${some(added.map(({ file, line, message }) => `${file}:${line} ${message}`))}`;
+  const about = `${counted(added.length, "new warning")}: ${listed(added.map(({ file, line, message }) => `${file}:${line} ${message}`))}`;
   const subject = added.map(({ file, message }) => [file, message]);
-  return unlessOverridden(gate, "warnings", subject, listed, { file: "lint", message: `It gives ${listed}.` });
+  return unlessOverridden(gate, "warnings", subject, about, {
+    file: "lint",
+    message: `It gives ${about}. Mend the code.`,
+  });
 }

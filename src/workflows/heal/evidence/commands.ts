@@ -1,12 +1,12 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { sha256 } from "../../../data/digest.ts";
 import { failureOf, runShell, type ShellResult } from "../../../exec/shell.ts";
 import type { HealingPlan } from "../../../generated/heal/healing-plan.ts";
 import type { Suite } from "../../../generated/heal/measurement.ts";
 import { readText } from "../../../project/text.ts";
 import { isFile, listFiles } from "../../../project/walk.ts";
-import { sha256 } from "../../../runner/disk.ts";
-import { hasSecretShape } from "../../../terraform/secrets/patterns.ts";
+import { hasSecretShape } from "../../../secrets/shapes.ts";
 import { matcher } from "../components.ts";
 import { openScratch } from "../masters/scratch.ts";
 import { secretHider } from "../masters/secrets.ts";

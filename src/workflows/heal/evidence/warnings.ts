@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
+import { groupBy } from "../../../data/lists.ts";
 import type { Measurement } from "../../../generated/heal/measurement.ts";
-import { groupBy } from "../lists.ts";
 import { safeText } from "../scan/excerpt.ts";
 
 export type Warning = NonNullable<Measurement["warnings"]>[number];

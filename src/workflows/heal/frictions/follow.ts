@@ -1,5 +1,5 @@
+import { groupBy } from "../../../data/lists.ts";
 import type { Anchor, Friction } from "../../../generated/heal/friction-map.ts";
-import { groupBy } from "../lists.ts";
 import { indexOf, type Place } from "../scan/anchors.ts";
 import { listPrograms, readProgram } from "../scan/files.ts";
 import { languageOf } from "../scan/lex.ts";
@@ -18,6 +18,7 @@ export interface Surroundings {
 
 /** Gives a friction that was written by hand its anchor. Undefined when its location holds no code. */
 export function anchored(friction: Friction, project: string): Friction | undefined {
+  if (friction.anchor) return friction;
   const { file, line, last } = placeOf(friction);
   const source = /^\/|(^|\/)\.\.\//.test(file) ? undefined : readProgram(project, file);
   if (!source || "as" in source || last > source.starts.length) return undefined;

@@ -1,6 +1,6 @@
 import type { Friction } from "../../../generated/heal/friction-map.ts";
 import { inScope, matcher, ownerIn, programsIn } from "../components.ts";
-import { orderOf } from "../names.ts";
+import { hasReached } from "../names.ts";
 import { languageOf } from "../scan/lex.ts";
 import { placeOf, type State } from "../state.ts";
 import { followed } from "./follow.ts";
@@ -17,7 +17,7 @@ export function traced(
   { project, phase, files }: { project: string; phase: string; files: string[] },
 ): Traced {
   const owner = ownerIn(components);
-  const isReplacing = orderOf(phase) >= orderOf("modernize");
+  const isReplacing = hasReached(phase, "modernize");
   const replaced = new Set(
     inScope(components).flatMap(({ name, replacement }) => (isReplacing && replacement ? [name] : [])),
   );

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
+import { digestOf, sha256 } from "../../../data/digest.ts";
+import { isObject } from "../../../data/values.ts";
 import { InputError } from "../../../project/input-error.ts";
-import { digestOf, isObject, sha256 } from "../../../runner/disk.ts";
 import { toJson } from "../../../runner/json.ts";
 import { type Channels, linesOf } from "./content.ts";
 import type { Mask } from "./noise/masks.ts";

@@ -1,5 +1,5 @@
+import { isObject } from "../../../data/values.ts";
 import { InputError } from "../../../project/input-error.ts";
-import { isObject } from "../../../runner/disk.ts";
 import type { Validator } from "../../../runner/workflow.ts";
 import type { Boundary } from "./boundaries.ts";
 import { checkBoundaries } from "./boundaries.ts";

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { posix } from "node:path";
+import { digestOf } from "../../../data/digest.ts";
 import type { Boundary } from "../../../generated/heal/boundaries.ts";
 import { InputError } from "../../../project/input-error.ts";
-import { digestOf } from "../../../runner/disk.ts";
 import { messageOf } from "../../../runner/failure.ts";
 import { requestOf } from "./requests.ts";
 
@@ -27,6 +27,14 @@ export function checkBoundaries(boundaries: Boundary[], file = "boundaries.json"
 /** All the shell text that running it may run. */
 export function commandsOf(boundary: Boundary): string[] {
   return SHELL_KEYS.flatMap((key) => boundary[key] ?? []);
+}
+
+export function asOld({ new_command: _, ...old }: Boundary): Boundary {
+  return old;
+}
+
+export function asNew(boundary: Boundary): Boundary {
+  return { ...boundary, command: boundary.new_command ?? boundary.command };
 }
 
 /** A digest of how it is run, since a command may hold a password. */

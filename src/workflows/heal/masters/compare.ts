@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
-import { digestOf } from "../../../runner/disk.ts";
+import { digestOf } from "../../../data/digest.ts";
 import type { Baseline, Master } from "./baseline.ts";
-import { type Boundary, meansOf, termsOf } from "./boundaries.ts";
+import { asNew, type Boundary, meansOf, termsOf } from "./boundaries.ts";
 import { CHANGES_FILE } from "./changes.ts";
 import { type Channels, sameChannels, visible } from "./content.ts";
 import { changedLines, describeDifference, lastWords } from "./diff.ts";
@@ -9,12 +9,18 @@ import { USUAL } from "./environment.ts";
 import { explain, restsOnExit } from "./evidence.ts";
 import { masked } from "./noise/masks.ts";
 import { withinTolerance } from "./noise/tolerance.ts";
-import type { ApprovedChange, Comparison } from "./results.ts";
+import type { ApprovedChange, Comparison, Mismatch } from "./results.ts";
 import { type Run, type Session, type Workplace, withSession } from "./session.ts";
 
 const SLOWER_BY_SECONDS = 2;
+const MISMATCHES: Record<Mismatch, string> = {
+  added: "It has no master: it was added after the capture.",
+  dropped: "It is not in the list of boundaries. One that was captured cannot be dropped: put it back.",
+  altered: "Its input, or what is compared, masked or tolerated, is not what it was at the capture.",
+  damaged: "Its master is damaged.",
+};
 
-export interface CompareOptions extends Workplace {
+interface CompareOptions extends Workplace {
   boundaries: Boundary[];
   baseline: Baseline;
   changes?: ApprovedChange[];
@@ -36,36 +42,28 @@ export async function compare({
     Promise.all(
       [...ids].map((id) => {
         const [boundary, master] = [byId.get(id), baseline.masters.get(id)];
-        if (!boundary)
-          return unchecked(
-            id,
-            "It is not in the list of boundaries. One that was captured cannot be dropped: put it back.",
-          );
-        if (!master)
-          return unchecked(id, baseline.damaged.get(id) ?? "It has no master: it was added after the capture.");
-        if (termsOf(boundary, place.project) !== master.terms)
-          return unchecked(
-            id,
-            "Its input, or what is compared, masked or tolerated, is not what it was at the capture.",
-          );
-        return judge(
-          session,
-          place.project,
-          { ...boundary, command: boundary.new_command ?? boundary.command },
-          master,
-        );
+        if (!boundary) return mismatched(id, "dropped");
+        if (!master) return mismatched(id, baseline.damaged.has(id) ? "damaged" : "added", baseline.damaged.get(id));
+        if (termsOf(boundary, place.project) !== master.terms) return mismatched(id, "altered");
+        return judge(session, place.project, asNew(boundary), master);
       }),
     ),
   );
-  return results.map((result) => {
-    const { id, change } = result;
-    if (!change) return result;
-    const own = changes.filter(({ boundary }) => boundary === id);
-    const approval = own.find(({ before, after }) => before === change.before && after === change.after);
-    if (approval) return { ...result, approved: approval.reason };
-    const note = `Its entry in ${CHANGES_FILE} does not cover this exact before and after. To approve it, use heal accept.`;
-    return own.length > 0 ? { ...result, notes: [...result.notes, note] } : result;
-  });
+  return results.map((result) => withApproval(result, changes));
+}
+
+function mismatched(id: string, mismatch: Mismatch, reason = MISMATCHES[mismatch]): Comparison {
+  return { ...unchecked(id, reason), mismatch };
+}
+
+function withApproval(result: Comparison, changes: ApprovedChange[]): Comparison {
+  const { id, change } = result;
+  const own = changes.filter(({ boundary }) => boundary === id);
+  if (!change || own.length === 0) return result;
+  const approval = own.find(({ before, after }) => before === change.before && after === change.after);
+  if (approval) return { ...result, approved: approval.reason };
+  const note = `Its entry in ${CHANGES_FILE} does not cover this exact before and after. To approve it, use heal accept.`;
+  return { ...result, notes: [...result.notes, note] };
 }
 
 export function unchecked(id: string, reason: string): Comparison {

@@ -49,7 +49,3 @@ export function visible(text: string): string {
     return ESCAPES[character] ?? `\\${hex}`;
   });
 }
-
-export function escapeRegExp(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-}

@@ -1,4 +1,7 @@
-export type Verdict = "same" | "different" | "unchecked";
+type Verdict = "same" | "different" | "unchecked";
+
+/** Why a boundary has no master to be compared with. */
+export type Mismatch = "added" | "dropped" | "altered" | "damaged";
 
 /** Digests of a boundary's compared output, with its noise masked. */
 export interface Change {
@@ -33,8 +36,14 @@ export interface Comparison {
   /** Absent when the command did not run to its end. */
   measured?: { durationMs: number; logs: LogSignals };
   timedOut?: boolean;
+  mismatch?: Mismatch;
 }
 
-export function passes({ verdict, approved }: Comparison): boolean {
+export function passes({ verdict, approved }: Pick<Comparison, "verdict" | "approved">): boolean {
   return verdict === "same" || (verdict === "different" && approved !== undefined);
+}
+
+/** For --json. Durations are left out, so that the same input gives the same bytes. */
+export function published<T extends Comparison>({ measured, timedOut, mismatch, ...result }: T) {
+  return result;
 }

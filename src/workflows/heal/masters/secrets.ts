@@ -1,27 +1,15 @@
 import { readdirSync } from "node:fs";
+import { sha256 } from "../../../data/digest.ts";
+import { escapeRegExp } from "../../../data/strings.ts";
 import { readText } from "../../../project/text.ts";
 import { isFile } from "../../../project/walk.ts";
-import { sha256 } from "../../../runner/disk.ts";
-import { hasSecretShape, isSecretVariable } from "../../../terraform/secrets/patterns.ts";
-import { escapeRegExp, placeholder } from "./content.ts";
+import { isSecretVariable } from "../../../secrets/names.ts";
+import { hasSecretShape, replaceShapes } from "../../../secrets/shapes.ts";
+import { placeholder } from "./content.ts";
 
 const SHORTEST = 6;
-const SHAPES = [
-  "-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----[^-]{1,20000}-----END [A-Z ]{0,30}PRIVATE KEY-----",
-  "(?<=://[^\\s/@:]{0,100}:)[^\\s/@]{1,200}(?=@)",
-  "\\b(?:AIza[\\w-]{30,}|ya29\\.[\\w-]{16,}|GOCSPX-[\\w-]{16,}|(?:AKIA|ASIA)[A-Z\\d]{16})",
-  "\\b(?:gh[pousr]_\\w{20,}|github_pat_\\w{20,}|glpat-[\\w-]{16,}|xox[abeprs]-[\\w-]{10,}|npm_\\w{30,})",
-  "\\b(?:[sr]k_(?:live|test)_\\w{8,}|whsec_\\w{16,}|sk-(?:ant-|proj-)[\\w-]{16,}|sk-\\w{20,})",
-  // The value of a named password, as a connection string or JSON has it. A placeholder there is left as it is.
-  '(?<=(?:[pP]assw(?:or)?d|PASSW(?:OR)?D)(?:="?|"\\s?:\\s?"))[!#-%(-:=?-~]{6,200}',
-  "\\beyJ[\\w-]{8,2000}\\.eyJ[\\w-]+\\.[\\w-]*",
-];
 const ASSIGNMENT =
   /(?<![^\s;&|(])(?:--(\w[\w-]{0,60})[= ]|(\w{1,60})=)(?:"([^"$`]*)"|'([^']*)'|([^\s"'$`;&|()-][^\s"'$`;&|()]*))/g;
-const SHAPED = new RegExp(SHAPES.join("|"), "g");
-/** Without one of these no shape can match, and they are far quicker to look for. */
-const HINT =
-  /:\/\/|PRIVATE KEY|AIza|ya29|GOCSPX|A[KS]IA|gh[pousr]_|github_pat|glpat|xox|npm_|[sr]k[_-]|whsec|eyJ|assw|ASSW/;
 
 /**
  * Gives a function that takes secrets out of text. One from a variable or a .env file becomes its name, and so may
@@ -46,7 +34,7 @@ export function secretHider(
   const known = values.length > 0 ? new RegExp(values.map(escapeRegExp).join("|"), "g") : undefined;
   return (text) => {
     const named = known ? text.replace(known, (value) => placeholder(names.get(value) ?? "")) : text;
-    return HINT.test(named) ? named.replace(SHAPED, (value) => placeholder(digest(value))) : named;
+    return replaceShapes(named, (value) => placeholder(digest(value)));
   };
 }
 

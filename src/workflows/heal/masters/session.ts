@@ -1,8 +1,9 @@
 import { realpathSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { limitFunction } from "p-limit";
+import { escapeRegExp } from "../../../data/strings.ts";
 import { type Boundary, commandsOf, inputOf } from "./boundaries.ts";
-import { type Channels, escapeRegExp, mapChannels, placeholder } from "./content.ts";
+import { type Channels, mapChannels, placeholder } from "./content.ts";
 import { type Conditions, environmentIn, inheritedEnvironment, USUAL } from "./environment.ts";
 import { DEFAULT_TIMEOUT, type Fault, lastPid, observe, prepare } from "./observe.ts";
 import type { LogSignals } from "./results.ts";

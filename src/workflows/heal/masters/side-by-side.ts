@@ -1,4 +1,4 @@
-import type { Boundary } from "./boundaries.ts";
+import { asNew, type Boundary } from "./boundaries.ts";
 import { record } from "./capture.ts";
 import { judge, judgeRun, unchecked } from "./compare.ts";
 import { explain, whyHollow } from "./evidence.ts";
@@ -18,7 +18,6 @@ export async function sideBySide(
   amongMany: boolean,
   othersShow = false,
 ): Promise<Comparison[]> {
-  const modern = (boundary: Boundary) => ({ ...boundary, command: boundary.new_command ?? boundary.command });
   const blame = (side: string, result: Comparison) => ({
     ...result,
     diff: result.diff.replace(/^(When it was run again: )?It\b/, `$1The ${side} command`),
@@ -27,9 +26,9 @@ export async function sideBySide(
     boundaries.map(async (boundary) => {
       const before = await session.run(boundary);
       if ("fault" in before) return { boundary, result: blame("old", unchecked(boundary.id, explain(before))) };
-      const after = await session.run(modern(boundary));
+      const after = await session.run(asNew(boundary));
       if ("fault" in after) return { boundary, result: blame("new", unchecked(boundary.id, explain(after))) };
-      const result = judgeRun(project, modern(boundary), masterOf(boundary, project, [], [before]), after, after);
+      const result = judgeRun(project, asNew(boundary), masterOf(boundary, project, [], [before]), after, after);
       return { boundary, result, hollow: whyHollow(boundary, before, "flags"), exit: before.compared.exit };
     }),
   );
@@ -43,7 +42,7 @@ export async function sideBySide(
       const master = masters.get(boundary.id);
       if (master && "reason" in master) return blame("old", unchecked(boundary.id, master.reason));
       const isSettled = !master || master.masks.length === 0;
-      const judged = isSettled ? quick : blame("new", await judge(session, project, modern(boundary), master));
+      const judged = isSettled ? quick : blame("new", await judge(session, project, asNew(boundary), master));
       const result = {
         ...judged,
         notes: [...(master?.masks ?? []).map((mask) => `Masked in ${describeMask(mask)}`), ...judged.notes],

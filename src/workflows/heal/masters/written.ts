@@ -1,7 +1,7 @@
 import { lstatSync, readFileSync, readlinkSync } from "node:fs";
 import picomatch from "picomatch";
+import { sha256 } from "../../../data/digest.ts";
 import { MAX_OUTPUT_MB } from "../../../exec/group.ts";
-import { sha256 } from "../../../runner/disk.ts";
 import type { Boundary } from "./boundaries.ts";
 import { type Channels, contentOf, FILE } from "./content.ts";
 import type { Sandbox } from "./scratch.ts";

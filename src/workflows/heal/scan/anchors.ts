@@ -1,6 +1,6 @@
+import { sha256 } from "../../../data/digest.ts";
+import { groupBy } from "../../../data/lists.ts";
 import type { Anchor } from "../../../generated/heal/friction-map.ts";
-import { sha256 } from "../../../runner/disk.ts";
-import { groupBy } from "../lists.ts";
 import { linesIn, type Text } from "./source.ts";
 
 export interface Place {

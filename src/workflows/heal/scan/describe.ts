@@ -1,7 +1,7 @@
+import { groupBy } from "../../../data/lists.ts";
 import type { CodeMap } from "../../../generated/heal/code-map.ts";
 import type { Friction } from "../../../generated/heal/friction-map.ts";
-import { counted, plain } from "../../../report/text.ts";
-import { groupBy, some } from "../lists.ts";
+import { counted, listed, plain } from "../../../report/text.ts";
 
 export const LANGUAGES = "COBOL, Fortran, C, Java, PHP, Python or JavaScript";
 
@@ -22,7 +22,7 @@ export function summaryOf(frictions: Friction[], { files }: CodeMap) {
 export function describeScan(frictions: Friction[], map: CodeMap, top: number): string {
   const { files, lines, kinds } = summaryOf(frictions, map);
   const { dependencies, history, knowledge, left_out } = map;
-  const named = (label: string, items: string[]) => (items.length > 0 ? [plain(`${label}: ${some(items)}`)] : []);
+  const named = (label: string, items: string[]) => (items.length > 0 ? [plain(`${label}: ${listed(items)}`)] : []);
   const leftOut = named(
     "Left out",
     left_out.map(({ path, as }) => `${path} (${as.replaceAll("_", " ")})`),

@@ -1,5 +1,5 @@
-import { plain } from "../../../report/text.ts";
-import { hasSecretShape } from "../../../terraform/secrets/patterns.ts";
+import { plain, shortened } from "../../../report/text.ts";
+import { hasSecretShape } from "../../../secrets/shapes.ts";
 import { linesIn, squeezed, type Text } from "./source.ts";
 
 const WIDTH = 140;
@@ -16,7 +16,7 @@ export function maySpillSecret(text: string): boolean {
 /** Free text, such as a comment or a program's message, as one short line that is safe to keep. */
 export function safeText(text: string, width = WIDTH): string {
   const line = squeezed(text.slice(0, 4 * width));
-  return maySpillSecret(line) ? WITHHELD : shortened(line, width);
+  return maySpillSecret(line) ? WITHHELD : kept(line, width);
 }
 
 /**
@@ -29,10 +29,10 @@ export function safeCode(source: Text, first: number, last: number, withStrings 
   if (isRisky && source.language === undefined) return WITHHELD;
   const [bare, code] = [read(source.bare), read(source.code)];
   const shape = code.replace(/ +/g, (gap, at: number) => (bare.slice(at, at + gap.length).trim() === "" ? gap : "…"));
-  return shortened(squeezed(isRisky ? shape.replace(/\b\d{3,}\b/g, "…") : withStrings ? bare : shape), WIDTH);
+  return kept(squeezed(isRisky ? shape.replace(/\b\d{3,}\b/g, "…") : withStrings ? bare : shape), WIDTH);
 }
 
-function shortened(line: string, width: number): string {
+function kept(line: string, width: number): string {
   // The copy lets go of the file's text, which a slice would keep in memory.
-  return plain(Buffer.from(line.length > width ? `${line.slice(0, width - 1)}…` : line).toString());
+  return plain(Buffer.from(shortened(line, width)).toString());
 }

@@ -1,5 +1,5 @@
+import { groupBy } from "../../../data/lists.ts";
 import type { CodeMap, PinchPoint } from "../../../generated/heal/code-map.ts";
-import { groupBy } from "../lists.ts";
 import type { References } from "./references.ts";
 
 type Edges = CodeMap["dependencies"]["edges"];

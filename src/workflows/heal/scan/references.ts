@@ -66,7 +66,7 @@ const NAMING: Record<Language, Naming> = {
     defines: [],
     uses: [
       { pattern: /\bfrom[ \t]+\.*([\w.]*[ \t]+import[ \t]+[\w, ]+)/g, names: fromImport },
-      { pattern: /^[ \t]*import[ \t]+([\w., ]+)/gm, names: listed },
+      { pattern: /^[ \t]*import[ \t]+([\w., ]+)/gm, names: namesIn },
     ],
     ofFile(path) {
       const parts = path.replace(/(\/__init__)?\.\w+$/, "").split("/");
@@ -101,11 +101,11 @@ export function referencesIn(source: Source): References {
   return { path: source.path, defines: [...defined], uses: [...used.values()] };
 }
 
-function listed(written: string): string[] {
+function namesIn(written: string): string[] {
   return written.split(",").map((name) => name.trim().split(" ")[0] ?? "");
 }
 
 function fromImport(written: string): string[] {
   const [module = "", names = ""] = written.split(/[ \t]+import[ \t]+/);
-  return module === "" ? listed(names) : [module, ...listed(names).map((name) => `${module}.${name}`)];
+  return module === "" ? namesIn(names) : [module, ...namesIn(names).map((name) => `${module}.${name}`)];
 }

@@ -1,6 +1,6 @@
+import { sha256 } from "../../../data/digest.ts";
 import type { Candidate, CodeMap, SourceFile } from "../../../generated/heal/code-map.ts";
 import type { Anchor, Friction } from "../../../generated/heal/friction-map.ts";
-import { sha256 } from "../../../runner/disk.ts";
 import { timestamp } from "../../../runner/status.ts";
 import { indexOf } from "./anchors.ts";
 import { remarksIn } from "./comments.ts";

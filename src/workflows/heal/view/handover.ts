@@ -1,8 +1,7 @@
-import { plain } from "../../../report/text.ts";
+import { listed, plain } from "../../../report/text.ts";
 import type { Context } from "../../../runner/workflow.ts";
 import { lastCheckpoint } from "../checkpoints.ts";
 import { healthOf } from "../health.ts";
-import { some } from "../lists.ts";
 import { stateOf } from "../state.ts";
 import { frictionLine, measuredLine } from "./card.ts";
 import { scoreLine } from "./score.ts";
@@ -18,13 +17,13 @@ export function handover(context: Context): string | undefined {
   const findings = measured?.phase === context.phase ? (measured.findings ?? []) : [];
   const unknown = state.frictions.filter(({ classification, removed }) => classification === "unknown" && !removed);
   const lines = [
-    `Components: ${some(
+    `Components: ${listed(
       state.progress.components.map(({ name, phase }) => `${name} (${phase.replaceAll("_", " ")})`),
       20,
     )}`,
     frictionLine(state),
     ...(unknown.length > 0
-      ? [`Unknown, by rank: ${some(unknown.map(({ id, location }) => `${id} at ${location}`))}`]
+      ? [`Unknown, by rank: ${listed(unknown.map(({ id, location }) => `${id} at ${location}`))}`]
       : []),
     ...(measured?.measurement
       ? [`Measured in ${measured.phase}, at ${measured.timestamp}. ${measuredLine(measured.measurement)}`]

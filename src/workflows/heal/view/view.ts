@@ -1,12 +1,12 @@
 import { join } from "node:path";
 import { readText } from "../../../project/text.ts";
 import { STATUS_FILE } from "../../../project/walk.ts";
-import { counted } from "../../../report/text.ts";
+import { counted, listed } from "../../../report/text.ts";
 import type { Block, Section, Verdict, View } from "../../../report/view.ts";
 import type { Context } from "../../../runner/workflow.ts";
 import { ownerIn, programsIn, UNASSIGNED } from "../components.ts";
-import { type Health, healthOf, holds, uncoveredPaths, WEIGHTS } from "../health.ts";
-import { some } from "../lists.ts";
+import { type Health, healthOf, uncoveredPaths, WEIGHTS } from "../health.ts";
+import { passes } from "../masters/results.ts";
 import { REVIEW } from "../names.ts";
 import { type State, stateOf } from "../state.ts";
 import { frictionLine, measuredLine } from "./card.ts";
@@ -45,7 +45,7 @@ export function viewOf(state: State): View {
 function verdictOf(state: State, health: Health): Verdict {
   const { latest, passed, frictions } = state;
   const boundaries = latest?.boundaries ?? [];
-  const broken = boundaries.filter((result) => !holds(result)).length;
+  const broken = boundaries.filter((result) => !passes(result)).length;
   const changed = boundaries.filter(({ approved }) => approved !== undefined).length;
   const failing = latest?.suites.flatMap(({ failed }) => failed).length ?? 0;
   const all = counted(boundaries.length, "boundary", "boundaries");
@@ -87,20 +87,20 @@ function limits(state: State): string[] {
     "A golden master shows the same behaviour for the inputs that it was given, and for no others.",
     "The scan matches patterns. It misses some frictions, and reports some that are none.",
     ...(latest && !latest.warnings ? ["No linter ran, so static warnings are unmeasured."] : []),
-    ...(uncovered.length > 0 ? [`Critical paths that no boundary or test covers: ${some(uncovered, 20)}.`] : []),
-    ...(unassigned.length > 0 ? [`In no component, and so not healed: ${some(unassigned, 10)}.`] : []),
+    ...(uncovered.length > 0 ? [`Critical paths that no boundary or test covers: ${listed(uncovered, 20)}.`] : []),
+    ...(unassigned.length > 0 ? [`In no component, and so not healed: ${listed(unassigned, 10)}.`] : []),
     ...plan.components.flatMap(({ name, left_because }) =>
       left_because ? [`${name} is out of scope: ${left_because}`] : [],
     ),
     ...(map?.left_out.length
       ? [
-          `Not scanned: ${some(
+          `Not scanned: ${listed(
             map.left_out.map(({ path }) => path),
             10,
           )}.`,
         ]
       : []),
-    ...(missing.length > 0 ? [`Called or copied, and not in the project: ${some(missing, 10)}.`] : []),
+    ...(missing.length > 0 ? [`Called or copied, and not in the project: ${listed(missing, 10)}.`] : []),
     ...(map?.history.unavailable ? [`There is no history, because ${map.history.unavailable}.`] : []),
   ];
 }

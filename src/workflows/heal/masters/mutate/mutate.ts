@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { limitFunction } from "p-limit";
 import type { Baseline, Master } from "../baseline.ts";
-import type { Boundary } from "../boundaries.ts";
+import { asOld, type Boundary } from "../boundaries.ts";
 import { compare, judge } from "../compare.ts";
 import { DEFAULT_TIMEOUT } from "../observe.ts";
 import { draw } from "../random.ts";
@@ -44,7 +44,7 @@ export async function mutate({
   ...source
 }: MutateOptions): Promise<Mutation> {
   const deadline = Date.now() + budgetSeconds * 1000;
-  const boundaries = given.map(({ new_command: _, ...old }) => old);
+  const boundaries = given.map(asOld);
   const control = await compare({ ...source, boundaries, baseline });
   const failing = control.filter(({ verdict }) => verdict !== "same");
   if (failing.length > 0) return { failing, unreached: [], mutants: [] };

@@ -1,5 +1,6 @@
+import { escapeRegExp } from "../../../../data/strings.ts";
 import type { Boundary } from "../boundaries.ts";
-import { CLOSE, escapeRegExp, OPEN } from "../content.ts";
+import { CLOSE, OPEN } from "../content.ts";
 import type { Run } from "../session.ts";
 import { type Clock, clockReader, formatsIn, guessAhead, isUnmistakable, patternOf } from "./clock.ts";
 import {

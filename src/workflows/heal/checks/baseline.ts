@@ -1,0 +1,59 @@
+import { join } from "node:path";
+import { InputError } from "../../../project/input-error.ts";
+import { readText } from "../../../project/text.ts";
+import { isFile } from "../../../project/walk.ts";
+import type { Problem } from "../../../runner/failure.ts";
+import { JOURNAL_FILE } from "../../../runner/run.ts";
+import type { Context } from "../../../runner/workflow.ts";
+import { type Baseline, readBaseline } from "../masters/baseline.ts";
+import { BASELINE, BASELINE_FOLDER, BOUNDARIES } from "../names.ts";
+import { type Gate, unlessApproved, unlessOverridden } from "./gate.ts";
+
+/** The journal entry of a baseline that has passed archaeology's gate. */
+export const SEALED = "baseline_sealed";
+export const ADD_BOUNDARY = 'heal add "<id>" --command "<command>"';
+export const RECAPTURE = 'heal capture --replace "<why>"';
+
+export function baselineIsSealed(gate: Gate): Problem[] {
+  const { context, state, measurement } = gate;
+  const isOpen = context.phase === "archaeology";
+  const fix = (command: string) => (isOpen ? command : "begin archaeology --confirm");
+  const sealedBefore = isOpen ? lastSeal(context.runDir) : undefined;
+  if (!context.has(BASELINE)) {
+    if (state.boundaries.length === 0) return isOpen ? withoutBoundaries(gate, sealedBefore) : [];
+    return [{ file: BASELINE, reason: "missing", message: "Nothing has been captured.", fix: fix("heal capture") }];
+  }
+  try {
+    gate.baseline = baselineOf(context);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return [{ file: error.file ?? BASELINE, message: error.message, fix: fix(RECAPTURE) }];
+  }
+  const { seal, replaced } = gate.baseline;
+  measurement.baseline = seal;
+  if (sealedBefore === undefined || sealedBefore === seal) return [];
+  const about = `a new baseline in place of the one that was sealed, which makes any change since then the norm (the reason given: ${replaced.at(-1)?.reason ?? "none"})`;
+  return unlessApproved(gate, "baseline", [sealedBefore, seal], about);
+}
+
+export function baselineOf({ runDir }: Context): Baseline {
+  return readBaseline(join(runDir, BASELINE_FOLDER), BASELINE_FOLDER);
+}
+
+function withoutBoundaries(gate: Gate, sealedBefore: string | undefined): Problem[] {
+  const although = sealedBefore ? ", although a baseline was once sealed" : "";
+  const about = `going on with no boundary, so that nothing compares the program's output${although}`;
+  return unlessOverridden(gate, "no-boundaries", sealedBefore, about, {
+    file: BOUNDARIES,
+    reason: "missing",
+    message: "List where the program's behaviour can be seen from outside.",
+    fix: ADD_BOUNDARY,
+  });
+}
+
+/** From the journal, which a reset leaves alone. */
+function lastSeal(runDir: string): string | undefined {
+  const path = join(runDir, JOURNAL_FILE);
+  const journal = isFile(path) ? readText(path) : "";
+  return [...journal.matchAll(new RegExp(`"event":"${SEALED}","seal":"(\\w+)"`, "g"))].at(-1)?.[1];
+}
