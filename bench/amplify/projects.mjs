@@ -145,7 +145,7 @@ export const FAULTS = [
     "social-login",
     "refactor",
     "issues/14902",
-    (files) => Object.assign(authSettings(files), { authProvidersUserPool: ["Google"] }),
+    (files) => Object.assign(authSettings(files), { hostedUI: undefined, authProvidersUserPool: ["Google"] }),
   ],
 ];
 

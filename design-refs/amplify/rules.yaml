@@ -506,7 +506,7 @@ gen1-config-import:
   when: after-generate
   task: Load amplify_outputs.json in the frontend
   problem: Gen2 does not write this configuration file.
-  fix: Import amplify_outputs.json in its place, and adapt any code that reads its keys.
+  fix: Load amplify_outputs.json in its place, or in Flutter amplify_outputs.dart, and adapt any code that reads its keys.
   link: https://docs.amplify.aws/react/start/migrate-to-gen2/migrate-existing-app/#step-4-post-generate
 
 unsupported-hosting:

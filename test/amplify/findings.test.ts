@@ -51,7 +51,8 @@ const SIGNALS = [
   ],
   ["a name that no folder can have", (files) => add(files, `geo/${"m".repeat(300)}\0`, "Map"), ""],
   ["an empty schema", schema("\n"), "unreadable-file"],
-  ["admin queries", auth({ adminQueries: true }), "admin-queries"],
+  ["admin queries that were answered for, and whose API is gone", auth({ adminQueries: true }), ""],
+  ["providers left over from a hosted UI", auth({ authProvidersUserPool: ["Google"] }), ""],
   ["a user pool alone", auth({ authSelections: "userPoolOnly" }), "user-pool-only"],
   ["add-to-group", auth({ triggers: { PostConfirmation: ["add-to-group"] } }), "add-to-group-trigger auth-triggers"],
   [
@@ -220,6 +221,9 @@ const SIGNALS = [
     both(manifest({ devDependencies: { typescript: "^4.9.5" } }), file(".nvmrc", "v18.20.0\n")),
     "old-toolchain old-toolchain",
   ],
+  ["a version among comments", file(".nvmrc", "# For the build\r\n\r\n18 # LTS\r\n"), "old-toolchain"],
+  ["an Xcode project", file("App.xcodeproj/project.pbxproj", "path = awsconfiguration.json;"), "gen1-config-import"],
+  ["a Flutter app", file("lib/main.dart", "import 'amplifyconfiguration.dart';"), "gen1-config-import"],
   ["aws-exports", file("src/main.js", 'const config = require("./aws-exports").default;'), "gen1-config-import"],
 ];
 

@@ -78,7 +78,7 @@ export function postRefactor() {
       modelNameToTableNameMapping: { Note: "Note-abc-prod" },
     },
   ],
-  schema: "type Note @model { id: ID! }",
+  schema: "type Note @model @auth(rules: [{ allow: owner }]) { id: ID! }",
 });
 `,
   "amplify/function/digest/resource.ts": `export const digest = defineFunction({

@@ -1,4 +1,5 @@
-import type { Assessment } from "../../generated/amplify/assessment.ts";
+import type { Assessment, Parts } from "../../generated/amplify/assessment.ts";
+import { listed } from "../../report/text.ts";
 import { artifactProblems } from "../../runner/artifacts.ts";
 import { contextFor } from "../../runner/context.ts";
 import { Refusal, UsageError } from "../../runner/failure.ts";
@@ -41,8 +42,10 @@ export const manual: Handler = (input, io) =>
     what: "assessed item",
     among: ({ resources }) =>
       resources.flatMap((resource) => {
-        const { models = [], groups = [], secrets = [] } = input.data ? {} : resource.parts;
-        return [idOf(resource), ...[...models, ...groups, ...secrets].map((part) => `${idOf(resource)}/${part}`)];
+        const parts: Parts = input.data ? {} : resource.parts;
+        const { models = [], groups = [], secrets = [], features = [], directives = {} } = parts;
+        const names = [...models, ...groups, ...secrets, ...features, ...Object.keys(directives)];
+        return [idOf(resource), ...names.map((name) => `${idOf(resource)}/${name}`)];
       }),
     next: input.data ? "done refactor" : "done generate",
   });
@@ -54,10 +57,9 @@ function record(input: Input, io: Io, { phase: name, section, ...exception }: Ex
       if (!reasons.delete(exception.name)) throw new UsageError(`Nothing is recorded for ${exception.name}.`);
     } else {
       const known = exception.among(assessmentOf(run));
-      const shown = known.slice(0, SHOWN_NAMES).join(", ") + (known.length > SHOWN_NAMES ? ", …" : "");
       if (!known.includes(exception.name))
         throw new UsageError(
-          `There is no ${exception.what} "${exception.name}". ${known.length > 0 ? `Name one of: ${shown}.` : "There is none."}`,
+          `There is no ${exception.what} "${exception.name}". ${known.length > 0 ? `Name one of: ${listed(known, SHOWN_NAMES)}.` : "There is none."}`,
         );
       if (!PROSE.test(String(input.reason ?? ""))) throw new UsageError("It needs a real --reason.");
       reasons.set(exception.name, input.reason);

@@ -27,7 +27,7 @@ const commands: Command[] = [
   {
     name: "amplify manual",
     tool: "writes",
-    summary: "List a resource, or one of its models, groups or secrets, as work done outside the Gen2 code",
+    summary: "List a resource, or a part of one that the generate gate names, as work done outside the Gen2 code",
     args: ["<item>"],
     options: [
       { flag: "--data", help: "it is the resource's data that is moved by hand" },

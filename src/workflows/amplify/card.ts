@@ -1,6 +1,7 @@
 import { counted, plain } from "../../report/text.ts";
 import type { Context } from "../../runner/workflow.ts";
 import { read, reasons } from "./artifacts.ts";
+import { predatesFeatures } from "./features.ts";
 import { howGiven, PHASES, recordOf } from "./record.ts";
 import { heading, summaryOf, verdictOf } from "./render/matrix.ts";
 import { todoLines } from "./render/text.ts";
@@ -22,7 +23,10 @@ const SUMMARIES: Record<string, (context: Context) => string[]> = {
     const { code } = read(context, "generate.json");
     const manual = [...reasons(context, "manual_code")].map(([item, reason]) => `Manual work: ${item} (${reason})`);
     const checked = "the assessed resources, table mappings, per-user storage rules and secrets";
-    return [`Checked on disk: on ${code?.branch}, ${checked}.`, ...manual];
+    const features = predatesFeatures(read(context, "assessment.json"))
+      ? "Triggers, providers, schedules and @auth rules were not checked: the assessment is older than those checks."
+      : "So were Gen1's triggers, providers, schedules and schema directives.";
+    return [`Checked on disk: on ${code?.branch}, ${checked}. ${features}`, ...manual];
   },
   refactor(context) {
     const { code, moves } = read(context, "refactor.json");

@@ -1,6 +1,6 @@
 import type { Finding } from "../../generated/amplify/assessment.ts";
 import type { Gen2Code } from "../../generated/amplify/generate.ts";
-import { counted } from "../../report/text.ts";
+import { counted, listed } from "../../report/text.ts";
 import type { Context } from "../../runner/workflow.ts";
 import { read, reasons } from "./artifacts.ts";
 
@@ -44,7 +44,7 @@ export function locked(context: Context): Confirmation {
 export function tested(context: Context): Confirmation {
   const { code } = read(context, "generate.json");
   const manual = [...reasons(context, "manual_code")];
-  const lacking = manual.length > 0 ? `, without ${listed(manual)}` : "";
+  const lacking = manual.length > 0 ? `, without ${withReasons(manual)}` : "";
   return {
     id: "gen2-tested",
     subject: { code, manual },
@@ -55,7 +55,7 @@ export function tested(context: Context): Confirmation {
 export function refactored(context: Context): Confirmation {
   const manual = [...reasons(context, "manual_data")];
   const undone = (read(context, "refactor.json").moves ?? []).filter((move) => move.also_rolled_back);
-  const byHand = manual.length > 0 ? `, with the data of ${listed(manual)} moved by hand` : "";
+  const byHand = manual.length > 0 ? `, with the data of ${withReasons(manual)} moved by hand` : "";
   const again = undone.length > 0 ? `, after the rollback of ${undone.map(({ resource }) => resource).join(", ")}` : "";
   return {
     id: "refactored",
@@ -110,15 +110,16 @@ function environment(context: Context): string {
   return env === null ? `${app}'s environment` : `${app} (env: ${env})`;
 }
 
-function listed(manual: [string, string][]): string {
+function withReasons(manual: [string, string][]): string {
   return manual.map(([item, reason]) => `${item} (${reason})`).join(", ");
 }
 
 function toReview(code: Gen2Code | null): string {
   const count = (what: string) => (code?.to_review ?? []).filter((item) => item.what === what).length;
   const left = [
-    ...(count("commonjs") > 0 ? [counted(count("commonjs"), "CommonJS handler")] : []),
-    ...(count("placeholder") > 0 ? [`${counted(count("placeholder"), "file")} with a <gen1-…> placeholder`] : []),
-  ];
-  return left.length > 0 ? `, though it still has ${left.join(" and ")} (to_review in generate.json)` : "";
+    count("commonjs") > 0 && counted(count("commonjs"), "CommonJS handler"),
+    count("placeholder") > 0 && `${counted(count("placeholder"), "file")} with a <gen1-…> placeholder`,
+    count("built_schema") > 0 && "an a.schema() whose rules and indexes were not compared with Gen1's",
+  ].filter((item) => item !== false);
+  return left.length > 0 ? `, though it still has ${listed(left)} (to_review in generate.json)` : "";
 }

@@ -3,8 +3,9 @@ import { InputError } from "../../project/input-error.ts";
 import { RUNS_FOLDER } from "../../project/walk.ts";
 
 const TIMEOUT_SECONDS = 120;
+const RUNS = `:(top,exclude,glob)**/${RUNS_FOLDER}/**`;
 
-export interface Checkout {
+interface Checkout {
   /** Null outside a repository, and on a detached HEAD. */
   branch: string | null;
   /** Relative to the top of the repository. */
@@ -16,12 +17,23 @@ export async function checkoutOf(folder: string, paths: string[] = [":/"]): Prom
   const head = await git(folder, ["symbolic-ref", "--quiet", "--short", "HEAD"]);
   if (head.notFound) throw new InputError("git is not on the PATH, and the migration needs it.");
   if (head.fault) return { branch: null, uncommitted: [] };
-  const flags = ["--porcelain", "-z", "--no-renames", "--untracked-files=normal", "--ignore-submodules=all"];
-  const runs = `:(top,exclude,glob)**/${RUNS_FOLDER}/**`;
-  const status = await git(folder, [...(await withoutFilters(folder)), "status", ...flags, "--", ...paths, runs]);
+  const uncommitted = await changes(folder, ["--untracked-files=normal", "--", ...paths, RUNS]);
+  return { branch: head.stdout.trim(), uncommitted };
+}
+
+/** Those of the files that are not in the commit as they are on disk, ignored ones included. */
+export function uncommittedAmong(folder: string, files: string[]): Promise<string[]> {
+  return changes(folder, ["--untracked-files=all", "--ignored", "--", ...files.map((file) => `:(literal)${file}`)]);
+}
+
+async function changes(folder: string, args: string[]): Promise<string[]> {
+  const flags = ["--porcelain", "-z", "--no-renames", "--ignore-submodules=all"];
+  const status = await git(folder, [...(await withoutFilters(folder)), "status", ...flags, ...args]);
   if (status.fault) throw new InputError(`git status ${status.fault}. Run it yourself to see why.`);
-  const uncommitted = status.stdout.split("\0").flatMap((entry) => entry.slice(3) || []);
-  return { branch: head.stdout.trim(), uncommitted: uncommitted.sort() };
+  return status.stdout
+    .split("\0")
+    .flatMap((entry) => entry.slice(3) || [])
+    .sort();
 }
 
 /** A repository's own settings can name programs for git to run. None of them is run. */

@@ -1,12 +1,9 @@
-import type { AssessedResource, Assessment, Parts } from "../../../generated/amplify/assessment.ts";
+import type { AssessedResource, Assessment } from "../../../generated/amplify/assessment.ts";
 import type { App } from "../gen1/app.ts";
-import { textAt, textsAt } from "../gen1/document.ts";
-import type { Resource } from "../gen1/resource.ts";
-import { tablesOf } from "../gen1/schema.ts";
-import { answersOf, functionSettings, groupsOf, perUserAccess } from "../gen1/settings.ts";
 import { idOf, SUPPORT } from "../tables.ts";
 import { findingsFrom, PROJECT, tasksFrom } from "./findings.ts";
 import { assessGenerate } from "./generate.ts";
+import { partsOf } from "./parts.ts";
 import { assessRefactor, dataOf } from "./refactor.ts";
 import { type Signal, signal } from "./signal.ts";
 import { dependenciesOf, dependencySignals, graphOf } from "./signals/dependencies.ts";
@@ -68,20 +65,5 @@ export function evaluate(app: App, otherProjects: string[]): Assessment {
     findings,
     todo: tasksFrom(findings),
     warnings: app.warnings,
-  };
-}
-
-function partsOf(resource: Resource): Parts {
-  const lists = {
-    groups: groupsOf(resource),
-    secrets: textsAt(functionSettings(resource)?.data, "secretNames"),
-  };
-  const table = resource.kind === "storage:DynamoDB" ? textAt(answersOf(resource).data, "tableName") : undefined;
-  return {
-    // An API whose schema was not read has no list, rather than an empty one.
-    ...(resource.schema.length > 0 && { models: tablesOf(resource.schema) }),
-    ...Object.fromEntries(Object.entries(lists).filter(([, names]) => names.length > 0)),
-    ...(table && { table }),
-    ...(perUserAccess(resource) && { per_user_files: true }),
   };
 }

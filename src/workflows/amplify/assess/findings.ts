@@ -1,3 +1,4 @@
+import { groupBy } from "../../../data/lists.ts";
 import type { Finding, Step, Task } from "../../../generated/amplify/assessment.ts";
 import { RULES } from "../tables.ts";
 import type { Signal } from "./signal.ts";
@@ -55,12 +56,7 @@ export function tasksFrom(findings: Finding[]): Task[] {
 }
 
 export function byRule(findings: Finding[]): [first: Finding, all: Finding[]][] {
-  const groups = new Map<string, [Finding, Finding[]]>();
-  for (const finding of findings) {
-    if (!groups.has(finding.rule)) groups.set(finding.rule, [finding, []]);
-    groups.get(finding.rule)?.[1].push(finding);
-  }
-  return [...groups.values()];
+  return [...groupBy(findings, ({ rule }) => rule).values()].map((all) => [all[0] as Finding, all]);
 }
 
 function rank(severity: Finding["severity"]): number {

@@ -1,5 +1,6 @@
+import { listAt, valueAt } from "../../../data/values.ts";
 import type { App } from "../gen1/app.ts";
-import { listAt, type Place, valueAt } from "../gen1/document.ts";
+import type { Place } from "../gen1/document.ts";
 import { type Resource, UNIDENTIFIED } from "../gen1/resource.ts";
 import { conflictResolution, runtimeOf, transformerOf } from "../gen1/settings.ts";
 import { serviceOf } from "../tables.ts";

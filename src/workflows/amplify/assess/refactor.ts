@@ -1,5 +1,6 @@
+import { entriesAt, textAt } from "../../../data/values.ts";
 import type { Data } from "../../../generated/amplify/assessment.ts";
-import { entriesAt, type Place, textAt } from "../gen1/document.ts";
+import type { Place } from "../gen1/document.ts";
 import { type Resource, UNIDENTIFIED } from "../gen1/resource.ts";
 import { conflictResolution } from "../gen1/settings.ts";
 import { serviceOf, TYPES } from "../tables.ts";

@@ -1,9 +1,10 @@
+import { digestOf } from "../../../data/digest.ts";
 import type { Assessment } from "../../../generated/amplify/assessment.ts";
-import { digestOf } from "../../../runner/disk.ts";
 import type { Problem } from "../../../runner/failure.ts";
 import type { CheckContext } from "../../../runner/workflow.ts";
 import { read, reasons } from "../artifacts.ts";
 import { waiverOf } from "../confirmations.ts";
+import { predatesFeatures } from "../features.ts";
 import { idOf } from "../tables.ts";
 
 const FILE = "assessment.json";
@@ -16,9 +17,9 @@ export async function assessmentMatchesProject(context: CheckContext): Promise<P
   // A project with no project-config.json is named after its folder, which a clone may rename.
   const keys = (Object.keys(now) as (keyof Assessment)[]).filter((key) => key !== "app");
   const changed = keys.filter((key) => digestOf(written[key]) !== digestOf(now[key]));
-  const hasSameVerdicts = digestOf(verdictsOf(written)) === digestOf(verdictsOf(now));
   // A run from an earlier release keeps its findings, though today's rules may find more.
-  const differing = context.isClaim && hasSameVerdicts ? [] : changed;
+  const mayBeOlder = context.isVouchedFor() || (context.isClaim && !predatesFeatures(written));
+  const differing = mayBeOlder && hasSameVerdicts(written, now) ? [] : changed;
   return differing.map((key) => ({
     file: FILE,
     path: [key],
@@ -27,13 +28,16 @@ export async function assessmentMatchesProject(context: CheckContext): Promise<P
 }
 
 /** What the migration rests on, without the places, which differ between amplify-meta.json and backend-config.json. */
-export function verdictsOf({ resources }: Assessment): Record<string, unknown> {
-  return Object.fromEntries(
-    resources.map((resource) => [
-      idOf(resource),
-      [resource.service, resource.generate.supported, resource.refactor.supported, resource.parts],
-    ]),
-  );
+export function hasSameVerdicts(written: Assessment, now: Assessment): boolean {
+  const unrecorded = predatesFeatures(written) && { features: undefined, directives: undefined };
+  const verdictsOf = ({ resources }: Assessment) =>
+    Object.fromEntries(
+      resources.map(({ service, generate, refactor, parts, ...named }) => [
+        idOf(named),
+        [service, generate.supported, refactor.supported, { ...parts, ...unrecorded }],
+      ]),
+    );
+  return digestOf(verdictsOf(written)) === digestOf(verdictsOf(now));
 }
 
 export function verdictFollowsResources(context: CheckContext): Problem[] {

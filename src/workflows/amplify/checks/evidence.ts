@@ -1,3 +1,4 @@
+import { listed } from "../../../report/text.ts";
 import type { Problem } from "../../../runner/failure.ts";
 import type { CheckContext } from "../../../runner/workflow.ts";
 import type { Confirmation } from "../confirmations.ts";
@@ -5,7 +6,7 @@ import type { Confirmation } from "../confirmations.ts";
 const SHOWN_FILES = 5;
 
 /** What the checkout says now. Undefined when another branch is checked out, which says nothing either way. */
-export type Inspect = () => Promise<Problem[] | undefined>;
+type Inspect = () => Promise<Problem[] | undefined>;
 
 /**
  * Asks for a confirmation, but only while the evidence is sound and matches the checkout. The confirmation covers that
@@ -48,7 +49,6 @@ export function checkoutFaults(
           "The project is not on a branch of a git repository, and the migration needs one for Gen1 and one for Gen2. Check one out.",
       },
     ];
-  const more = uncommitted.length > SHOWN_FILES ? ` and ${uncommitted.length - SHOWN_FILES} more` : "";
-  const message = `${why} Commit or discard the changes to ${uncommitted.slice(0, SHOWN_FILES).join(", ")}${more}.`;
+  const message = `${why} Commit or discard the changes to ${listed(uncommitted, SHOWN_FILES)}.`;
   return uncommitted.length > 0 ? [{ file, path: path("uncommitted"), message }] : [];
 }

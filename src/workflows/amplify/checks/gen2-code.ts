@@ -1,7 +1,15 @@
 import type { AssessedResource, Assessment } from "../../../generated/amplify/assessment.ts";
 import type { Gen2Code, Place } from "../../../generated/amplify/generate.ts";
 import type { Problem } from "../../../runner/failure.ts";
+import { FEATURES, parseFeature } from "../features.ts";
 import { idOf } from "../tables.ts";
+
+const BROKEN: Record<NonNullable<Gen2Code["broken"]>[number]["what"], string> = {
+  lost_import: "The file that this imports is not there.",
+  no_handler_file: "The function's handler file is not there.",
+  no_handler_export: "The function's file exports no `handler`.",
+  uncalled_escape_hatches: "Nothing calls this applyEscapeHatches(), so the Gen1 settings in it would be lost.",
+};
 
 /** What must hold of the Gen2 code at every deployment. `manual` is what a person has agreed that it may lack. */
 export function codeFaults(assessment: Assessment, code: Gen2Code, manual: Set<string>, backend: string): Problem[] {
@@ -15,28 +23,60 @@ export function codeFaults(assessment: Assessment, code: Gen2Code, manual: Set<s
       const message = `Nothing that it deploys stands for ${id} (${resource.service}).`;
       return manual.has(id) ? [] : [{ file: backend, path: [id], reason: "missing", message }];
     }
-    const lacking = (names: string[] = []) =>
-      names.filter((name) => !defined.has(`${id}/${name}`) && !manual.has(`${id}/${name}`));
-    const about = (name: string, message: string): Problem => ({ ...at(place, message), path: [`${id}/${name}`] });
+    // A model that is left out takes its directives with it.
+    const isExcused = (part: string) => [part, typeOf(part)].some((name) => manual.has(`${id}/${name}`));
+    const lacking = dueParts(resource, (part) => defined.has(`${id}/${part}`) || isExcused(part));
     return [
-      ...lacking(resource.parts.groups).map((group) => about(group, `The user group ${group} is not defined.`)),
-      ...lacking(resource.parts.secrets).map((name) =>
-        about(name, `${id} does not bind ${name} with secret("${name}").`),
-      ),
+      ...lacking.map(([part, message]) => at(place, message, `${id}/${part}`)),
       ...tableFaults(resource, code, manual, place),
       ...(resource.service === "S3" ? scopeFaults(code, resource.parts.per_user_files === true, place) : []),
     ];
   });
   return [
     ...faults,
+    ...(code.broken ?? []).map((place) => at(place, BROKEN[place.what])),
     ...code.gen1_secret_paths.map((place) =>
       at(place, "This is the path of a Gen1 secret, where Gen2 needs secret()."),
     ),
   ];
 }
 
-export function at({ file, line }: Place, message: string): Problem {
-  return { file, path: [`${file}:${line}`], message: `Line ${line}: ${message}` };
+export function at({ file, line }: Place, message: string, field = `${file}:${line}`): Problem {
+  return { file, path: [field], message: `Line ${line}: ${message}` };
+}
+
+/** Each part of the resource that is not settled, with what to say of it. */
+function dueParts(resource: AssessedResource, isSettled: (part: string) => boolean): [string, string][] {
+  const id = idOf(resource);
+  const { groups = [], secrets = [], features = [], directives = {} } = resource.parts;
+  const due = (parts: string[], say: (part: string) => string) =>
+    parts.filter((part) => !isSettled(part)).map((part): [string, string] => [part, say(part)]);
+  const putBack = "Put it back, or list it with `amplify manual`.";
+  // Of a model that is gone, that is all there is to say.
+  const isOfLostModel = (part: string) => {
+    const model = `${typeOf(part)}@model`;
+    return part !== model && model in directives && !isSettled(model);
+  };
+  return [
+    ...due(groups, (group) => `The user group ${group} is not defined.`),
+    ...due(secrets, (name) => `${id} does not bind ${name} with secret("${name}").`),
+    ...due(features, (feature) => {
+      const { kind, name } = parseFeature(feature);
+      return `In Gen1, ${id} has ${kind ? FEATURES[kind](name) : feature}, and here it has not. ${putBack}`;
+    }),
+    ...due(
+      Object.keys(directives).filter((part) => !isOfLostModel(part)),
+      (part) => {
+        const rules = directives[part] ? ` (${directives[part]})` : "";
+        return `Gen1's schema has ${part.replace("@", " @")}${rules}, and the text given as \`schema\` has not. ${putBack}`;
+      },
+    ),
+  ];
+}
+
+/** `Note` for the directive `Note.text@auth`, and any other part as it is. */
+function typeOf(part: string): string {
+  return /^(\w+)(\.\w+)?@/.exec(part)?.[1] ?? part;
 }
 
 function tableFaults(resource: AssessedResource, code: Gen2Code, manual: Set<string>, place: Place): Problem[] {
@@ -51,17 +91,18 @@ function tableFaults(resource: AssessedResource, code: Gen2Code, manual: Set<str
       ? `branchName is ${named}`
       : "It has no migratedAmplifyGen1DynamoDbTableMappings with a branchName";
     const message = `${state}, but the code deploys as "${code.deploys_as}". Gen2 would make empty tables in place of the Gen1 ones.`;
-    return [{ ...at(code.table_mappings[0] ?? place, message), path: ["branchName"] }];
+    return [at(code.table_mappings[0] ?? place, message, "branchName")];
   }
-  const about = (model: string, message: string) => ({ ...at(mapping, message), path: [`${id}/${model}`] });
+  const mapped = new Set(mapping.models);
+  const about = (model: string, message: string) => at(mapping, `${model} ${message}`, `${id}/${model}`);
   return [
     ...models
-      .filter((model) => !mapping.models.includes(model))
-      .map((model) => about(model, `${model} is not mapped to its Gen1 table, so Gen2 would make an empty one.`)),
+      .filter((model) => !mapped.has(model))
+      .map((model) => about(model, "is not mapped to its Gen1 table, so Gen2 would make an empty one.")),
     ...(mapping.strays ?? []).map(({ model, table }) =>
       about(
         model,
-        `${model} is mapped to ${table}, which is not its table in the environment that was assessed and locked. Gen2 would read and write other data.`,
+        `is mapped to ${table}, which is not its table in the environment that was assessed and locked. Gen2 would read and write other data.`,
       ),
     ),
   ];

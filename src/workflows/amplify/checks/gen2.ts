@@ -1,17 +1,21 @@
+import { posix } from "node:path";
+import { digestOf } from "../../../data/digest.ts";
+import { groupBy } from "../../../data/lists.ts";
 import type { Assessment } from "../../../generated/amplify/assessment.ts";
 import type { Gen2Code } from "../../../generated/amplify/generate.ts";
 import type { Refactor } from "../../../generated/amplify/refactor.ts";
 import { shellWord } from "../../../report/text.ts";
-import { digestOf } from "../../../runner/disk.ts";
 import type { Problem } from "../../../runner/failure.ts";
 import type { CheckContext } from "../../../runner/workflow.ts";
 import { read, reasons } from "../artifacts.ts";
 import { redeployed, refactored, tested } from "../confirmations.ts";
-import { GEN2_BACKEND, inFolder } from "../gen1/locate.ts";
+import { GEN2_BACKEND } from "../gen1/locate.ts";
 import { generateEvidence, refactorEvidence } from "../steps/evidence.ts";
 import { idOf, serviceOf } from "../tables.ts";
 import { checkoutFaults, confirmEvidence, outOfDate } from "./evidence.ts";
 import { at, codeFaults } from "./gen2-code.ts";
+
+const OUTCOME = "or the next deployment replaces the resources that were moved";
 
 export async function gen2Tested(context: CheckContext): Promise<Problem[]> {
   const { code } = read(context, "generate.json");
@@ -95,25 +99,31 @@ function unmovedFaults(context: CheckContext, moves: Refactor["moves"]): Problem
 
 function postRefactorFaults(context: CheckContext, before: Gen2Code, code: Gen2Code): Problem[] {
   const { defined, called, calls, line } = code.post_refactor;
-  const fault = (message: string) => ({ ...at({ file: backendOf(context), line }, message), path: ["postRefactor"] });
-  const outcome = "or the next deployment replaces the resources that were moved";
+  const fault = (message: string) => at({ file: backendOf(context), line }, `${message}, ${OUTCOME}.`, "postRefactor");
   if (!defined && before.post_refactor.defined)
-    return [fault(`postRefactor() has been removed. Put it back and call it, ${outcome}.`)];
-  if (defined) {
-    const dropped = before.post_refactor.calls.filter((call) => !calls.includes(call));
-    return [
-      ...(called === "always" ? [] : [fault(`Call postRefactor() at the top level, with no condition, ${outcome}.`)]),
-      ...dropped.map((call) => fault(`postRefactor() no longer calls ${call}(). Put that back, ${outcome}.`)),
-    ];
-  }
-  const unused = [...code.pins];
-  return toBeMoved(context).flatMap((resource) => {
-    const pin = serviceOf(resource)?.pin;
-    if (pin === undefined || reasons(context, "manual_data").has(idOf(resource))) return [];
-    if (!unused.includes(pin))
-      return fault(`There is no postRefactor(), so set ${pin} to the Gen1 name of ${idOf(resource)}, ${outcome}.`);
-    unused.splice(unused.indexOf(pin), 1);
-    return [];
+    return [fault("postRefactor() has been removed. Put it back and call it")];
+  if (!defined)
+    return unpinned(context, code.pins).map(([id, pin]) =>
+      fault(`There is no postRefactor(), so set ${pin} to the Gen1 name of ${id}`),
+    );
+  const dropped = before.post_refactor.calls.filter((call) => !calls.includes(call));
+  // The first release did not look inside, and a name may have been moved to where it cannot be read.
+  const wasUnset = new Set(unpinned(context, before.pins).map(([id]) => id));
+  const unset = context.isVouchedFor() ? [] : unpinned(context, code.pins).filter(([id]) => !wasUnset.has(id));
+  return [
+    ...(called === "always" ? [] : [fault("Call postRefactor() at the top level, with no condition")]),
+    ...dropped.map((call) => fault(`postRefactor() no longer calls ${call}(). Put that back`)),
+    ...unset.map(([id, pin]) => fault(`${pin} is no longer set to the Gen1 name of ${id}. Put that back`)),
+  ];
+}
+
+/** Each moved resource for which none of the `pins` is left, with the property that should hold its name. */
+function unpinned(context: CheckContext, pins: string[]): [id: string, pin: string][] {
+  const unused = groupBy(pins, (pin) => pin);
+  const byHand = reasons(context, "manual_data");
+  return toBeMoved(context).flatMap((resource): [string, string][] => {
+    const [id, pin] = [idOf(resource), serviceOf(resource)?.pin];
+    return pin === undefined || byHand.has(id) || unused.get(pin)?.pop() ? [] : [[id, pin]];
   });
 }
 
@@ -134,5 +144,5 @@ function elsewhere(context: CheckContext, branch: string | null): Problem {
 }
 
 function backendOf(context: CheckContext): string {
-  return inFolder(read(context, "assessment.json").folder, GEN2_BACKEND);
+  return posix.join(read(context, "assessment.json").folder, GEN2_BACKEND);
 }

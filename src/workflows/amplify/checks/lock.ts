@@ -1,11 +1,11 @@
-import { digestOf } from "../../../runner/disk.ts";
+import { digestOf } from "../../../data/digest.ts";
 import type { Problem } from "../../../runner/failure.ts";
 import type { CheckContext } from "../../../runner/workflow.ts";
 import { read } from "../artifacts.ts";
 import { locked } from "../confirmations.ts";
 import { isGen1 } from "../gen1/locate.ts";
 import { lockEvidence } from "../steps/evidence.ts";
-import { verdictsOf } from "./assess.ts";
+import { hasSameVerdicts } from "./assess.ts";
 import { checkoutFaults, confirmEvidence, outOfDate } from "./evidence.ts";
 
 export function lockConfirmed(context: CheckContext): Promise<Problem[]> {
@@ -31,7 +31,7 @@ async function inspect(context: CheckContext): Promise<Problem[] | undefined> {
   // Opening this phase ended the watch on the assessment's sources, so what it found is compared here.
   const current = await (await import("../steps/assess.ts")).assessChosen(context);
   const isOtherEnv = assessment.env !== null && current.env !== null && current.env !== assessment.env;
-  if (!isOtherEnv && digestOf(verdictsOf(current)) === digestOf(verdictsOf(assessment))) return [];
+  if (!isOtherEnv && hasSameVerdicts(assessment, current)) return [];
   const message = `The project's ${isOtherEnv ? "environment is" : "resources are"} no longer what was assessed.`;
   return [{ file: "assessment.json", reason: "stale", message, fix: "begin assess --confirm" }];
 }

@@ -1,14 +1,20 @@
 import { basename, join, posix } from "node:path";
+import { entriesAt, isObject, textAt } from "../../../data/values.ts";
 import { InputError } from "../../../project/input-error.ts";
 import { isFile } from "../../../project/walk.ts";
-import { isObject } from "../../../runner/disk.ts";
-import { type Document, entriesAt, firstMatch, type Place, readDocument, readSource, textAt } from "./document.ts";
-import { CONFIG, inFolder, META, type Repository } from "./locate.ts";
+import { type Document, firstMatch, type Place, readDocument, readSource, type Source } from "./document.ts";
+import { CONFIG, META, type Repository } from "./locate.ts";
 import { noting, openBackend, type Resource, readResource } from "./resource.ts";
 
 const NOT_CATEGORIES = new Set(["providers", "parameters"]);
 const FRONTEND_SOURCE = /\.([cm]?[jt]sx?|vue|svelte)$/;
-const GEN1_CONFIG = /(from|import|require)\s*\(?\s*["'][^"'\n]*(aws-exports|amplifyconfiguration)[.\w]*["']/;
+const GEN1_CONFIG =
+  /(from|import|require)[\s(]{0,80}["'][^"'\n]{0,300}(aws-exports|amplifyconfiguration)[.\w]{0,20}["']/;
+/** Where a native app names its configuration file: Xcode's list of files, or Flutter's import. */
+const NATIVE_SOURCE = /\.(pbxproj|dart)$/;
+const NATIVE_CONFIG = /(amplify|aws)configuration\.(json|dart)/;
+
+export const MAX_RESOURCES = 5_000;
 
 /** All that is on disk about a Gen1 project. Nothing after this reads a file. */
 export interface App {
@@ -27,7 +33,7 @@ export interface App {
   flags: Document[];
   /** The package.json at the root, if there is one, and those of frontends in folders of their own. */
   manifests: Document[];
-  nvmrc: Place & { version: string };
+  nvmrc: Source | undefined;
   configImports: Place[];
   faults: InputError[];
   warnings: string[];
@@ -37,7 +43,7 @@ export async function readApp(repository: Repository, folder: string, wantedEnv?
   const { root } = repository;
   const faults: InputError[] = [];
   const optional = async (name: string) => {
-    const file = inFolder(folder, name);
+    const file = posix.join(folder, name);
     return isFile(join(root, file)) ? noting(faults, file, () => readDocument(root, file)) : undefined;
   };
   const [meta, config] = [await optional(META), await optional(CONFIG)];
@@ -56,28 +62,35 @@ export async function readApp(repository: Repository, folder: string, wantedEnv?
   const { env, environments, warnings } = chooseEnvironment(wantedEnv, { team, local, meta });
   const flags = [await optional("amplify/cli.json"), env ? await optional(`amplify/cli.${env}.json`) : undefined];
 
-  const backend = openBackend(root, inFolder(folder, "amplify/backend"));
+  const entries = entriesOf(listing);
+  if (entries.length > MAX_RESOURCES)
+    throw new InputError(`It lists over ${MAX_RESOURCES} resources, which is the limit.`, { file: listing.file });
+  const backend = openBackend(root, posix.join(folder, "amplify/backend"));
   const all: Resource[] = [];
-  for (const entry of entriesOf(listing)) all.push(await readResource(backend, listing, entry));
+  for (const entry of entries) all.push(await readResource(backend, listing, entry));
   const frontend = frontendFiles(repository, folder);
   const manifests: Document[] = [];
   for (const file of frontend.filter((name) => posix.basename(name) === "package.json")) {
     const manifest = await noting(faults, file, () => readDocument(root, file));
     if (manifest) manifests.push(manifest);
   }
-  const nvmrc = inFolder(folder, ".nvmrc");
+  const nvmrc = posix.join(folder, ".nvmrc");
   return {
     name: textAt(settings?.data, "projectName") ?? (basename(join(root, folder)) || "app"),
     folder,
     frontend: textAt(settings?.data, "frontend"),
-    ...{ env, environments, warnings, listing, faults },
+    env,
+    environments,
+    listing,
     config: meta && config,
     resources: all.filter(({ category }) => category !== "hosting"),
     hosting: all.filter(({ category }) => category === "hosting"),
     flags: flags.filter((document) => document !== undefined),
     manifests,
-    nvmrc: { file: nvmrc, line: 1, version: isFile(join(root, nvmrc)) ? readSource(root, nvmrc).text.trim() : "" },
-    configImports: await configImports(root, frontend, faults),
+    nvmrc: isFile(join(root, nvmrc)) ? await noting(faults, nvmrc, async () => readSource(root, nvmrc)) : undefined,
+    configImports: await configImports(root, frontend, warnings),
+    faults,
+    warnings,
   };
 }
 
@@ -101,10 +114,13 @@ function chooseEnvironment(
   const pulled =
     environments.find((name) => stack && textAt(team?.data, name, "awscloudformation", "StackName") === stack) ??
     textAt(local?.data, "envName")?.match(/^\w+$/)?.[0];
+  const remedy = 'step assess --set env="<name>"';
   if (wanted !== undefined && !/^\w+$/.test(wanted))
-    throw new InputError("An environment's name is letters and digits.");
+    throw new InputError("An environment's name is letters and digits.", { remedy });
   if (wanted !== undefined && environments.length > 0 && !environments.includes(wanted))
-    throw new InputError(`There is no environment "${wanted}". The project has ${environments.join(", ")}.`);
+    throw new InputError(`There is no environment "${wanted}". The project has ${environments.join(", ")}.`, {
+      remedy,
+    });
   const env = wanted ?? pulled ?? (environments.length === 1 ? environments[0] : undefined) ?? null;
   const warnings: string[] = [];
   if (env === null && environments.length > 0)
@@ -124,11 +140,16 @@ function frontendFiles({ files, projects }: Repository, folder: string): string[
   return files.filter((file) => file.startsWith(prefix) && !apart.some((path) => file.startsWith(path)));
 }
 
-async function configImports(root: string, files: string[], faults: InputError[]): Promise<Place[]> {
+/** The official tool reads none of these files, so one that cannot be read is only a warning. */
+async function configImports(root: string, files: string[], warnings: string[]): Promise<Place[]> {
   const places: Place[] = [];
-  for (const file of files.filter((name) => FRONTEND_SOURCE.test(name))) {
-    const place = await noting(faults, file, async () => firstMatch(readSource(root, file), GEN1_CONFIG));
+  const faults: InputError[] = [];
+  for (const file of files.filter((name) => FRONTEND_SOURCE.test(name) || NATIVE_SOURCE.test(name))) {
+    const pattern = NATIVE_SOURCE.test(file) ? NATIVE_CONFIG : GEN1_CONFIG;
+    const place = await noting(faults, file, async () => firstMatch(readSource(root, file), pattern));
     if (place) places.push(place);
   }
+  for (const { file, message } of faults)
+    warnings.push(`${file} was not searched for Gen1's configuration. ${message}`);
   return places;
 }

@@ -1,10 +1,14 @@
-import { statSync } from "node:fs";
+import { lineAt } from "../../../data/strings.ts";
+import { valueAt } from "../../../data/values.ts";
 import { InputError } from "../../../project/input-error.ts";
-import { readText } from "../../../project/text.ts";
-import { isObject } from "../../../runner/disk.ts";
+import { readInputText } from "../../../project/text.ts";
 
-const MAX_FILE_MB = 20;
+export const MAX_FILE_MB = 20;
+export const MAX_NESTING = 200;
+
 const SHORT_FILE = 30_000;
+/** No finding points deeper. */
+const DEEPEST_KEY = 10;
 
 /** A key, a string, a comment or a brace. Hjson lets keys go unquoted. */
 const TOKEN =
@@ -27,14 +31,21 @@ export interface Document extends Source {
   place(...keys: string[]): Place;
 }
 
-export function readSource(root: string, file: string): Source {
-  try {
-    const path = `${root}/${file}`;
-    if (statSync(path).size <= MAX_FILE_MB * 1e6) return { file, text: readText(path) };
-  } catch (error) {
-    throw new InputError(`It cannot be read (${(error as NodeJS.ErrnoException).code}).`, { file });
+export function readSource(root: string, file: string, limitMb = MAX_FILE_MB): Source {
+  return { file, text: readInputText(root, file, limitMb) };
+}
+
+/** The parsers recurse, so this comes before them. Brackets in strings count too, and nearly always come in pairs. */
+export function refuseDeepNesting({ file, text }: Source): void {
+  let depth = 0;
+  for (const { 0: bracket, index } of text.matchAll(/[[\]{}]/g)) {
+    depth += bracket === "[" || bracket === "{" ? 1 : -1;
+    if (depth > MAX_NESTING)
+      throw new InputError(`It is nested over the limit of ${MAX_NESTING} levels.`, {
+        file,
+        line: lineAt(text, index),
+      });
   }
-  throw new InputError(`It is over the limit of ${MAX_FILE_MB} MB.`, { file });
 }
 
 export async function readDocument(root: string, file: string): Promise<Document> {
@@ -57,32 +68,10 @@ export function firstMatch({ file, text }: Source, pattern: RegExp): Place | und
   return index < 0 ? undefined : { file, line: lineAt(text, index) };
 }
 
-export function valueAt(data: unknown, ...keys: string[]): unknown {
-  return keys.reduce((value, key) => (isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined), data);
-}
-
-export function textAt(data: unknown, ...keys: string[]): string | undefined {
-  const value = valueAt(data, ...keys);
-  return typeof value === "string" && value !== "" ? value : undefined;
-}
-
-export function listAt(data: unknown, ...keys: string[]): unknown[] {
-  const value = valueAt(data, ...keys);
-  return Array.isArray(value) ? value : [];
-}
-
-export function textsAt(data: unknown, ...keys: string[]): string[] {
-  return listAt(data, ...keys).flatMap((item) => textAt(item) ?? []);
-}
-
-export function entriesAt(data: unknown, ...keys: string[]): [string, unknown][] {
-  const value = valueAt(data, ...keys);
-  return isObject(value) ? Object.entries(value) : [];
-}
-
 /** The Amplify CLI reads its JSON as Hjson. A parser's message quotes the file, and so maybe a secret: only its line is kept. */
 async function parse(file: string, text: string): Promise<unknown> {
   if (text.trim() === "") throw new InputError("It is empty.", { file });
+  refuseDeepNesting({ file, text });
   const isYaml = YAML.test(file);
   try {
     return isYaml
@@ -90,8 +79,7 @@ async function parse(file: string, text: string): Promise<unknown> {
       : await parseJson(text);
   } catch (error) {
     const line = Number(/ at line (\d+)/.exec((error as Error).message)?.[1]) || undefined;
-    const fault = error instanceof RangeError ? "nested too deeply" : `not valid ${isYaml ? "YAML" : "JSON"}`;
-    throw new InputError(`It is ${fault}.`, { file, line });
+    throw new InputError(`It is not valid ${isYaml ? "YAML" : "JSON"}.`, { file, line });
   }
 }
 
@@ -110,12 +98,6 @@ function onlyMention(text: string, key: string | undefined): number | undefined 
   return index >= 0 && index === text.lastIndexOf(`"${key}"`) ? lineAt(text, index) : undefined;
 }
 
-function lineAt(text: string, index: number): number {
-  let line = 1;
-  for (let end = text.indexOf("\n"); end >= 0 && end < index; end = text.indexOf("\n", end + 1)) line++;
-  return line;
-}
-
 function keyLines(text: string): Map<string, number> {
   const lines = new Map<string, number>();
   const path: string[] = [];
@@ -123,12 +105,12 @@ function keyLines(text: string): Map<string, number> {
   for (const [token, double, single, bare, colon] of text.matchAll(TOKEN)) {
     if (token === "{") path.push("");
     else if (token === "}") path.pop();
-    else if (colon && path.length > 0 && path.length < 10) {
+    else if (colon && path.length > 0 && path.length < DEEPEST_KEY) {
       path[path.length - 1] = double ?? single ?? bare ?? "";
       const name = path.join("\n");
       if (!lines.has(name)) lines.set(name, line);
     }
-    line += token === "\n" ? 1 : lineAt(token, token.length) - 1;
+    line += lineAt(token, token.length) - 1;
   }
   return lines;
 }
@@ -140,7 +122,7 @@ function indentedKeyLines(text: string): Map<string, number> {
     const [, spaces = "", key] = /^( *)["']?([\w-]+)["']?:/.exec(line) ?? [];
     if (key === undefined) continue;
     open = [...open.filter(({ indent }) => indent < spaces.length), { indent: spaces.length, key }];
-    lines.set(open.map((parent) => parent.key).join("\n"), index + 1);
+    if (open.length < DEEPEST_KEY) lines.set(open.map((parent) => parent.key).join("\n"), index + 1);
   }
   return lines;
 }

@@ -40,14 +40,10 @@ export function soleProject(repository: Repository): string | undefined {
   return projects.length === 1 || projects[0] === "." ? projects[0] : undefined;
 }
 
-export function inFolder(folder: string, file: string): string {
-  return posix.join(folder, file);
-}
-
 function whyNotGen1({ root, files }: Repository): string {
   const [gen2] = foldersWith(files, GEN2_BACKEND);
   if (gen2 !== undefined)
-    return `This is already an Amplify Gen2 project (${inFolder(gen2, GEN2_BACKEND)}), so there is nothing to assess.`;
+    return `This is already an Amplify Gen2 project (${posix.join(gen2, GEN2_BACKEND)}), so there is nothing to assess.`;
   const hint = statSync(join(root, "amplify"), { throwIfNoEntry: false })?.isDirectory()
     ? " It has an amplify folder, so `amplify pull` may bring them back."
     : "";

@@ -1,18 +1,10 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import { entriesAt, listAt, textAt } from "../../../data/values.ts";
 import { InputError } from "../../../project/input-error.ts";
 import { listFiles, readFolder } from "../../../project/walk.ts";
 import { idOf, kindOf, serviceOf } from "../tables.ts";
-import {
-  type Document,
-  entriesAt,
-  listAt,
-  type Place,
-  readDocument,
-  readSource,
-  type Source,
-  textAt,
-} from "./document.ts";
+import { type Document, type Place, readDocument, readSource, type Source } from "./document.ts";
 import { readTypes, type SchemaType, withExtensions } from "./schema.ts";
 
 export const UNIDENTIFIED = "unknown";

@@ -1,14 +1,19 @@
 import type { ConstDirectiveNode, DefinitionNode } from "graphql/language/ast.js";
 import { parse } from "graphql/language/parser.js";
+import { valueFromASTUntyped } from "graphql/utilities/valueFromASTUntyped.js";
+import { distinct, groupBy, sortedBy } from "../../../data/lists.ts";
+import { entriesAt, textAt, valueAt } from "../../../data/values.ts";
 import { InputError } from "../../../project/input-error.ts";
-import type { Place, Source } from "./document.ts";
+import { type Place, refuseDeepNesting, type Source } from "./document.ts";
+
+/** Without one of these, Gen2 has another table, index, resolver or access than Gen1. */
+const KEPT = ["model", "auth", "primaryKey", "index", "function"];
 
 export interface Directive extends Place {
   name: string;
   /** `Type` or `Type.field`. */
   on: string;
-  /** Its string and null arguments. */
-  args: Map<string, string | null>;
+  args: Record<string, unknown>;
 }
 
 export interface SchemaType {
@@ -29,9 +34,8 @@ export function readTypes(source: Source): SchemaType[] {
 }
 
 export function withExtensions(types: SchemaType[]): SchemaType[] {
-  const merged = new Map<string, Directive[]>();
-  for (const { name, directives } of types) merged.set(name, [...(merged.get(name) ?? []), ...directives]);
-  return [...merged].map(([name, directives]) => ({ name, directives }));
+  const byName = groupBy(types, ({ name }) => name);
+  return [...byName].map(([name, parts]) => ({ name, directives: parts.flatMap(({ directives }) => directives) }));
 }
 
 export function directivesNamed(types: SchemaType[], ...names: string[]): Directive[] {
@@ -41,9 +45,29 @@ export function directivesNamed(types: SchemaType[], ...names: string[]): Direct
 /** The models that have a table: those written out, and the join model that each @manyToMany makes. */
 export function tablesOf(types: SchemaType[]): string[] {
   const joins = directivesNamed(types, "manyToMany")
-    .flatMap(({ args }) => args.get("relationName") || [])
+    .flatMap(({ args }) => textAt(args, "relationName") || [])
     .map((name) => name.charAt(0).toUpperCase() + name.slice(1));
-  return [...new Set([...directivesNamed(types, "model").map(({ on }) => on), ...joins])];
+  return distinct([...directivesNamed(types, "model").map(({ on }) => on), ...joins]);
+}
+
+/** Each directive that a migration must keep, as `Type.field@name`. An @auth has its rules, and the others no text. */
+export function keptDirectives(types: SchemaType[]): [directive: string, rules: string][] {
+  return directivesNamed(types, ...KEPT).map(({ on, name, args }) => [
+    `${on}@${name}`,
+    name === "auth" ? [valueAt(args, "rules") ?? []].flat().map(ruleText).sort().join("; ") : "",
+  ]);
+}
+
+/** The same text in whatever order it was written. Gen2 calls `iam` `identityPool`, and `${env}` its branch. */
+function ruleText(rule: unknown): string {
+  const settings = sortedBy(entriesAt(rule), ([key]) => key).map(([key, value]) => {
+    const values = [value].flat().map((each) => (typeof each === "object" ? JSON.stringify(each) : String(each)));
+    return `${key}: ${values.sort().join(" ")}`;
+  });
+  return settings
+    .join(", ")
+    .replace("provider: identityPool", "provider: iam")
+    .replace(/\$\{\w*\}/g, "");
 }
 
 function definitionsOf({ file, text }: Source): readonly DefinitionNode[] {
@@ -51,6 +75,7 @@ function definitionsOf({ file, text }: Source): readonly DefinitionNode[] {
   const isBlank = text.replace(/#.*/g, "").trim() === "";
   if (isBlank && file.includes("/schema/")) return [];
   if (isBlank) throw new InputError("It is empty.", { file });
+  refuseDeepNesting({ file, text });
   try {
     return parse(text).definitions;
   } catch (error) {
@@ -60,10 +85,8 @@ function definitionsOf({ file, text }: Source): readonly DefinitionNode[] {
 }
 
 function directive(file: string, on: string, node: ConstDirectiveNode): Directive {
-  const args = new Map<string, string | null>();
-  for (const { name, value } of node.arguments ?? []) {
-    if (value.kind === "StringValue") args.set(name.value, value.value);
-    if (value.kind === "NullValue") args.set(name.value, null);
-  }
+  const args = Object.fromEntries(
+    (node.arguments ?? []).map(({ name, value }) => [name.value, valueFromASTUntyped(value)]),
+  );
   return { name: node.name.value, on, args, file, line: node.loc?.startToken.line ?? 1 };
 }

@@ -1,7 +1,10 @@
-import { type Document, entriesAt, listAt, type Place, textAt, textsAt, valueAt } from "./document.ts";
+import { entriesAt, entryIn, listAt, textAt, textsAt, valueAt } from "../../../data/values.ts";
+import type { Document, Place } from "./document.ts";
 import type { Resource } from "./resource.ts";
 
-export interface Settings {
+const PROVIDERS = { FACEBOOK: "Facebook", GOOGLE: "Google", AMAZON: "LoginWithAmazon", APPLE: "SignInWithApple" };
+
+interface Settings {
   data: unknown;
   place(...keys: string[]): Place;
 }
@@ -23,6 +26,31 @@ export function authTriggers(resource: Resource): [string, string[]][] {
   } catch {
     return [];
   }
+}
+
+/** The answers name them. Failing that, the list of resources does, in its own spelling. */
+export function socialProviders(auth: Resource): { names: string[]; place: Place } {
+  const { data, place } = answersOf(auth, "cognitoConfig");
+  // Turning the hosted UI off leaves its providers in the answers.
+  if (valueAt(data, "hostedUI") === false) return { names: [], place: place("hostedUI") };
+  const answered = textsAt(data, "authProvidersUserPool");
+  if (answered.length > 0) return { names: answered, place: place("authProvidersUserPool") };
+  const listed = textsAt(auth.entry, "frontendAuthConfig", "socialProviders");
+  return { names: listed.map((name) => entryIn(PROVIDERS, name) ?? name), place: auth.place("frontendAuthConfig") };
+}
+
+/** The functions that a bucket or a table sets off. */
+export function storageTriggers(resource: Resource): string[] {
+  const { data } = answersOf(resource);
+  const names = [...textsAt(data, "triggerFunctions"), textAt(data, "triggerFunction") ?? "NONE"];
+  return names.filter((name) => name !== "NONE");
+}
+
+export function scheduleOf(lambda: Resource): Place | undefined {
+  const parameters = lambda.documents.get("parameters.json");
+  return (textAt(parameters?.data, "CloudWatchRule") ?? "NONE") === "NONE"
+    ? undefined
+    : parameters?.place("CloudWatchRule");
 }
 
 export function groupsOf(resource: Resource): string[] {

@@ -1,19 +1,12 @@
 import type { Node } from "web-tree-sitter";
 import type { Gen2Code } from "../../../generated/amplify/generate.ts";
-import { callsIn, type Definition } from "./definitions.ts";
-import {
-  argumentsOf,
-  calleeOf,
-  keyOf,
-  type Module,
-  partsOf,
-  placeOf,
-  propertiesOf,
-  resolved,
-  stringOf,
-} from "./modules.ts";
+import { type Definition, optionsOf } from "./definitions.ts";
+import type { Module } from "./modules.ts";
+import { argumentsOf, calleeOf, callsIn, keyOf, partsOf, placeOf, propertiesOf, resolved, stringOf } from "./syntax.ts";
 
-const GEN1_SECRET_PATH = /^\/amplify\/.*\/AMPLIFY_|\/AMPLIFY_\w+_\w+$/;
+type TableMapping = Gen2Code["table_mappings"][number];
+
+const GEN1_SECRET_PATH = /^\/amplify\/.*\/AMPLIFY_|\/AMPLIFY_\w[^\W_]*_\w+$/;
 /** The model, the API's id and the environment. */
 const GEN1_TABLE = /^(\w+)-[a-z\d]+-(\w+)$/;
 const WHO = new Map<string, Gen2Code["user_paths"][number]["who"]>([
@@ -23,39 +16,36 @@ const WHO = new Map<string, Gen2Code["user_paths"][number]["who"]>([
 ]);
 
 /** Which Gen1 tables the data resource reuses, on which branch. */
-export function tableMappings(
-  definitions: Definition[],
-  deploysAs: string | null,
-  env: string | null,
-): Gen2Code["table_mappings"] {
+export function tableMappings(definitions: Definition[], deploysAs: string | null, env: string | null): TableMapping[] {
   return definitions
     .filter(({ callee }) => callee === "defineData")
-    .flatMap(({ module, node }) =>
-      partsOf(propertiesOf(module, argumentsOf(node)[0]).get("migratedAmplifyGen1DynamoDbTableMappings")).map(
-        (entry) => {
-          const mapping = propertiesOf(module, entry);
-          const branch = mapping.get("branchName");
-          // Amplify sets AWS_BRANCH to the branch that it is deploying.
-          const follows = /^process\.env\.AWS_BRANCH\b/.test(branch?.text ?? "");
-          const tables = [...propertiesOf(module, mapping.get("modelNameToTableNameMapping"))];
-          const models = tables
-            .filter(([, table]) => table.text !== "undefined" && stringOf(module, table) !== "")
-            .map(([model]) => model);
-          const strays = tables.flatMap(([model, node]) => {
-            const [table, of = "", suffix] = GEN1_TABLE.exec(stringOf(module, node) ?? "") ?? [];
-            // With @mapsTo, a table has the model's former name, which no other model may have.
-            const isOthers = of !== model && models.includes(of);
-            return table && (isOthers || (env !== null && suffix !== env)) ? { model, table } : [];
-          });
-          return {
-            branch: (follows ? deploysAs : stringOf(module, branch)) || null,
-            models,
-            ...(strays.length > 0 && { strays }),
-            ...placeOf(module, branch ?? entry),
-          };
-        },
+    .flatMap((data) =>
+      partsOf(optionsOf(data).get("migratedAmplifyGen1DynamoDbTableMappings")).map((entry) =>
+        tableMapping(data.unit.module, entry, deploysAs, env),
       ),
     );
+}
+
+function tableMapping(module: Module, entry: Node, deploysAs: string | null, env: string | null): TableMapping {
+  const mapping = propertiesOf(module, entry);
+  const branch = mapping.get("branchName");
+  // Amplify sets AWS_BRANCH to the branch that it is deploying.
+  const follows = /^process\.env\.AWS_BRANCH\b/.test(branch?.text ?? "");
+  const tables = [...propertiesOf(module, mapping.get("modelNameToTableNameMapping"))];
+  const mapped = tables.filter(([, table]) => table.text !== "undefined" && stringOf(module, table) !== "");
+  const models = new Set(mapped.map(([model]) => model));
+  const strays = tables.flatMap(([model, node]) => {
+    const [table, of = "", suffix] = GEN1_TABLE.exec(stringOf(module, node) ?? "") ?? [];
+    // With @mapsTo, a table has the model's former name, which no other model may have.
+    const isOthers = of !== model && models.has(of);
+    return table && (isOthers || (env !== null && suffix !== env)) ? { model, table } : [];
+  });
+  return {
+    branch: (follows ? deploysAs : stringOf(module, branch)) || null,
+    models: [...models],
+    ...(strays.length > 0 && { strays }),
+    ...placeOf(module, branch ?? entry),
+  };
 }
 
 /** Each rule on a private/ or protected/ path, but for those of groups and functions, which Gen1 did not scope either. */
@@ -83,7 +73,7 @@ export function gen1SecretPaths(module: Module): Gen2Code["gen1_secret_paths"] {
 }
 
 export function postRefactor(backend: Module): Gen2Code["post_refactor"] {
-  const definition = backend.constants.get("postRefactor");
+  const definition = backend.declared.get("postRefactor")?.node;
   const target = (call: Node) => call.childForFieldName("function")?.text ?? "";
   const calls = callsIn(backend.program).filter((call) => target(call) === "postRefactor");
   const isTopLevel = ({ parent }: Node): boolean =>

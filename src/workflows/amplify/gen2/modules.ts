@@ -1,113 +1,120 @@
 import { join, posix } from "node:path";
 import type { Node, Tree } from "web-tree-sitter";
+import { InputError } from "../../../project/input-error.ts";
 import { grammarOf, parserFor } from "../../../project/syntax.ts";
 import { isFile } from "../../../project/walk.ts";
-import { type Place, readSource, type Source } from "../gen1/document.ts";
+import { readSource, type Source } from "../gen1/document.ts";
+import { partsOf } from "./syntax.ts";
+
+export const MAX_MODULES = 5_000;
+export const MAX_MODULE_MB = 2;
 
 const EXTENSIONS = [".ts", ".tsx", ".mts", ".js", ".mjs"];
+const SCRIPT = /\.m?[jt]sx?$/;
 
 export interface Module extends Source {
   program: Node;
-  /** The values of its top-level constants. */
-  constants: Map<string, Node>;
+  units: Unit[];
+  /** The units that have a name. */
+  declared: Map<string, Unit>;
+  /** The module that each relative specifier leads to. */
+  imported: Map<string, Module>;
+  /** The imports of a script that is not there. */
+  lostImports: Node[];
+}
+
+/** The value of a top-level declaration, or any other top-level statement. */
+export interface Unit {
+  module: Module;
+  node: Node;
+  names: string[];
 }
 
 /** Gives `read` the entry and all that it imports. A file that nothing imports is not deployed, so it does not count. */
-export async function withModules<T>(root: string, entry: string, read: (modules: Module[]) => T): Promise<T> {
-  const files = new Set([entry]);
+export async function withModules<T>(
+  root: string,
+  entry: string,
+  read: (modules: [Module, ...Module[]]) => T,
+): Promise<T> {
   const trees: Tree[] = [];
-  const modules: Module[] = [];
+  const modules = new Map<string, Module>();
+  const open = async (file: string): Promise<Module> => {
+    if (modules.size === MAX_MODULES)
+      throw new InputError(`It imports over ${MAX_MODULES} files, which is the limit.`, { file: entry });
+    const source = readSource(root, file, MAX_MODULE_MB);
+    const tree = (await parserFor(grammarOf(file) ?? "typescript")).parse(source.text);
+    if (!tree) throw new Error(`The parser gave up on ${file}.`);
+    trees.push(tree);
+    const module = moduleOf(source, tree.rootNode);
+    modules.set(file, module);
+    return module;
+  };
   try {
-    for (const file of files) {
-      const source = readSource(root, file);
-      const tree = (await parserFor(grammarOf(file) ?? "typescript")).parse(source.text);
-      if (!tree) throw new Error(`The parser gave up on ${file}.`);
-      trees.push(tree);
-      modules.push({ ...source, program: tree.rootNode, constants: constantsOf(tree.rootNode) });
-      for (const imported of importsOf(root, file, tree.rootNode)) files.add(imported);
+    const backend = await open(entry);
+    for (const module of modules.values()) {
+      for (const statement of partsOf(module.program)) {
+        const specifier = specifierOf(statement);
+        if (!specifier?.startsWith(".") || /^(import|export) type /.test(statement.text)) continue;
+        const path = posix.join(posix.dirname(module.file), specifier);
+        // amplify_outputs.json is written by the deployment.
+        if (path.startsWith("../") || path.endsWith(".json")) continue;
+        const file = scriptAt(root, path);
+        if (file) module.imported.set(specifier, modules.get(file) ?? (await open(file)));
+        else if (!isThere(root, path)) module.lostImports.push(statement);
+      }
     }
-    return read(modules);
+    return read([backend, ...[...modules.values()].slice(1)]);
   } finally {
     for (const tree of trees) tree.delete();
   }
 }
 
-export function placeOf({ file }: Module, node: Node): Place {
-  return { file, line: node.startPosition.row + 1 };
+export function specifierOf(statement: Node): string | undefined {
+  return statement.childForFieldName("source")?.text.slice(1, -1);
 }
 
-/** The last name in what a call or `new` applies: `Table` in `new dynamodb.Table(…)`. */
-export function calleeOf(call: Node): string {
-  const callee = call.childForFieldName("function") ?? call.childForFieldName("constructor");
-  return (callee?.type === "member_expression" ? callee.childForFieldName("property") : callee)?.text ?? "";
+/** TypeScript takes `./a.js` for a.ts, and `./a` for that or a/index.ts. */
+export function scriptAt(root: string, path: string): string | undefined {
+  const stem = path.replace(SCRIPT, "");
+  return [stem, `${stem}/index`]
+    .flatMap((name) => EXTENSIONS.map((extension) => name + extension))
+    .find((file) => isFile(join(root, file)));
 }
 
-export function partsOf(node: Node | null | undefined): Node[] {
-  return (node?.namedChildren ?? []).filter(({ type }) => type !== "comment");
+/** As something other than a module that is read, such as a file of types. */
+function isThere(root: string, path: string): boolean {
+  return [path, `${path.replace(SCRIPT, "")}.d.ts`, `${path}.cjs`, `${path}.json`].some((file) =>
+    isFile(join(root, file)),
+  );
 }
 
-export function argumentsOf(call: Node): Node[] {
-  return partsOf(call.childForFieldName("arguments"));
+function moduleOf(source: Source, program: Node): Module {
+  const module: Module = { ...source, program, units: [], declared: new Map(), imported: new Map(), lostImports: [] };
+  module.units = partsOf(program).flatMap((statement) => unitsOf(statement).map((unit) => ({ module, ...unit })));
+  for (const unit of module.units) for (const name of unit.names) module.declared.set(name, unit);
+  return module;
 }
 
-/** The expression itself, past type assertions and the names of constants. */
-export function resolved(module: Module, start: Node | null | undefined): Node | undefined {
-  let node = start ?? undefined;
-  for (let steps = 0; node && steps < 20; steps++) {
-    const isWrapper = /^(as|satisfies|parenthesized|non_null)_expression$/.test(node.type);
-    const isName = /^(identifier|shorthand_property_identifier)$/.test(node.type);
-    const next = isWrapper ? partsOf(node)[0] : isName ? module.constants.get(node.text) : undefined;
-    if (!next) break;
-    node = next;
-  }
-  return node;
-}
-
-export function stringOf(module: Module, start: Node | null | undefined): string | undefined {
-  const node = resolved(module, start);
-  const isConstant = node?.type === "string" || (node?.type === "template_string" && !node.text.includes("${"));
-  return isConstant ? node.text.slice(1, -1) : undefined;
-}
-
-export function keyOf(module: Module, pair: Node): string | undefined {
-  if (pair.type === "shorthand_property_identifier") return pair.text;
-  const key = pair.childForFieldName("key");
-  if (key?.type === "property_identifier") return key.text;
-  return stringOf(module, key?.type === "computed_property_name" ? partsOf(key)[0] : key);
-}
-
-/** The properties of an object literal, with their values resolved. */
-export function propertiesOf(module: Module, start: Node | null | undefined): Map<string, Node> {
-  const object = resolved(module, start);
-  const properties = new Map<string, Node>();
-  for (const pair of object?.type === "object" ? partsOf(object) : []) {
-    const [key, value] = [keyOf(module, pair), resolved(module, pair.childForFieldName("value") ?? pair)];
-    if (key !== undefined && value) properties.set(key, value);
-  }
-  return properties;
-}
-
-/** A top-level statement's declarations, by name. */
-export function declaredBy(statement: Node): [name: string, value: Node][] {
-  const declaration = statement.childForFieldName("declaration") ?? statement;
-  if (/^(function|class)_declaration$/.test(declaration.type))
-    return [[declaration.childForFieldName("name")?.text ?? "", declaration]];
-  return partsOf(declaration).flatMap((declarator): [string, Node][] => {
-    const [name, value] = [declarator.childForFieldName("name"), declarator.childForFieldName("value")];
-    return declarator.type === "variable_declarator" && name && value ? [[name.text, value]] : [];
+function unitsOf(statement: Node): Omit<Unit, "module">[] {
+  if (statement.type === "import_statement") return [];
+  const isExport = statement.type === "export_statement";
+  const node = isExport
+    ? (statement.childForFieldName("declaration") ?? statement.childForFieldName("value"))
+    : statement;
+  if (!node) return [];
+  const asDefault = isExport && statement.children.some(({ type }) => type === "default") ? ["default"] : [];
+  if (/^(function|class|enum)_declaration$/.test(node.type))
+    return [{ node, names: [node.childForFieldName("name")?.text ?? "", ...asDefault] }];
+  if (!/^(lexical|variable)_declaration$/.test(node.type)) return [{ node, names: asDefault }];
+  return partsOf(node).flatMap((declarator) => {
+    const value = declarator.childForFieldName("value");
+    return value ? { node: value, names: namesBoundBy(declarator) } : [];
   });
 }
 
-function constantsOf(program: Node): Map<string, Node> {
-  return new Map(partsOf(program).flatMap(declaredBy));
-}
-
-function importsOf(root: string, file: string, program: Node): string[] {
-  return partsOf(program).flatMap((statement) => {
-    const specifier = statement.childForFieldName("source")?.text.slice(1, -1);
-    if (!specifier?.startsWith(".") || /^(import|export) type /.test(statement.text)) return [];
-    const stem = posix.join(posix.dirname(file), specifier).replace(/\.m?[jt]sx?$/, "");
-    const candidates = [stem, `${stem}/index`].flatMap((path) => EXTENSIONS.map((extension) => path + extension));
-    return stem.startsWith("../") ? [] : (candidates.find((path) => isFile(join(root, path))) ?? []);
-  });
+export function namesBoundBy(declarator: Node): string[] {
+  const pattern = declarator.childForFieldName("name");
+  return (pattern?.descendantsOfType(["identifier", "shorthand_property_identifier_pattern"]) ?? []).map(
+    ({ text }) => text,
+  );
 }

@@ -1,10 +1,10 @@
 import { statSync } from "node:fs";
-import { join } from "node:path";
+import { join, posix } from "node:path";
+import { listAt, textAt } from "../../../data/values.ts";
 import type { Assessment } from "../../../generated/amplify/assessment.ts";
 import type { Refactor } from "../../../generated/amplify/refactor.ts";
 import { listFiles } from "../../../project/walk.ts";
-import { listAt, readDocument, textAt } from "../gen1/document.ts";
-import { inFolder } from "../gen1/locate.ts";
+import { readDocument } from "../gen1/document.ts";
 import { idOf } from "../tables.ts";
 
 /** The second is where previews of the tool wrote them. */
@@ -13,7 +13,7 @@ const RECORDS = [".amplify/gen2-migration/refactor.operations", ".amplify/refact
 /** What the official refactor set out to move, from the mappings that it saves before each operation. */
 export async function readMoves(root: string, { folder, env, resources }: Assessment): Promise<Refactor["moves"]> {
   const mappings: { from: string; to: string }[] = [];
-  for (const records of RECORDS.map((path) => inFolder(folder, path))) {
+  for (const records of RECORDS.map((path) => posix.join(folder, path))) {
     if (!statSync(join(root, records), { throwIfNoEntry: false })?.isDirectory()) continue;
     for (const name of listFiles(join(root, records)).filter((file) => file.endsWith("mappings.json"))) {
       for (const mapping of listAt((await readDocument(root, `${records}/${name}`)).data)) {

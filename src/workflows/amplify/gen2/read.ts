@@ -1,16 +1,20 @@
 import { join, posix } from "node:path";
+import { digestOf } from "../../../data/digest.ts";
 import type { Assessment } from "../../../generated/amplify/assessment.ts";
 import type { Gen2Code } from "../../../generated/amplify/generate.ts";
 import { isFile } from "../../../project/walk.ts";
-import { digestOf } from "../../../runner/disk.ts";
 import { COMMONJS_EXPORT } from "../assess/signals/function.ts";
-import { firstMatch, readSource, type Source } from "../gen1/document.ts";
-import { GEN2_BACKEND, inFolder } from "../gen1/locate.ts";
-import { checkoutOf } from "../git.ts";
-import { type Definition, definitionsOf } from "./definitions.ts";
+import { firstMatch, type Place, readSource, type Source } from "../gen1/document.ts";
+import { GEN2_BACKEND } from "../gen1/locate.ts";
+import { checkoutOf, uncommittedAmong } from "../git.ts";
+import { type Definition, deployedBy, optionsOf } from "./definitions.ts";
 import { gen1SecretPaths, pins, postRefactor, tableMappings, userPaths } from "./edits.ts";
-import { argumentsOf, placeOf, propertiesOf, stringOf, withModules } from "./modules.ts";
+import { type Module, scriptAt, type Unit, withModules } from "./modules.ts";
 import { findAssessed } from "./presence.ts";
+import { isBuiltSchema } from "./schema.ts";
+import { argumentsOf, isWrittenOut, placeOf, stringOf } from "./syntax.ts";
+
+type Broken = NonNullable<Gen2Code["broken"]>;
 
 /** What git ignored on the Gen1 branch stays on disk across a checkout, and is no part of the Gen2 code. */
 const GEN1_LEFTOVERS = [
@@ -27,45 +31,86 @@ const DEPLOYED = [
   "package.json",
   ...GEN1_LEFTOVERS.map((path) => `:(exclude)amplify/${path}`),
 ];
+/** Gen2 calls the export named `handler`. The other two pass on what another file exports. */
+const MAY_EXPORT_HANDLER = /\bhandler\b|export \*|module\.exports *=/;
+const PLACEHOLDER = /["']<gen1-[\w-]+>["']/;
 
 /** What the gates need to know of the Gen2 code that is checked out, or null if none is. It holds no text of that code. */
 export async function readGen2(root: string, assessment: Assessment, branchName?: string): Promise<Gen2Code | null> {
-  const entry = inFolder(assessment.folder, GEN2_BACKEND);
+  const entry = posix.join(assessment.folder, GEN2_BACKEND);
   if (!isFile(join(root, entry))) return null;
   const { branch, uncommitted } = await checkoutOf(join(root, assessment.folder), DEPLOYED);
   const deploys_as = branchName ?? branch;
-  return withModules(root, entry, (modules): Gen2Code => {
-    const [backend] = modules;
-    if (!backend) throw new Error(`${entry} was not read.`);
-    const definitions = definitionsOf(modules);
-    const handlers = definitions.flatMap((definition) => handlerOf(root, definition) ?? []);
-    const review = (what: "commonjs" | "placeholder", sources: Source[], pattern: RegExp) =>
-      sources.flatMap((source) => firstMatch(source, pattern) ?? []).map((place) => ({ what, ...place }));
-    return {
-      branch,
-      deploys_as,
-      uncommitted,
-      digest: digestOf([...modules, ...handlers].map(({ file, text }) => [file, text.replaceAll("\r\n", "\n")])),
-      unparsed: modules
-        .filter(({ program }) => program.hasError)
-        .map((module) => placeOf(module, module.program.descendantsOfType("ERROR")[0] ?? module.program)),
-      defined: findAssessed(assessment.resources, definitions, modules),
-      table_mappings: tableMappings(definitions, deploys_as, assessment.env),
-      user_paths: modules.flatMap(userPaths),
-      gen1_secret_paths: modules.flatMap(gen1SecretPaths),
-      post_refactor: postRefactor(backend),
-      pins: modules.flatMap(pins),
-      to_review: [
-        ...review("commonjs", handlers, COMMONJS_EXPORT),
-        ...review("placeholder", modules, /["']<gen1-[\w-]+>["']/),
-      ],
-    };
-  });
+  const { files, facts } = await withModules(root, entry, (modules) => factsOf(root, modules, assessment, deploys_as));
+  // A file that the backend uses may lie outside amplify/, or be ignored by git.
+  const others = branch === null || uncommitted.length > 0 ? [] : await uncommittedAmong(root, files);
+  return { branch, deploys_as, uncommitted: [...uncommitted, ...others], ...facts };
 }
 
-function handlerOf(root: string, { module, node, callee }: Definition): Source | undefined {
+function factsOf(root: string, modules: [Module, ...Module[]], assessment: Assessment, deploysAs: string | null) {
+  const deployed = deployedBy(modules);
+  const entries = deployed.definitions.flatMap((definition) => entryOf(root, definition) ?? []);
+  const handlers = entries.flatMap(({ handler }) => handler ?? []);
+  const sources = [...modules, ...handlers];
+  const broken: Broken = [
+    ...modules.flatMap((module) => module.lostImports.map((node) => marked("lost_import", placeOf(module, node)))),
+    ...entries
+      .filter(({ handler }) => !MAY_EXPORT_HANDLER.test(handler?.text ?? ""))
+      .map(({ handler, place }) => marked(handler ? "no_handler_export" : "no_handler_file", place)),
+    ...uncalledEscapeHatches(modules, deployed.run).map((place) => marked("uncalled_escape_hatches", place)),
+  ];
+  const comparesRules = assessment.resources.some(({ parts }) => parts.directives);
+  const builtSchemas = deployed.definitions.filter(
+    (definition) => comparesRules && definition.callee === "defineData" && isBuiltSchema(definition),
+  );
+  const facts: Omit<Gen2Code, "branch" | "deploys_as" | "uncommitted"> = {
+    digest: digestOf(sources.map(({ file, text }) => [file, text.replaceAll("\r\n", "\n")])),
+    unparsed: modules
+      .filter(({ program }) => program.hasError)
+      .map((module) => placeOf(module, module.program.descendantsOfType("ERROR")[0] ?? module.program)),
+    ...(broken.length > 0 && { broken }),
+    defined: findAssessed(assessment.resources, deployed),
+    table_mappings: tableMappings(deployed.definitions, deploysAs, assessment.env),
+    user_paths: modules.flatMap(userPaths),
+    gen1_secret_paths: modules.flatMap(gen1SecretPaths),
+    post_refactor: postRefactor(modules[0]),
+    pins: modules.flatMap(pins),
+    to_review: [
+      ...matches(handlers, COMMONJS_EXPORT).map((place) => marked("commonjs", place)),
+      ...matches(modules, PLACEHOLDER).map((place) => marked("placeholder", place)),
+      ...builtSchemas.map(({ unit, node }) => marked("built_schema", placeOf(unit.module, node))),
+    ],
+  };
+  return { files: sources.map(({ file }) => file), facts };
+}
+
+/** A function's handler, if its file is there. Undefined when the code does not say which file that is. */
+function entryOf(root: string, definition: Definition): { place: Place; handler?: Source } | undefined {
+  const { unit, node, callee } = definition;
   if (callee !== "defineFunction") return undefined;
-  const entry = stringOf(module, propertiesOf(module, argumentsOf(node)[0]).get("entry")) ?? "handler.ts";
-  const file = posix.join(posix.dirname(module.file), entry);
-  return !file.startsWith("../") && isFile(join(root, file)) ? readSource(root, file) : undefined;
+  const option = optionsOf(definition).get("entry");
+  const entry = option ? stringOf(unit.module, option) : "handler.ts";
+  const path = posix.join(posix.dirname(unit.module.file), entry ?? "");
+  if (entry === undefined || path.startsWith("../")) return undefined;
+  const place = placeOf(unit.module, option ?? node);
+  const file = isFile(join(root, path)) ? path : scriptAt(root, path);
+  if (file) return { place, handler: readSource(root, file) };
+  return option || isWrittenOut(unit.module, argumentsOf(node)[0]) ? { place } : undefined;
+}
+
+/** The tool puts a resource's grants, environment and settings there, and calls each from backend.ts. */
+function uncalledEscapeHatches(modules: Module[], run: Unit[]): Place[] {
+  const called = new Set(run);
+  return modules
+    .flatMap(({ declared }) => declared.get("applyEscapeHatches") ?? [])
+    .filter((unit) => !called.has(unit))
+    .map(({ module, node }) => placeOf(module, node));
+}
+
+function matches(sources: Source[], pattern: RegExp): Place[] {
+  return sources.flatMap((source) => firstMatch(source, pattern) ?? []);
+}
+
+function marked<What extends string>(what: What, place: Place): Place & { what: What } {
+  return { what, ...place };
 }

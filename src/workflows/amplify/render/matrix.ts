@@ -1,3 +1,4 @@
+import { distinct, groupBy } from "../../../data/lists.ts";
 import type { AssessedResource, Support } from "../../../generated/amplify/assessment.ts";
 import { counted, plain } from "../../../report/text.ts";
 
@@ -51,7 +52,7 @@ export function markOf({ supported, notes }: Support): string {
 }
 
 export function notesOf({ generate, refactor }: Row): string[] {
-  return [...new Set([...generate.notes, ...refactor.notes])];
+  return distinct([...generate.notes, ...refactor.notes]);
 }
 
 export function isFullySupported({ generate, refactor }: Row): boolean {
@@ -59,12 +60,9 @@ export function isFullySupported({ generate, refactor }: Row): boolean {
 }
 
 export function categoriesOf<R extends Row>(rows: R[]): [title: string, rows: R[]][] {
-  const groups = new Map<string, R[]>(FIRST_CATEGORIES.map((category) => [category, []]));
-  for (const row of rows) {
-    if (!groups.has(row.category)) groups.set(row.category, []);
-    groups.get(row.category)?.push(row);
-  }
-  return [...groups].filter(([, found]) => found.length > 0).map(([category, found]) => [titleOf(category), found]);
+  const groups = groupBy(rows, ({ category }) => category);
+  const categories = distinct([...FIRST_CATEGORIES, ...groups.keys()]).filter((category) => groups.has(category));
+  return categories.map((category) => [titleOf(category), groups.get(category) ?? []]);
 }
 
 export function summaryOf(rows: Row[]): string {
@@ -78,14 +76,10 @@ export function remarksOn(resources: Row[]): Remark[] {
   const blockers = (held: Row["data"]["held"]) =>
     rows.filter((row) => !row.refactor.supported && row.data.held === held).map(name);
   const gapsOf = (row: Row) => [row.generate, row.refactor].flatMap((step) => (step.supported ? step.notes : []));
+  const gapName = (note: string) => note.replace(/ not supported$/, "");
   const withGaps = rows
     .filter((row) => gapsOf(row).length > 0)
-    .map(
-      (row) =>
-        `${name(row)} (${gapsOf(row)
-          .map((note) => note.replace(/ not supported$/, ""))
-          .join(", ")})`,
-    );
+    .map((row) => `${name(row)} (${gapsOf(row).map(gapName).join(", ")})`);
   const remark = (mark: string, names: string[], say: (pick: (one: string, many: string) => string) => string[]) => {
     const [predicate, ...advice] = say((one, many) => (names.length === 1 ? one : many));
     return names.length > 0

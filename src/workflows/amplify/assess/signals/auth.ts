@@ -1,6 +1,6 @@
-import { textAt, textsAt, valueAt } from "../../gen1/document.ts";
+import { textAt, valueAt } from "../../../../data/values.ts";
 import type { Resource } from "../../gen1/resource.ts";
-import { answersOf, authTriggers } from "../../gen1/settings.ts";
+import { answersOf, authTriggers, socialProviders } from "../../gen1/settings.ts";
 import { type Signal, signal } from "../signal.ts";
 
 const OAUTH_KEYS = ["hostedUI", "oAuthMetadata", "hostedUIDomainName"];
@@ -18,17 +18,13 @@ export function cognitoSignals(resource: Resource): Signal[] {
   const withModule = (name: string) => triggers.some(([, modules]) => modules.includes(name)) && place("triggers");
   const link = set("verificationBucketName") || withModule("verification-link");
   const hasCustomMessage = triggers.some(([name]) => name === "CustomMessage");
-  const answered = textsAt(data, "authProvidersUserPool");
-  const listed = textsAt(resource.entry, "frontendAuthConfig", "socialProviders");
+  const social = socialProviders(resource);
   return [
-    ...(answered.length > 0
-      ? signal("social-login", place("authProvidersUserPool"), answered.join(", "))
-      : signal("social-login", listed.length > 0 && resource.place("frontendAuthConfig"), listed.join(", "))),
+    ...signal("social-login", social.names.length > 0 && social.place, social.names.join(", ")),
     ...signal("oauth-settings", valueAt(data, "hostedUI") !== false && OAUTH_KEYS.map(set).find(Boolean)),
     ...signal("attribute-permissions", set("userpoolClientSetAttributes")),
     // A custom message trigger of the project's own may or may not send such a link.
     ...signal("verification-link", link || (hasCustomMessage && place("triggers")), undefined, !link),
-    ...signal("admin-queries", set("adminQueries")),
     ...poolOnly,
     ...signal("add-to-group-trigger", withModule("add-to-group")),
     ...signal("auth-triggers", triggers.length > 0 && place("triggers"), triggers.map(([name]) => name).join(", ")),

@@ -1,8 +1,8 @@
+import { entriesAt, textAt, valueAt } from "../../../../data/values.ts";
 import type { App } from "../../gen1/app.ts";
-import { entriesAt, textAt, textsAt, valueAt } from "../../gen1/document.ts";
 import type { Resource } from "../../gen1/resource.ts";
 import { directivesNamed } from "../../gen1/schema.ts";
-import { answersOf, authTriggers, functionSettings } from "../../gen1/settings.ts";
+import { authTriggers, functionSettings, storageTriggers } from "../../gen1/settings.ts";
 import { type Signal, signal } from "../signal.ts";
 
 /** The Gen2 stack that will hold each kind of resource. */
@@ -91,13 +91,12 @@ function namedBy(resource: Resource): string[] {
 /** The functions that are its triggers or resolvers. */
 function invokedBy(resource: Resource, { find }: Graph): Resource[] {
   if (!STACKS[resource.kind]) return [];
-  const { data } = answersOf(resource);
+  const resolvers = directivesNamed(resource.schema, "function").flatMap(({ args }) => textAt(args, "name") ?? []);
   const names = [
     ...authTriggers(resource).map(([trigger]) => resource.resourceName + trigger),
-    ...textsAt(data, "triggerFunctions"),
-    textAt(data, "triggerFunction"),
-    ...directivesNamed(resource.schema, "function").map(({ args }) => args.get("name")?.replace(/-\$\{env\}$/, "")),
+    ...storageTriggers(resource),
+    ...resolvers.map((name) => name.replace(/-\$\{env\}$/, "")),
   ];
-  const ids = [...resource.dependsOn, ...names.flatMap((name) => (name ? `function/${name}` : []))];
+  const ids = [...resource.dependsOn, ...names.map((name) => `function/${name}`)];
   return ids.flatMap((id) => find(id) ?? []).filter(({ category }) => category === "function");
 }

@@ -1,6 +1,7 @@
-import { entriesAt, firstMatch, listAt, textAt, textsAt } from "../../gen1/document.ts";
+import { entriesAt, listAt, textAt, textsAt } from "../../../../data/values.ts";
+import { firstMatch } from "../../gen1/document.ts";
 import type { Resource } from "../../gen1/resource.ts";
-import { functionSettings, runtimeOf } from "../../gen1/settings.ts";
+import { functionSettings, runtimeOf, scheduleOf } from "../../gen1/settings.ts";
 import { LIMITS } from "../../tables.ts";
 import { type Signal, signal } from "../signal.ts";
 
@@ -19,14 +20,12 @@ export function functionSignals(resource: Resource): Signal[] {
   const runtime = runtimeOf(resource);
   const isOld = Number(/^nodejs(\d+)/.exec(runtime?.name ?? "")?.[1]) < LIMITS.oldest_node_runtime;
   const handler = resource.code.get("src/index.js") ?? resource.code.get("src/index.cjs");
-  const parameters = resource.documents.get("parameters.json");
-  const isScheduled = (textAt(parameters?.data, "CloudWatchRule") ?? "NONE") !== "NONE";
   return [
     ...listing("function-secrets", textsAt(settings?.data, "secretNames"), "secretNames"),
     ...listing("function-layers", layers, "lambdaLayers"),
     ...listing("function-access", reached, "permissions"),
     ...signal("old-runtime", isOld && runtime, runtime?.name),
     ...signal("commonjs-handler", handler && firstMatch(handler, COMMONJS_EXPORT)),
-    ...signal("scheduled-function", isScheduled && parameters?.place("CloudWatchRule")),
+    ...signal("scheduled-function", scheduleOf(resource)),
   ];
 }

@@ -1,5 +1,6 @@
+import { entriesAt, textAt, textsAt, valueAt } from "../../../../data/values.ts";
 import { counted } from "../../../../report/text.ts";
-import { type Document, entriesAt, textAt, textsAt, valueAt } from "../../gen1/document.ts";
+import type { Document } from "../../gen1/document.ts";
 import type { Resource } from "../../gen1/resource.ts";
 import { type Directive, directivesNamed, type SchemaType } from "../../gen1/schema.ts";
 import { answersOf, authModes, conflictResolution } from "../../gen1/settings.ts";
@@ -39,7 +40,7 @@ function modelSignals(resource: Resource, type: SchemaType): Signal[] {
   const isProtected = directivesNamed([type], "auth").some(({ on }) => on === type.name);
   return [
     ...signal("model-without-auth", !isProtected && model, type.name),
-    ...signal("model-without-queries", model.args.get("queries") === null && model, type.name),
+    ...signal("model-without-queries", model.args.queries === null && model, type.name),
     ...modelSize(resource, type, model),
   ];
 }
@@ -49,7 +50,7 @@ function modelSize(resource: Resource, type: SchemaType, model: Directive): Sign
   const built = resource.documents.get(`build/stacks/${type.name}.json`);
   if (built) return oversized("oversized-model-stack", built, type.name);
   const indexes = directivesNamed([type], "index", "key").filter(
-    ({ name, args }) => name === "index" || args.has("name"),
+    ({ name, args }) => name === "index" || "name" in args,
   );
   const relations = directivesNamed([type], "hasOne", "hasMany", "belongsTo", "manyToMany", "connection");
   const isLarge = LIMITS.large_models.some(

@@ -1,9 +1,11 @@
 import { posix } from "node:path";
 import minVersion from "semver/ranges/min-version.js";
+import { lineAt } from "../../../../data/strings.ts";
+import { textAt } from "../../../../data/values.ts";
 import type { Hosting } from "../../../../generated/amplify/assessment.ts";
 import type { InputError } from "../../../../project/input-error.ts";
 import { type App, entriesOf } from "../../gen1/app.ts";
-import { type Document, type Place, textAt } from "../../gen1/document.ts";
+import type { Document, Place, Source } from "../../gen1/document.ts";
 import type { Resource } from "../../gen1/resource.ts";
 import { LIMITS } from "../../tables.ts";
 import { type Signal, signal } from "../signal.ts";
@@ -14,9 +16,18 @@ export function projectSignals(app: App): Signal[] {
     ...faultSignals(app.faults),
     ...(config ? [...onlyIn(config, listing), ...onlyIn(listing, config)] : []),
     ...app.manifests.flatMap((manifest) => manifestSignals(manifest, posix.dirname(manifest.file) === app.folder)),
-    ...tooOld("old-toolchain", "Node", nvmrc.version, LIMITS.node, () => nvmrc),
+    ...(nvmrc ? nvmrcSignals(nvmrc) : []),
     ...app.configImports.flatMap((place) => signal("gen1-config-import", place)),
   ];
+}
+
+/** nvm takes comments and blank lines around the version. */
+function nvmrcSignals({ file, text }: Source): Signal[] {
+  const match = /^[ \t]*(v?\d[\d.]*)[ \t]*(#.*)?$/m.exec(text);
+  return tooOld("old-toolchain", "Node", match?.[1], LIMITS.node, () => ({
+    file,
+    line: lineAt(text, match?.index ?? 0),
+  }));
 }
 
 /** Any frontend's client libraries count, but only the root's toolchain builds the backend. */

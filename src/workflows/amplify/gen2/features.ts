@@ -1,0 +1,94 @@
+import type { AssessedResource } from "../../../generated/amplify/assessment.ts";
+import { type FeatureKind, parseFeature } from "../features.ts";
+import { comparable, type Definition, type Deployed } from "./definitions.ts";
+import { directivesIn } from "./schema.ts";
+import { type Search, searchIn } from "./search.ts";
+
+interface Sought extends Search {
+  resource: AssessedResource;
+  definition: Definition;
+  /** What follows the colon in the feature's name. */
+  name: string;
+}
+
+const EVENT_SOURCE = ["addEventSource", "addEventSourceMapping", "EventSourceMapping", "CfnEventSourceMapping"];
+const BUCKET_EVENT = [
+  "addEventNotification",
+  "addObjectCreatedNotification",
+  "addObjectRemovedNotification",
+  "S3EventSource",
+  "S3EventSourceV2",
+];
+
+/** Each is looked for as an option of Amplify's call, and then as the CDK's way to the same thing. */
+const FINDERS: Record<FeatureKind, (sought: Sought) => boolean> = {
+  "auth-trigger"({ resource, definition, name, ...search }) {
+    // The CLI names the function after the pool and the trigger. One that was named by hand is not known.
+    const handles = search.handlesOf(resource.resourceName + name);
+    const wanted = handles.length > 0 ? [name, handles] : [name];
+    return (
+      search.inOption(definition, "triggers", ...wanted) ||
+      search.inStatement(["addTrigger", "lambdaConfig"], ...wanted)
+    );
+  },
+  provider: ({ definition, name, ...search }) =>
+    search.inOption(definition, "loginWith", "externalProviders", name) ||
+    search.inStatement([`UserPoolIdentityProvider${name.replace(/^\w+With/, "")}`]) ||
+    search.inStatement(["CfnUserPoolIdentityProvider"], name),
+  mfa({ definition, name, ...search }) {
+    const modes = ["REQUIRED", "ON", name];
+    return search.inOption(definition, "multifactor", modes) || search.inStatement(["mfaConfiguration"], modes);
+  },
+  "auth-mode": ({ definition, name, ...search }) =>
+    search.inOption(
+      definition,
+      "authorizationModes",
+      `${name === "AWS_LAMBDA" ? "lambda" : "oidc"}AuthorizationMode`,
+    ) || search.inStatement(["authenticationType"], name),
+  path: ({ definition, name, ...search }) =>
+    definition.callee === "LambdaRestApi" ||
+    search.inStatement(
+      ["addResource", "resourceForPath", "addRoutes"],
+      ...name.split("/").filter((segment) => /^[^{]/.test(segment)),
+    ),
+  access: ({ definition, name, ...search }) => search.inOption(definition, "access", name),
+  "bucket-trigger": ({ definition, name, ...search }) =>
+    search.inOption(definition, "triggers", search.handlesOf(name)) ||
+    search.inStatement(BUCKET_EVENT, search.handlesOf(name)),
+  "table-trigger": ({ name, ...search }) => search.inStatement(EVENT_SOURCE, search.handlesOf(name)),
+  stream: ({ resource, name, ...search }) =>
+    search.inStatement(EVENT_SOURCE, search.handlesOf(resource.resourceName), name),
+  "event-source": ({ resource, ...search }) =>
+    search.inStatement(EVENT_SOURCE, search.handlesOf(resource.resourceName)),
+  schedule: ({ resource, definition, ...search }) =>
+    search.inOption(definition, "schedule") ||
+    search.inStatement(["addTarget", "targets", "target"], search.handlesOf(resource.resourceName), [
+      "schedule",
+      "scheduleExpression",
+    ]),
+  layers: ({ resource, definition, ...search }) =>
+    search.inOption(definition, "layers") ||
+    search.inStatement(["addLayers", "layers"], search.handlesOf(resource.resourceName)),
+};
+
+/** Gives the groups, secrets, features and directives of a Gen1 resource that its Gen2 definition still has. */
+export function featureFinder(deployed: Deployed, definitions: Map<AssessedResource, Definition>) {
+  const functions = [...definitions].filter(([{ category }]) => category === "function");
+  const search = searchIn(
+    deployed,
+    new Map(functions.map(([{ resourceName }, definition]) => [comparable(resourceName), definition])),
+  );
+  return (resource: AssessedResource, definition: Definition): string[] => {
+    const { groups = [], secrets = [], features = [], directives } = resource.parts;
+    const isFound = (feature: string) => {
+      const { kind, name } = parseFeature(feature);
+      return kind !== undefined && FINDERS[kind]({ ...search, resource, definition, name });
+    };
+    return [
+      ...groups.filter((group) => search.hasGroup(definition, group)),
+      ...secrets.filter((secret) => search.hasSecret(resource.resourceName, definition, secret)),
+      ...features.filter(isFound),
+      ...(directives ? directivesIn(definition, directives) : []),
+    ];
+  };
+}
