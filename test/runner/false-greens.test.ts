@@ -234,6 +234,13 @@ describe("routes and staleness", () => {
     expect(stricter(2).cli("begin", "draft").exit).toBe(0);
   });
 
+  test("so is a changed check, in a file that the workflow's module imports", () => {
+    const run = withCheck("(context) => it(context)", { "own/it.mjs": "export const it = () => [];", "a.txt": "A" });
+    run.write("own/workflow.mjs", `import { it } from "./it.mjs";\n${run.text("own/workflow.mjs")}`).must("done only");
+    run.write("own/it.mjs", 'export const it = () => [{ file: "a.txt", message: "Stricter." }];');
+    expect(run.cli("check", "only")).toMatchObject(failing(fail("only", "a.txt", "invalid")));
+  });
+
   test("a project's own gates are not loaded unasked", () => {
     const run = stepped().write(
       "newsletter/workflow.mjs",

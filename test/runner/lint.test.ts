@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { inOrder } from "../../src/runner/definition/rules.ts";
 import { folder } from "../cli.ts";
 import { WORKFLOW } from "./newsletter.ts";
 
@@ -44,8 +45,8 @@ test.each([
     "[remarks.md]",
     'phases/draft.md:4: "remarks.md" is not written by a phase that this one needs.',
   ],
-  ["phases/send.md", "paper.txt", "papre.txt", 'phases/send.md:3: "papre.txt" is not written before this route.'],
-  ["phases/send.md", "email:", "post:", 'phases/send.md:3: "post" has no playbook at send/post.md.'],
+  ["phases/send.md", "paper.txt", "papre.txt", 'phases/send.md:4: "papre.txt" is not written before this route.'],
+  ["phases/send.md", "email:", "post:", 'phases/send.md:5: "post" has no playbook at send/post.md.'],
   ["phases/polish.md", /revises.*\nwrites.*\n/, "", "phases/polish.md:1: The gate checks nothing."],
   ["phases/outline.md", "step:", "needs: [send]\nstep:", "phases:1: The phases need each other in a cycle."],
   ["phases/draft.md", /\n---\n/, "\n", "phases/draft.md:1: A playbook starts with YAML front matter"],
@@ -54,9 +55,31 @@ test.each([
     "gates/outline.schema.json",
     '"required"',
     '"requried"',
-    'gates/outline.schema.json:1: strict mode: unknown keyword: "requried"',
+    'gates/outline.schema.json:3: strict mode: unknown keyword: "requried"',
   ],
-  ["gates/outline.schema.json", '"prose"', '"proze"', 'gates/outline.schema.json:1: unknown format "proze"'],
+  ["gates/outline.schema.json", '"prose"', '"proze"', 'gates/outline.schema.json:8: unknown format "proze"'],
+  ["gates/outline.schema.json", '"array"', '"arry"', "gates/outline.schema.json:7: schema is invalid"],
+  ["gates/outline.schema.json", '"array"', "array", "gates/outline.schema.json:7: "],
+  ["phases/send.md", "unless:", "unles:", "phases/send.md:5: routes.email.unles is no key of the gate language."],
+  [
+    "phases/send.md",
+    ", writes: [message.txt]",
+    "",
+    "phases/send.md:5: routes.email must have required property 'writes'.",
+  ],
+  ["phases/send.md", "when: [mailing-list.txt]", "when: []", "phases/send.md:5: routes.email.when must NOT have fewer"],
+  [
+    "phases/send.md",
+    "writes: [message.txt]",
+    "writes: []",
+    "phases/send.md:5: routes.email.writes must NOT have fewer",
+  ],
+  ["phases/send.md", "email:", "E_mail:", "phases/send.md:3: routes must match pattern"],
+  ["phases/send.md", "[polish]", "[polish, polish]", "phases/send.md:2: needs must NOT have duplicate items"],
+  ["phases/polish.md", "true", "maybe", "phases/polish.md:3: optional must be boolean."],
+  ["phases/outline.md", "step: outline", "step: [outline]", "phases/outline.md:2: step must be string."],
+  ["workflow.mjs", "steps = {", "steps = {{", "workflow.mjs:5: It cannot be loaded: Unexpected token '{'."],
+  ["workflow.mjs", "steps = {", "steps = nothing ?? {", "workflow.mjs:5: It cannot be loaded: nothing is not defined."],
   ["gates/tracker.schema.json", /"minProperties": 1,/, "", "gates/tracker.schema.json:1: The schema accepts {}."],
 ])("%s with %s changed to %j", (file, from, to, message) => {
   const { exit, stdout } = changed(file, from, to).cli("lint", ".");
@@ -74,3 +97,13 @@ test.each(["---js", "---javascript", "--- js", "---JS", "\ufeff---js", "---json"
     );
   },
 );
+
+test("a folder with no playbooks is no workflow", () => {
+  expect(folder().cli("lint", ".").stdout).toContain("phases:1: There are no playbooks here.");
+});
+
+test("an optional phase that nothing needs comes last", () => {
+  const phase = (name, needs, optional = false) => ({ name, needs, optional });
+  const phases = [phase("aside", [], true), phase("needed", [], true), phase("last", ["needed"]), phase("plain", [])];
+  expect(inOrder(phases).map(({ name }) => name)).toEqual(["needed", "last", "plain", "aside"]);
+});

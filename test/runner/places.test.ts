@@ -1,0 +1,105 @@
+import { describe, expect, test } from "vitest";
+import { inNewRun, replaceStatus } from "../../src/runner/create.ts";
+import { Refusal } from "../../src/runner/failure.ts";
+import { locate, newPlace } from "../../src/runner/locate.ts";
+import { openRun } from "../../src/runner/run.ts";
+import { folder } from "../cli.ts";
+import { brief, desk } from "./desk.ts";
+
+const STATUS = ".phase-status.json";
+const runOf = (workflow) => ({ workflow, phases: {} });
+
+describe("the run that is meant", () => {
+  const project = () =>
+    folder({ [`.migration/one-001/${STATUS}`]: runOf("one"), [`.migration/two-001/${STATUS}`]: runOf("two") });
+
+  test("is the one of the wanted workflow, and a damaged one is never passed over", () => {
+    const { dir: cwd, at, write } = project();
+    expect(locate({ cwd }, (name) => name === "two").dir).toBe(at(".migration/two-001"));
+    write(`.migration/one-001/${STATUS}`, "{");
+    expect(() => locate({ cwd }, (name) => name === "two")).toThrow("There are 2 runs in this project.");
+  });
+
+  test("is the current folder, unless a project is named", () => {
+    const [{ dir, at }, other] = [project(), folder()];
+    const cwd = at(".migration/one-001");
+    expect(locate({ cwd }, () => true)).toMatchObject({ dir: cwd, project: dir, projectAssumed: false });
+    expect(locate({ cwd, project: other.dir }, () => true).dir).toBe(other.at(".migration"));
+  });
+
+  test("is a new one past the others, which later commands must name", () => {
+    const { dir: cwd, at } = project();
+    expect(newPlace({ cwd }, "one", true).command("next")).toBe("phasegate next --run .migration/one-002");
+    expect(newPlace({ cwd }, "one", false).dir).toBe(at(".migration/one-001"));
+    expect(newPlace({ cwd, run: "./mine" }, "one", true).command("next")).toBe("phasegate next --run ./mine");
+    expect(() => newPlace({ cwd, run: ".migration/one-001" }, "one", true)).toThrow("already holds a run.");
+  });
+
+  test("needs no flag while it is the only one", () => {
+    const { dir: cwd } = folder({ [`.migration/one-001/${STATUS}`]: runOf("one") });
+    expect(newPlace({ cwd }, "one", false).command("next")).toBe("phasegate next");
+  });
+});
+
+describe("a new run whose first work is refused", () => {
+  const starting = async (files, worthKeeping) => {
+    const run = desk({ a: {} }, { files });
+    const target = { ...run.target, dir: run.at("new/run") };
+    const error = await inNewRun(target, () => Promise.reject(new Refusal([])), worthKeeping).catch((thrown) => thrown);
+    return {
+      discarded: error.discarded,
+      folder: run.has("new"),
+      files: Object.keys(run.snapshot()).filter((name) => name.startsWith("new/")),
+    };
+  };
+
+  test("is taken away, with the folders that it made and nothing that was there", async () => {
+    expect(await starting({})).toEqual({ discarded: true, folder: false, files: [] });
+    expect(await starting({ "new/run/mine": "" })).toEqual({ discarded: true, folder: true, files: ["new/run/mine"] });
+  });
+
+  test("stays once it has something worth keeping", async () => {
+    const files = [".gitattributes", ".gitignore", STATUS].map((name) => `new/run/${name}`);
+    expect(await starting({}, () => true)).toEqual({ discarded: false, folder: true, files });
+  });
+
+  test("is never reached when its folder cannot be made", async () => {
+    const { target, at } = desk({ a: {} }, { files: { file: "" } });
+    await expect(inNewRun({ ...target, dir: at("file/run") }, async () => {})).rejects.toThrow(
+      "could not be written: ENOTDIR.",
+    );
+  });
+});
+
+describe("a run does not open with", () => {
+  const refusal = (files) => {
+    try {
+      return openRun(desk({ a: {} }, { files }).target);
+    } catch (error) {
+      return error;
+    }
+  };
+
+  test.each([
+    [{ [`@${STATUS}`]: "{" }, `${STATUS} invalid → init --confirm`, "It is not valid JSON (line 1)."],
+    [{ [`@${STATUS}`]: { phases: [] } }, `${STATUS} invalid → init --confirm`, 'It has no "phases" object.'],
+    [{ [`@${STATUS}`]: runOf(7) }, "workflow invalid → init --confirm", "The workflow is not a name."],
+    [
+      { [`@${STATUS}`]: { phases: {}, current_phase: "z" } },
+      "current_phase invalid → init --confirm",
+      'current_phase is "z"',
+    ],
+    [{ "@choices.json": [] }, "choices.json invalid → status", "It is not an object. Mend it"],
+    [{ "@.approvals.json": "{" }, ".approvals.json invalid → status", "It is not valid JSON"],
+  ])("%j", (files, failure, message) => {
+    const error = refusal(files);
+    expect([brief(error), error.failures[0].message.slice(0, message.length)]).toEqual([[failure], message]);
+  });
+});
+
+test("a replaced status file is kept, and the run starts from its first phase", async () => {
+  const run = desk({ a: { check: () => [] }, b: {} }, { files: { [`@${STATUS}`]: "{" } });
+  expect([await replaceStatus(run.target), run.text(`@superseded/1/${STATUS}`)]).toEqual(["superseded/1/", "{"]);
+  await run.done("a");
+  expect(run.read(`@${STATUS}`)).toMatchObject({ current_phase: "b", phases: { a: "completed", b: "pending" } });
+});
