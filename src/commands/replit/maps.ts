@@ -1,12 +1,12 @@
-import { plain } from "../../report/text.ts";
+import { listed, plain } from "../../report/text.ts";
 import { locate, projectFolder } from "../../runner/locate.ts";
 import { describeApis, mapApis as mapped } from "../../workflows/replit/apis.ts";
+import { located } from "../../workflows/replit/app.ts";
 import type { ScanReport } from "../../workflows/replit/artifacts.ts";
 import { oneOf } from "../../workflows/replit/clarify/choose.ts";
 import { drizzle } from "../../workflows/replit/models/drizzle.ts";
 import { prisma } from "../../workflows/replit/models/prisma.ts";
 import { swiftData } from "../../workflows/replit/models/swiftdata.ts";
-import { listed, located } from "../../workflows/replit/prose.ts";
 import { scan } from "../../workflows/replit/scan/index.ts";
 import type { Handler, Input, Io } from "../command.ts";
 import { whereabouts } from "../target.ts";

@@ -1,10 +1,9 @@
 import { join } from "node:path";
+import { digestOf } from "../../data/digest.ts";
 import { plain, shellWord, shownPath } from "../../report/text.ts";
 import { withLock } from "../../runner/commit.ts";
 import { contextFor } from "../../runner/context.ts";
 import { inNewRun } from "../../runner/create.ts";
-
-import { digestOf } from "../../runner/disk.ts";
 import { drive } from "../../runner/drive.ts";
 import { Refusal, UsageError } from "../../runner/failure.ts";
 import { prerequisites, type Verdict } from "../../runner/gate.ts";

@@ -1,3 +1,4 @@
+import { distinct, groupBy } from "../../data/lists.ts";
 import { table } from "../../report/table.ts";
 import { isMultiUser, lockIns } from "./app.ts";
 import type { ApiRoute, Field, ScanReport } from "./artifacts.ts";
@@ -28,17 +29,18 @@ const SWIFT: Record<Field["type"], string> = {
 /** `keepApi` matters only to a native app. By default it keeps the server when users share data. */
 export function mapApis(scan: ScanReport, target: "web" | "native", keepApi = isMultiUser(scan)): MappedRoute[] {
   const replitLogin = new Set(lockIns(scan, "replit-auth").map(({ file }) => file));
-  const kindsIn = new Map<string, Set<string>>();
-  for (const { file, kind, blocking } of scan.lock_in.items)
-    if (blocking) kindsIn.set(file, (kindsIn.get(file) ?? new Set<string>()).add(kind));
+  const blocking = groupBy(
+    scan.lock_in.items.filter((item) => item.blocking),
+    ({ file }) => file,
+  );
   return scan.api_routes.map((route) => {
     const { method, path, auth_required, guard, params, query = [], body = [], file, line } = route;
     const { response = { kind: "unknown", fields: [] } } = route;
     const replaced = isLoginRoute(route) && replitLogin.has(file);
     const onWeb = replaced ? "Replaced by the new login's route" : "Kept as it is";
-    const inApp = replaced ? onWeb : keepApi ? `URLSession: ${signature(route)}` : `On the device: ${signature(route)}`;
+    const inApp = replaced ? onWeb : `${keepApi ? "URLSession" : "On the device"}: ${signature(route)}`;
     const shape = { params, query, body, response };
-    const lock_ins = [...(kindsIn.get(file) ?? [])];
+    const lock_ins = distinct((blocking.get(file) ?? []).map(({ kind }) => kind));
     return {
       method,
       path,
@@ -55,8 +57,11 @@ export function mapApis(scan: ScanReport, target: "web" | "native", keepApi = is
 
 function signature({ method, path, params, query = [], body = [] }: ApiRoute): string {
   const name = camel(`${method.toLowerCase()} ${withParameters(path, () => "").replace(/^\/api\b/, "")}`, "Call");
-  const argument = ({ name: label, type, required }: Field, always = false) =>
-    `${camel(label, "Value")}: ${type === "number" && WHOLE.test(label) ? "Int" : SWIFT[type]}${always || required || SWIFT[type].includes(" ") ? "" : "?"}`;
+  const argument = ({ name: label, type, required }: Field, always = false) => {
+    const swift = type === "number" && WHOLE.test(label) ? "Int" : SWIFT[type];
+    const isOptional = !always && !required && !swift.startsWith("some ");
+    return `${camel(label, "Value")}: ${swift}${isOptional ? "?" : ""}`;
+  };
   const all = [...params.map((field) => argument(field, true)), ...query.map((field) => argument(field))];
   return `${name}(${[...all, ...(body.length > 0 ? ["body: some Encodable"] : [])].join(", ")})`;
 }

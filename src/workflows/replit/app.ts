@@ -71,6 +71,6 @@ export function ownVariables(scan: ScanReport): ScanReport["env_vars"] {
   );
 }
 
-export function distinct<T>(values: T[]): T[] {
-  return [...new Set(values)];
+export function located({ what, file, line }: Finding): string {
+  return file === undefined ? what : `${what} (${file}${line ? `:${line}` : ""})`;
 }

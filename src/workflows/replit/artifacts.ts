@@ -33,12 +33,8 @@ export const NATIVE = {
 /** Where the native app goes in the project. */
 export const APPLE = "apple/";
 
-export function optional<T>(context: Context, artifact: string): T | undefined {
-  return context.has(artifact) ? context.read<T>(artifact) : undefined;
-}
-
 export function plansOf(context: Context): { web?: WebPlan; native?: NativePlan } {
-  return { web: optional(context, WEB.plan), native: optional(context, NATIVE.plan) };
+  return { web: context.readIfThere(WEB.plan), native: context.readIfThere(NATIVE.plan) };
 }
 
 /** Whether the scanned server goes on running, which it does unless a native app replaces it. */

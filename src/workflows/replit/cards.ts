@@ -1,5 +1,5 @@
 import { table } from "../../report/table.ts";
-import { counted, plain } from "../../report/text.ts";
+import { counted, listed, plain } from "../../report/text.ts";
 import type { Context } from "../../runner/workflow.ts";
 import {
   NATIVE,
@@ -17,7 +17,6 @@ import {
   type WebPlan,
 } from "./artifacts.ts";
 import { hostingVerdict } from "./hosting.ts";
-import { listed } from "./prose.ts";
 import { summary } from "./scan/describe.ts";
 
 const CARDS: Record<string, (context: Context) => string[]> = {

@@ -41,7 +41,7 @@ export function defaultTarget(scan: ScanReport): Target {
     : "standalone";
 }
 
-export function hostingVerdict({ target, hosts }: WebPlan): string {
+export function hostingVerdict({ target, hosts }: Pick<WebPlan, "target" | "hosts">): string {
   const named = (fits: boolean) => hosts.filter((host) => host.fits === fits).map((host) => HOSTS[host.target].name);
   const needs = hosts.find((host) => host.target === target)?.obstacles.map(({ need }) => needName(need)) ?? [];
   const { name } = HOSTS[target];

@@ -1,9 +1,9 @@
-import { counted } from "../../report/text.ts";
+import { counted, listed } from "../../report/text.ts";
 import type { Block, Cell, Section, Verdict, View } from "../../report/view.ts";
 import type { Context } from "../../runner/workflow.ts";
+import { located } from "./app.ts";
 import {
   type NativePlan,
-  optional,
   PREFERENCES,
   PROGRESS,
   type Preferences,
@@ -18,17 +18,16 @@ import {
 } from "./artifacts.ts";
 import { stateOf } from "./cards.ts";
 import { HOSTS, hostingVerdict, needName } from "./hosting.ts";
-import { listed, located } from "./prose.ts";
 
 export function view(context: Context): View {
-  const scan = optional<ScanReport>(context, SCAN_REPORT);
+  const scan = context.readIfThere<ScanReport>(SCAN_REPORT);
   if (!scan) {
     const verdict: Verdict = { tone: "neutral", headline: "The app has not been scanned", detail: [], figures: [] };
     return { title: "Leaving Replit", verdict, assumptions: [], sections: [] };
   }
   const { web, native } = plansOf(context);
-  const progress = optional<Progress>(context, PROGRESS);
-  const verification = optional<Verification>(context, VERIFICATION);
+  const progress = context.readIfThere<Progress>(PROGRESS);
+  const verification = context.readIfThere<Verification>(VERIFICATION);
   const sections = [
     lockIns(scan, progress),
     web && { title: "Web plan", blocks: [...hosting(web), ...tasks(web.tasks, progress)] },
@@ -39,7 +38,7 @@ export function view(context: Context): View {
   return {
     title: `Leaving Replit: ${scan.name}`,
     verdict: verdictOf(scan, web, progress),
-    assumptions: assumptions(scan, optional(context, PREFERENCES), progress),
+    assumptions: assumptions(scan, context.readIfThere(PREFERENCES), progress),
     sections: sections.filter((section) => section !== undefined),
   };
 }

@@ -3,7 +3,6 @@ import type { CheckContext } from "../../../runner/workflow.ts";
 import {
   NATIVE,
   type NativeTarget,
-  optional,
   PREFERENCES,
   type Preferences,
   SCAN_REPORT,
@@ -22,8 +21,8 @@ export function answersAreFollowed(context: CheckContext): Problem[] {
     return honest ? [] : [{ file: PREFERENCES, path: ["design_constraints", key], message }];
   });
 
-  const web = optional<WebTarget>(context, WEB.target);
-  const native = optional<NativeTarget>(context, NATIVE.target);
+  const web = context.readIfThere<WebTarget>(WEB.target);
+  const native = context.readIfThere<NativeTarget>(NATIVE.target);
   const stated: [file: string, key: string, value: string | undefined][] = [
     [PREFERENCES, "plans", [web && "web", native && "native"].filter(Boolean).join(",")],
     [WEB.target, "target", web?.target],

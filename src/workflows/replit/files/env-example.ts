@@ -1,4 +1,5 @@
-import { distinct, lockIns, ownVariables } from "../app.ts";
+import { distinct } from "../../../data/lists.ts";
+import { lockIns, ownVariables } from "../app.ts";
 import type { ScanReport, WebTarget } from "../artifacts.ts";
 import { needsPostgres } from "./container.ts";
 

@@ -1,8 +1,8 @@
 import { join, posix } from "node:path";
-import { readText } from "../../../project/text.ts";
+import { distinct } from "../../../data/lists.ts";
+import { readInputText } from "../../../project/text.ts";
 import { isFile } from "../../../project/walk.ts";
 import { toJson } from "../../../runner/json.ts";
-import { distinct } from "../app.ts";
 import type { ScanReport } from "../artifacts.ts";
 import { HOSTS, type Target } from "../hosting.ts";
 import { portOf, slug } from "./system.ts";
@@ -68,7 +68,7 @@ export function pagesFolder({ replit, stack }: ScanReport, project: string): str
   );
   const config = configs.find((file) => !file.includes("mockup") && isFile(join(project, file)));
   if (!config) return "dist";
-  const text = readText(join(project, config));
+  const text = readInputText(project, config, 5);
   const setting = (key: string) => {
     const written = new RegExp(`\\b${key}:\\s*([\\w.]+\\([^)]*\\)|["'][^"']*["'])`).exec(text)?.[1] ?? "";
     return {

@@ -1,5 +1,5 @@
 import table from "../../../../design-refs/replit/system-packages.yaml";
-import { distinct } from "../app.ts";
+import { distinct } from "../../../data/lists.ts";
 import type { ScanReport } from "../artifacts.ts";
 
 const DEBIAN = new Map(Object.entries(table as Record<string, string[]>));

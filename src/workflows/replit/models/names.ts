@@ -1,3 +1,4 @@
+import { distinct } from "../../../data/lists.ts";
 import type { Column, Model, ScanReport, Table } from "../artifacts.ts";
 
 export interface Mapped {
@@ -74,7 +75,7 @@ export interface Enum {
 export function enumOf(scan: ScanReport, table: Table, column: Column): Enum | undefined {
   const values = column.enum_values ?? scan.database.enums.find(({ name }) => name === column.enum_name)?.values ?? [];
   if (column.type !== "enum" || values.length === 0) return undefined;
-  return { name: column.enum_name ?? `${table.name}_${column.name}`, values: [...new Set(values)] };
+  return { name: column.enum_name ?? `${table.name}_${column.name}`, values: distinct(values) };
 }
 
 export function enumsOf(scan: ScanReport): Enum[] {

@@ -1,4 +1,4 @@
-import { isObject } from "../../../runner/disk.ts";
+import { isObject } from "../../../data/values.ts";
 
 const PROXY = /https?:\/\/package-firewall\.replit\.(?:local|internal)(?::\d+)?\/npm\//g;
 

@@ -1,12 +1,15 @@
 import { isUtf8 } from "node:buffer";
 import { lstatSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
-import { distinct, lockIns } from "../app.ts";
+import { distinct } from "../../../data/lists.ts";
+import { lockIns } from "../app.ts";
 import type { ScanReport } from "../artifacts.ts";
 import { hunksOf, hunkText } from "./hunks.ts";
 import { withoutPackages, withoutProxy } from "./manifests.ts";
 import { portFromEnvironment, withoutBanner, withoutReusePort, withoutVitePlugins } from "./sources.ts";
 
+/** The scan has warned of a larger file. */
+const MAX_BYTES = 5_000_000;
 const LOCKFILES = ["package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "pnpm-workspace.yaml"];
 /** The theme plugin is left alone: the app's colours come from it. */
 const PLUGIN = /@replit\/vite-plugin-(?!shadcn-theme)[\w-]+/g;
@@ -55,8 +58,8 @@ export async function fixesPatch(project: string, scan: ScanReport): Promise<{ t
 
 /** A patch must match byte for byte, so a file keeps its byte order mark, and one that is not UTF-8 is left alone. */
 function readExactly(project: string, file: string): string | undefined {
-  if (/[\p{Cc}"\\]/u.test(file) || !lstatSync(join(project, file), { throwIfNoEntry: false })?.isFile())
-    return undefined;
+  const stats = lstatSync(join(project, file), { throwIfNoEntry: false });
+  if (/[\p{Cc}"\\]/u.test(file) || !stats?.isFile() || stats.size > MAX_BYTES) return undefined;
   const bytes = readFileSync(join(project, file));
   return isUtf8(bytes) ? bytes.toString("utf8") : undefined;
 }

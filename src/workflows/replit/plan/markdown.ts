@@ -1,9 +1,9 @@
 import { table } from "../../../report/table.ts";
-import { counted } from "../../../report/text.ts";
+import { codeSpan, counted, listed } from "../../../report/text.ts";
+import { located } from "../app.ts";
 import { APPLE_FACTS } from "../apple.ts";
 import type { NativePlan, ScanReport, Task, WebPlan } from "../artifacts.ts";
 import { HOSTS, hostingVerdict, needName } from "../hosting.ts";
-import { code, listed, located } from "../prose.ts";
 
 const HOW_TO_READ =
   "`<run>` is the folder that holds this file. `phasegate replit progress` judges each task on today's files. " +
@@ -12,12 +12,12 @@ const HOW_TO_READ =
 export function webPage(scan: ScanReport, plan: WebPlan): string {
   const obstacles = plan.hosts.flatMap(({ target, obstacles }) =>
     obstacles.map(({ need, limit, found, source, read_on }) => {
-      const places = listed(found.map(located).map(code), 3);
+      const places = listed(found.map(located).map(codeSpan), 3);
       return `- **${HOSTS[target].name}, ${needName(need)}.** ${limit} Found: ${places}. ([Source](${source}), read on ${read_on}.)`;
     }),
   );
   return page([
-    `# Moving ${code(scan.name)} to ${HOSTS[plan.target].name}`,
+    `# Moving ${codeSpan(scan.name)} to ${HOSTS[plan.target].name}`,
     about(scan),
     "## Hosting",
     hostingVerdict(plan),
@@ -32,7 +32,7 @@ export function nativePage(scan: ScanReport, plan: NativePlan): string {
       `- **${platform}.** ${limit}${source ? ` ([Source](${source}), read on ${read_on}.)` : ""}`,
   );
   const models = plan.models.flatMap(({ table: name, name: model, fields, note = "" }) => [
-    `### ${model}, from ${code(name)}`,
+    `### ${model}, from ${codeSpan(name)}`,
     note,
     table(
       ["Column", "Type", "Property", "Swift type", "Note"],
@@ -40,7 +40,7 @@ export function nativePage(scan: ScanReport, plan: NativePlan): string {
     ),
   ]);
   return page([
-    `# ${code(scan.name)} on ${listed(plan.platforms.map((key) => APPLE_FACTS.platforms[key].name))}`,
+    `# ${codeSpan(scan.name)} on ${listed(plan.platforms.map((key) => APPLE_FACTS.platforms[key].name))}`,
     about(scan),
     "## Architecture",
     plan.architecture.map((line) => `- ${line}`).join("\n"),
@@ -65,19 +65,20 @@ function about({ stack, auth, database, api_routes, lock_in }: ScanReport): stri
 }
 
 function closing({ warnings }: ScanReport, { tasks, files }: WebPlan | NativePlan): string[] {
-  const unread = warnings.map(({ message, file, line }) => `- ${code(located({ what: message, file, line }))}`);
+  const unread = warnings.map(({ message, file, line }) => `- ${codeSpan(located({ what: message, file, line }))}`);
   return [
     ...(unread.length > 0 ? ["## What the scan warned of", unread.join("\n")] : []),
     "## Tasks",
     HOW_TO_READ,
     ...tasks.map(describeTask),
     "## Files made for you",
-    files.map((file) => `- ${code(`<run>/${file}`)}`).join("\n"),
+    files.map((file) => `- ${codeSpan(`<run>/${file}`)}`).join("\n"),
   ];
 }
 
 function describeTask(task: Task, index: number): string {
-  const after = task.depends_on.length === index && index > 2 ? "all of the above" : listed(task.depends_on.map(code));
+  const after =
+    task.depends_on.length === index && index > 2 ? "all of the above" : listed(task.depends_on.map(codeSpan));
   const proof = [
     ...task.checks.map(({ description }) => description),
     task.confirm && `A person confirms that ${task.confirm}.`,
@@ -85,9 +86,9 @@ function describeTask(task: Task, index: number): string {
   ];
   return [
     `### ${index + 1}. ${task.title}`,
-    `${code(task.id)}, ${task.risk} risk${after ? `, after ${after}` : ""}. ${task.reason}`,
+    `${codeSpan(task.id)}, ${task.risk} risk${after ? `, after ${after}` : ""}. ${task.reason}`,
     task.steps.map((step, number) => `${number + 1}. ${step}`).join("\n"),
-    `**Files:** ${listed(task.files.map(code), 12)}.`,
+    `**Files:** ${listed(task.files.map(codeSpan), 12)}.`,
     `**Done when:** ${proof.filter(Boolean).join(" ")}`,
   ].join("\n\n");
 }

@@ -1,6 +1,7 @@
 import table from "../../../../design-refs/replit/native-tasks.yaml";
-import { counted } from "../../../report/text.ts";
-import { distinct, isMultiUser, ownRoutes, ownVariables } from "../app.ts";
+import { distinct, distinctBy } from "../../../data/lists.ts";
+import { codeSpan, counted, listed } from "../../../report/text.ts";
+import { isMultiUser, ownRoutes, ownVariables } from "../app.ts";
 import { APPLE_FACTS } from "../apple.ts";
 import {
   APPLE,
@@ -12,7 +13,6 @@ import {
 } from "../artifacts.ts";
 import { pascal } from "../models/names.ts";
 import { isLoginRoute, routeName, withParameters } from "../paths.ts";
-import { code, listed } from "../prose.ts";
 import { type Detail, factsThatHold, lockInsGone, makeTasks, type Template } from "./tasks.ts";
 
 const ARCHITECTURE = `${APPLE}ARCHITECTURE.md`;
@@ -50,16 +50,16 @@ export function nativePlan(scan: ScanReport, wanted: NativeTarget, models: Model
     facts: new Set(factsOf(scan, wanted, models)),
     words: {
       tables: listed(
-        models.map((model) => code(model.table)),
+        models.map((model) => codeSpan(model.table)),
         models.length,
       ),
       platforms: listed(platformNames(wanted)),
-      login: code(scan.auth.method),
+      login: codeSpan(scan.auth.method),
       guarded: String(scan.api_routes.filter(({ auth_required }) => auth_required).length),
       routes: String(ownRoutes(scan).length),
-      secrets: listed(secrets(scan).map(code)),
+      secrets: listed(secrets(scan).map(codeSpan)),
       views: listed(
-        views(scan).map(({ name, path }) => `${code(name)} for ${code(path)}`),
+        views(scan).map(({ name, path }) => `${codeSpan(name)} for ${codeSpan(path)}`),
         Number.POSITIVE_INFINITY,
       ),
     },
@@ -93,7 +93,7 @@ function views({ pages }: ScanReport): { name: string; path: string }[] {
     const stem = pascal(generic ? withParameters(path, () => "detail") : component, "Home");
     return { name: `${stem.replace(/(?<=.)(Page|View)$/, "")}View`, path };
   });
-  return [...new Map(named.toReversed().map((view) => [view.name, view])).values()].reverse();
+  return distinctBy(named, ({ name }) => name);
 }
 
 function architecture(scan: ScanReport, wanted: NativeTarget): string[] {
@@ -104,13 +104,14 @@ function architecture(scan: ScanReport, wanted: NativeTarget): string[] {
         isMultiUser(scan)
           ? "The server stays, because users share its data. It owns every table, and SwiftData is only a cache of it."
           : "The server stays, and the app is a client of its routes.",
-        keys.length > 0 && `These keys stay on the server, since anyone can read an app: ${listed(keys.map(code))}.`,
+        keys.length > 0 &&
+          `These keys stay on the server, since anyone can read an app: ${listed(keys.map(codeSpan))}.`,
         html > 0 && `The server answers ${counted(html, "route")} with HTML. The app needs the same data as JSON.`,
       ]
     : [
         "There is no server. SwiftData on the device owns the data.",
         isMultiUser(scan) && "Warning: today users share data, and without the server they will not.",
-        keys.length > 0 && `Warning: an app cannot keep ${listed(keys.map(code))} secret.`,
+        keys.length > 0 && `Warning: an app cannot keep ${listed(keys.map(codeSpan))} secret.`,
       ];
   const shared = `One SwiftUI code base serves ${listed(platformNames(wanted))}, with a target for each.`;
   return [...lines, wanted.platforms.length > 1 && shared].filter((line) => line !== false);

@@ -5,7 +5,6 @@ import { storesOf } from "../app.ts";
 import {
   NATIVE,
   type NativeTarget,
-  optional,
   PATCH,
   SCAN_REPORT,
   type ScanReport,
@@ -30,11 +29,11 @@ const HOST_FILES = { standalone: containerFiles, vercel: vercelFiles, cloudflare
 
 export async function plan(context: Context): Promise<Record<string, unknown>> {
   const scan = context.read<ScanReport>(SCAN_REPORT);
-  const web = optional<WebTarget>(context, WEB.target);
-  const native = optional<NativeTarget>(context, NATIVE.target);
+  const web = context.readIfThere<WebTarget>(WEB.target);
+  const native = context.readIfThere<NativeTarget>(NATIVE.target);
   // What an earlier plan wrote for another target goes.
   const earlier = [web && WEB.folder, native && NATIVE.folder].flatMap((folder) =>
-    folder ? (optional<string[]>(context, folder) ?? []).map((file) => [folder + file, undefined]) : [],
+    folder ? (context.readIfThere<string[]>(folder) ?? []).map((file) => [folder + file, undefined]) : [],
   );
   return {
     ...Object.fromEntries(earlier),

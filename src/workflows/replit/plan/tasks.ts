@@ -1,6 +1,7 @@
-import { distinct, lockIns } from "../app.ts";
+import { distinct } from "../../../data/lists.ts";
+import { codeSpan, listed } from "../../../report/text.ts";
+import { lockIns } from "../app.ts";
 import type { ScanReport, Task, TaskCheck } from "../artifacts.ts";
-import { code, listed } from "../prose.ts";
 
 /** A row of web-tasks.yaml or native-tasks.yaml. */
 export interface Template {
@@ -71,7 +72,7 @@ function fill(template: Template, { scan, facts, words, details }: Situation) {
   const { files = [], checks = [], confirm = template.confirm } = details[template.id] ?? {};
   const known: Record<string, string> = {
     ...words,
-    subjects: listed(distinct(found.map(({ subject }) => subject)).map(code)),
+    subjects: listed(distinct(found.map(({ subject }) => subject)).map(codeSpan)),
   };
   const text = (written: string) => written.replace(/\{([a-z_]+)\}/g, (whole, name) => known[name] ?? whole);
   const holds = (fact: string) => (fact.startsWith("!") ? !facts.has(fact.slice(1)) : facts.has(fact));

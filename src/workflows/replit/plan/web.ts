@@ -1,21 +1,13 @@
 import table from "../../../../design-refs/replit/web-tasks.yaml";
-import {
-  distinct,
-  type Finding,
-  lockIns,
-  loopbackOnly,
-  ownVariables,
-  placesNeeding,
-  serves,
-  storesOf,
-} from "../app.ts";
+import { distinct } from "../../../data/lists.ts";
+import { codeSpan, listed } from "../../../report/text.ts";
+import { type Finding, located, lockIns, loopbackOnly, ownVariables, placesNeeding, serves, storesOf } from "../app.ts";
 import type { Obstacle, ScanReport, Task, TaskCheck, WebPlan, WebTarget } from "../artifacts.ts";
 import { commandsOf } from "../commands.ts";
 import { isSite } from "../files/container.ts";
 import { functionEntry } from "../files/serverless.ts";
 import { postgresVersion, systemPackages } from "../files/system.ts";
 import { HOSTS, hostingVerdict, judgeHosts, needName } from "../hosting.ts";
-import { code, listed, located } from "../prose.ts";
 import { type Detail, factsThatHold, makeTasks, type Template } from "./tasks.ts";
 
 export interface Written {
@@ -39,7 +31,7 @@ export function webPlan(scan: ScanReport, wanted: WebTarget, written: Written): 
   const { target, auth_strategy } = wanted;
   const hosts = judgeHosts(scan);
   const obstacles = hosts.find((host) => host.target === target)?.obstacles ?? [];
-  const verdict = hostingVerdict({ target, hosts, tasks: [], files: [] });
+  const verdict = hostingVerdict({ target, hosts });
   const templates = [...obstacles.map((obstacle) => obstacleTask(obstacle, wanted, verdict)), ...(table as Template[])];
   const details = detailsOf(scan, wanted, written);
   for (const { need, found } of obstacles)
@@ -63,7 +55,7 @@ function obstacleTask({ need, limit, instead, found }: Obstacle, { target }: Web
     risk: "high",
     when: ["obstacle"],
     reason: `${limit} Found: ${listed(
-      found.map((place: Finding) => code(located(place))),
+      found.map((place: Finding) => codeSpan(located(place))),
       3,
     )}.`,
     steps: [`${verdict} To change host, run \`phasegate replit plan web --deploy standalone\`.`, `To stay: ${instead}`],
@@ -132,7 +124,7 @@ function factsOf(scan: ScanReport, { target, auth_strategy, copy_data }: WebTarg
 }
 
 function wordsOf(scan: ScanReport, { target, auth_strategy = "none" }: WebTarget, written: Written) {
-  const names = (items: string[]) => listed(items.map(code));
+  const names = (items: string[]) => listed(items.map(codeSpan));
   const pointers = scan.database.tables.flatMap(({ name, columns }) =>
     columns.filter(({ references }) => references?.table === scan.auth.user_table).map((at) => `${name}.${at.name}`),
   );
@@ -141,7 +133,7 @@ function wordsOf(scan: ScanReport, { target, auth_strategy = "none" }: WebTarget
     unpatched: names(unpatched(scan, written)),
     add: `${scan.stack.package_manager ?? "npm"} install`,
     provider: PROVIDERS[auth_strategy],
-    user_table: code(scan.auth.user_table ?? ""),
+    user_table: codeSpan(scan.auth.user_table ?? ""),
     pointers: pointers.length > 0 ? `, since they are used by ${names(pointers)}` : "",
     guarded: String(scan.api_routes.filter(({ auth_required }) => auth_required).length),
     postgres: postgresVersion(scan),
@@ -149,7 +141,7 @@ function wordsOf(scan: ScanReport, { target, auth_strategy = "none" }: WebTarget
     apt: names(apt),
     unmapped_nix: names(unmapped),
     nix: names(scan.replit.nix_packages.map(({ name }) => name)),
-    entry: code(scan.stack.entry ?? "the server's entry"),
+    entry: codeSpan(scan.stack.entry ?? "the server's entry"),
     function: functionEntry(scan, target) ?? "",
     host_files: names(written.hostFiles),
     client_variables: names(ownVariables(scan).flatMap(({ name, client }) => (client ? [name] : []))),

@@ -1,9 +1,9 @@
-import { digestOf } from "../../../runner/disk.ts";
+import { digestOf } from "../../../data/digest.ts";
+import { groupBy } from "../../../data/lists.ts";
+import { listed } from "../../../report/text.ts";
 import type { Problem } from "../../../runner/failure.ts";
 import type { CheckContext } from "../../../runner/workflow.ts";
 import { keepsServer, PROGRESS, type Progress, plansOf } from "../artifacts.ts";
-import { listed } from "../prose.ts";
-import { groupBy } from "../scan/report.ts";
 import { judgeTasks, progressOf } from "./judge.ts";
 import { today } from "./today.ts";
 

@@ -1,12 +1,10 @@
-import { statSync } from "node:fs";
 import { join, posix } from "node:path";
 import { parse as parseJsonc } from "hjson";
 import { parse as parseToml } from "smol-toml";
 import { parse as parseYaml } from "yaml";
-import { InputError } from "../../../project/input-error.ts";
-import { readText } from "../../../project/text.ts";
+import { isObject } from "../../../data/values.ts";
+import { readInputText } from "../../../project/text.ts";
 import { isFile } from "../../../project/walk.ts";
-import { isObject } from "../../../runner/disk.ts";
 import type { ScanReport, TaskCheck } from "../artifacts.ts";
 
 /** The project as a task's check sees it. */
@@ -28,10 +26,7 @@ export function openCheckout(folder: string, scan: ScanReport, read: string[] = 
     const file = posix.normalize(named);
     if (file.startsWith("../")) return undefined;
     read.push(file);
-    if (!isFile(join(folder, file))) return undefined;
-    if (statSync(join(folder, file)).size > MAX_MB * 1e6)
-      throw new InputError(`It is over the limit of ${MAX_MB} MB.`, { file, remedy: "replit progress" });
-    return readText(join(folder, file));
+    return isFile(join(folder, file)) ? readInputText(folder, file, MAX_MB) : undefined;
   };
   return { scan, folder, text };
 }

@@ -1,6 +1,6 @@
+import { listed } from "../../../report/text.ts";
 import { ownVariables } from "../app.ts";
 import type { ScanReport, Task, TaskCheck } from "../artifacts.ts";
-import { listed } from "../prose.ts";
 import { type Checkout, type FileCheck, openCheckout, parsed } from "./checkout.ts";
 import { SWIFT_CHECKS } from "./swift.ts";
 

@@ -1,6 +1,7 @@
-import { isObject } from "../../../runner/disk.ts";
+import { isObject } from "../../../data/values.ts";
+import { listed } from "../../../report/text.ts";
 import type { Context } from "../../../runner/workflow.ts";
-import { loopbackOnly } from "../app.ts";
+import { located, loopbackOnly } from "../app.ts";
 import {
   COPIES,
   keepsServer,
@@ -12,7 +13,6 @@ import {
 } from "../artifacts.ts";
 import { needed } from "../hosting.ts";
 import { routeName } from "../paths.ts";
-import { listed, located } from "../prose.ts";
 import { FILE_CHECKS } from "./files.ts";
 import { type Today, today } from "./today.ts";
 

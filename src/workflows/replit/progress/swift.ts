@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { isObject } from "../../../data/values.ts";
 import { listFiles } from "../../../project/walk.ts";
-import { isObject } from "../../../runner/disk.ts";
+import { listed } from "../../../report/text.ts";
 import { usageOf } from "../apple.ts";
 import { APPLE, type TaskCheck } from "../artifacts.ts";
 import { withParameters } from "../paths.ts";
-import { listed } from "../prose.ts";
 import { type Checkout, type FileCheck, parsed } from "./checkout.ts";
 
 /** These read Swift as text: they show that a thing is declared, and only Xcode can show that it compiles. */

@@ -1,8 +1,10 @@
-import { digestOf, isObject } from "../../../runner/disk.ts";
+import { digestOf } from "../../../data/digest.ts";
+import { sumOf } from "../../../data/lists.ts";
+import { isObject } from "../../../data/values.ts";
+import { listed } from "../../../report/text.ts";
 import type { Problem } from "../../../runner/failure.ts";
 import type { CheckContext } from "../../../runner/workflow.ts";
 import { SCAN_EDITION, SCAN_REPORT, type ScanReport } from "../artifacts.ts";
-import { listed } from "../prose.ts";
 
 /** Installing or building the app changes these, and nothing that a plan rests on. */
 const INCIDENTAL = new Set(["file_stats", "replit.files"]);
@@ -15,7 +17,7 @@ export async function scanMatchesProject(context: CheckContext): Promise<Problem
   const { report: found, files } = await (await import("./index.ts")).scanWithFiles(context.project, { deep: true });
   context.watch(files.opened());
   const problems = differences(report, found, []);
-  if (!context.isRecheck || report.edition === SCAN_EDITION) return problems;
+  if (report.edition === SCAN_EDITION || !context.isVouchedFor()) return problems;
 
   // A better scanner does not undo a finished scan, unless that missed something that blocks the move.
   const known = new Set(report.lock_in.items.map(({ kind }) => kind));
@@ -30,7 +32,7 @@ function scoreFaults({ score, parts, items }: ScanReport["lock_in"]): Problem[] 
   const fault = (message: string) => [{ file: SCAN_REPORT, path: ["lock_in", "score"], message }];
   const unscored = items.find(({ kind }) => !parts.some((part) => part.kind === kind));
   if (unscored) return fault(`No part of it is for ${unscored.kind}.`);
-  const sum = parts.reduce((total, { points }) => total + points, 0);
+  const sum = sumOf(parts, ({ points }) => points);
   return score === Math.min(10, sum) ? [] : fault(`Its parts add up to ${sum}.`);
 }
 

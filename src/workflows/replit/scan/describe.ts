@@ -1,3 +1,4 @@
+import { distinct } from "../../../data/lists.ts";
 import { table } from "../../../report/table.ts";
 import { counted, plain } from "../../../report/text.ts";
 import type { ApiRoute, Field, Place, ScanReport } from "./report.ts";
@@ -53,7 +54,7 @@ function overview({
     Pages: [pages.length > 0 && String(pages.length)],
     Services: external_services.map(({ name }) => name),
     "Browser APIs": browser_apis.map(({ api }) => api),
-    "Needs of a host": [...new Set(Object.values(asked).flatMap((list) => list.map(({ what }) => what)))],
+    "Needs of a host": distinct(Object.values(asked).flatMap((list) => list.map(({ what }) => what))),
   };
   return Object.entries(lines)
     .filter(([, parts]) => parts.some(Boolean))

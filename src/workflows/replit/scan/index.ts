@@ -1,3 +1,4 @@
+import { distinctBy, groupBy, sortedBy } from "../../../data/lists.ts";
 import { InputError } from "../../../project/input-error.ts";
 import { SCAN_EDITION } from "../artifacts.ts";
 import { newMachine } from "./evaluate/machine.ts";
@@ -13,7 +14,7 @@ import type { Survey } from "./findings/survey.ts";
 import { otherCode } from "./findings/texts.ts";
 import type { Files } from "./project/files.ts";
 import { openProject } from "./project/project.ts";
-import { type ScanReport, sortedBy, uniqueBy, type Warning } from "./report.ts";
+import type { ScanReport, Warning } from "./report.ts";
 import { listRoutes } from "./routes/routes.ts";
 import { start } from "./routes/start.ts";
 import { readDatabase } from "./tables/database.ts";
@@ -37,13 +38,9 @@ export async function scanWithFiles(folder: string, { deep = false }): Promise<{
   const used = started.reached.length > 0 ? project.imports.reach(started.reached) : new Set(files.sources.keys());
   const database = readDatabase(machine, used);
   const routes = listRoutes(machine, started.routers, deep ? database.tables : undefined);
-  const server = [...used]
-    .sort()
-    .flatMap((path) =>
-      /\.[jt]sx$/.test(path) || (started.reached.length === 0 && !path.endsWith(".py"))
-        ? []
-        : (files.sources.get(path) ?? []),
-    );
+  // With no entry known, any script may be the browser's.
+  const isServer = (path: string) => (started.reached.length > 0 ? !/\.[jt]sx$/.test(path) : path.endsWith(".py"));
+  const server = [...files.sources.values()].filter(({ path }) => used.has(path) && isServer(path));
   const survey: Survey = {
     project,
     machine,
@@ -83,7 +80,11 @@ export async function scanWithFiles(folder: string, { deep = false }): Promise<{
     ...overallWarnings(found, files),
     ...sortedBy(files.warnings, ({ file, code }) => `${file}\0${code}`),
   ];
-  const report = { ...found, file_stats: fileStats(files), warnings: uniqueBy(warnings, (one) => JSON.stringify(one)) };
+  const report = {
+    ...found,
+    file_stats: fileStats(files),
+    warnings: distinctBy(warnings, (one) => JSON.stringify(one)),
+  };
   return { report, files };
 }
 
@@ -118,9 +119,12 @@ function overallWarnings(
 }
 
 function fileStats({ all, sources, leftOut }: Files): ScanReport["file_stats"] {
-  const left_out = [...new Set(leftOut.map(({ as }) => as))].sort().map((as) => {
-    const paths = leftOut.filter((one) => one.as === as).map(({ path }) => path);
-    return { as, count: paths.length, examples: paths.sort().slice(0, 3) };
+  const left_out = sortedBy(
+    groupBy(leftOut, ({ as }) => as),
+    ([as]) => as,
+  ).map(([as, group]) => {
+    const paths = group.map(({ path }) => path).sort();
+    return { as, count: paths.length, examples: paths.slice(0, 3) };
   });
   return { total_files: all.length, source_files: sources.size, left_out };
 }

@@ -1,10 +1,10 @@
-import { digestOf } from "../../../runner/disk.ts";
+import { digestOf } from "../../../data/digest.ts";
+import { listed } from "../../../report/text.ts";
 import type { Problem } from "../../../runner/failure.ts";
 import type { CheckContext } from "../../../runner/workflow.ts";
 import { SCAN_EDITION, VERIFICATION, type Verification } from "../artifacts.ts";
 import { progressOf } from "../progress/judge.ts";
 import { today } from "../progress/today.ts";
-import { listed } from "../prose.ts";
 import { verificationOf } from "./step.ts";
 
 export async function appBoots(context: CheckContext): Promise<Problem[]> {
@@ -14,7 +14,7 @@ export async function appBoots(context: CheckContext): Promise<Problem[]> {
   if (!context.hasSources) return missing("The project is not here to start.", 'status --project "<folder>"');
   const plan = context.read<Verification>(VERIFICATION);
   // What an earlier release finished is tried as it was approved, though today's scan may see more routes.
-  const isEarlier = context.isRecheck && (await today(context)).before.edition !== SCAN_EDITION;
+  const isEarlier = (await today(context)).before.edition !== SCAN_EDITION && context.isVouchedFor();
   if (digestOf(plan) !== digestOf(await verificationOf(context))) {
     if (!isEarlier)
       return [{ file: VERIFICATION, reason: "stale", message: "It is not what today's files and choices call for." }];

@@ -1,5 +1,5 @@
 import { request } from "node:http";
-import { sha256 } from "../../../runner/disk.ts";
+import { sha256 } from "../../../data/digest.ts";
 import type { Probe } from "../artifacts.ts";
 
 const TIMEOUT_MS = 20_000;

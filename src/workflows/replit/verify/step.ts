@@ -1,5 +1,6 @@
+import { distinct } from "../../../data/lists.ts";
 import type { Context } from "../../../runner/workflow.ts";
-import { distinct, lockIns, ownVariables, serves } from "../app.ts";
+import { lockIns, ownVariables, serves } from "../app.ts";
 import { APPLE_FACTS } from "../apple.ts";
 import { APPLE, type ApiRoute, keepsServer, plansOf, type ScanReport, type Verification } from "../artifacts.ts";
 import { commandsOf } from "../commands.ts";

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { distinct } from "../../../../data/lists.ts";
 import { call, callBack, callTerm, type Given } from "./calls.ts";
 import { doubting, type Frame, write } from "./machine.ts";
 import { member } from "./members.ts";
@@ -38,7 +39,7 @@ const listFolder: Builtin = ([folder], { machine }) => {
   if (typeof folder !== "string" || machine.trial) return undefined;
   const start = `${posix.join(".", folder)}/`.replace(/^\.\/$|\/(?=\/$)/, "");
   const inside = [...machine.project.files.sources.keys()].filter((path) => path.startsWith(start));
-  return list([...new Set(inside.map((path) => path.slice(start.length).split("/")[0]))]);
+  return list(distinct(inside.map((path) => path.slice(start.length).split("/")[0])));
 };
 
 /** The little of each language's library that decides where routes are. One that gives no value is logged as a term. */

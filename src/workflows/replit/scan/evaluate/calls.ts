@@ -45,7 +45,7 @@ export function call(frame: Frame, callee: Value, given: Given): Value {
 export function callTerm(frame: Frame, callee: Term, given: Given): Value {
   const { machine, source } = frame;
   const { live, trial } = machine;
-  const made = { ...given, source, live, doubtful: machine.doubt > 0, unlikely: machine.unlikely > 0 };
+  const made = { ...given, source, live, unlikely: machine.unlikely > 0 };
   const term: Called = { is: "term", name: longer(callee, "()"), of: callee, call: made };
   if (!trial) machine.calls.push(term);
   const seen = trial ? trial.see(term) : term;

@@ -1,3 +1,4 @@
+import { remember } from "../../../../data/lists.ts";
 import type { Source } from "../project/files.ts";
 import type { Project } from "../project/project.ts";
 import type { FunctionNode } from "../syntax/nodes.ts";
@@ -61,9 +62,11 @@ export function newMachine(project: Project): Machine {
 
 /** A package or a global. */
 export function outside(machine: Machine, name: string): Term {
-  const term = machine.outside.get(name) ?? { is: "term", name, key: name.slice(name.lastIndexOf(".") + 1) };
-  machine.outside.set(name, term);
-  return term;
+  return remember(
+    machine.outside,
+    name,
+    (): Term => ({ is: "term", name, key: name.slice(name.lastIndexOf(".") + 1) }),
+  );
 }
 
 export function write({ trial }: Machine, slots: Slots, key: string, value: Value | (() => Value)): void {

@@ -31,7 +31,6 @@ export interface Call {
   at: number;
   /** It was reached from an entry of the app. */
   live: boolean;
-  doubtful: boolean;
   /** It is on a branch that production's settings would not take. */
   unlikely: boolean;
 }

@@ -1,8 +1,9 @@
-import { type LockIn, type Place, type ScanReport, uniqueBy } from "../report.ts";
+import { distinctBy } from "../../../../data/lists.ts";
+import type { LockIn, Place, ScanReport } from "../report.ts";
 import { type Node, spelling } from "../syntax/nodes.ts";
+import { type AuthSign, SIGNS } from "./catalogue.ts";
 import { packagePattern, packagesOf } from "./packages.ts";
 import type { Survey } from "./survey.ts";
-import { type AuthSign, SIGNS } from "./tables.ts";
 import { visitNodes } from "./texts.ts";
 
 type Evidence = ScanReport["auth"]["evidence"][number];
@@ -32,7 +33,7 @@ export function readAuth(survey: Survey, lockIns: LockIn[]): ScanReport["auth"] 
         ...place,
       }),
     );
-    return uniqueBy(
+    return distinctBy(
       weighed.sort((a, b) => b.weight - a.weight),
       ({ file }) => file,
     ).slice(0, 5);

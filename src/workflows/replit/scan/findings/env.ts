@@ -1,10 +1,11 @@
+import { sortedBy } from "../../../../data/lists.ts";
 import type { Source, Text } from "../project/files.ts";
 import type { Project } from "../project/project.ts";
-import { type EnvVar, type LockInKind, type Place, sortedBy } from "../report.ts";
+import type { EnvVar, LockInKind, Place } from "../report.ts";
 import { type CallNode, entryNamed, type Node, spelling, textOf, walk } from "../syntax/nodes.ts";
 import { withoutComment } from "../tables/prisma.ts";
+import { patterns, SIGNS } from "./catalogue.ts";
 import { CLIENT, isSecretName } from "./secrets.ts";
-import { patterns, SIGNS } from "./tables.ts";
 import { matchesIn, visitNodes } from "./texts.ts";
 
 const MENTION =

@@ -1,8 +1,9 @@
-import { type Place, type ScanReport, uniqueBy } from "../report.ts";
+import { distinct, distinctBy } from "../../../../data/lists.ts";
+import type { Place, ScanReport } from "../report.ts";
 import { nextRoots, routedFiles } from "../routes/next.ts";
 import { entryNamed, type Node, spelling, textOf } from "../syntax/nodes.ts";
+import { patterns, SIGNS } from "./catalogue.ts";
 import type { Survey } from "./survey.ts";
-import { patterns, SIGNS } from "./tables.ts";
 import { matchesIn, visitNodes } from "./texts.ts";
 
 type Api = ScanReport["browser_apis"][number]["api"];
@@ -33,7 +34,7 @@ export function browserApis({ project, machine, markup, used }: Survey): ScanRep
       note(chain, () => place);
   }
   return [...places].flatMap(([api, all]) =>
-    all[0] ? [{ api, files: [...new Set(all.map(({ file }) => file))], ...all[0] }] : [],
+    all[0] ? [{ api, files: distinct(all.map(({ file }) => file)), ...all[0] }] : [],
   );
 }
 
@@ -75,7 +76,7 @@ export function pages({ project, routes }: Survey): ScanReport["pages"] {
     file,
     line: 1,
   }));
-  return uniqueBy([...found, ...served, ...statics], ({ path }) => path);
+  return distinctBy([...found, ...served, ...statics], ({ path }) => path);
 }
 
 /** The innermost one, past any wrapper that guards it. */

@@ -1,11 +1,12 @@
+import { distinctBy } from "../../../../data/lists.ts";
 import type { Source } from "../project/files.ts";
-import { placeOf, record } from "../project/manifests.ts";
-import { type LockIn, type Need, placeKey, type ScanReport, uniqueBy } from "../report.ts";
+import { placeOfText, record } from "../project/manifests.ts";
+import { type LockIn, type Need, placeKey, type ScanReport } from "../report.ts";
 import { type CallNode, entryNamed, type Node, spelling, textOf, walk } from "../syntax/nodes.ts";
+import type { Group } from "./catalogue.ts";
 import { lockIn } from "./lock-ins.ts";
 import { packagesOf } from "./packages.ts";
 import type { Survey } from "./survey.ts";
-import type { Group } from "./tables.ts";
 import { visitNodes } from "./texts.ts";
 
 const LISTENS = /(\.listen|\b(app|application|uvicorn|socketio|server)\.run|^serve|\.serve)$/;
@@ -69,16 +70,16 @@ export function readHosting(survey: Survey): Hosting {
         .flatMap((one) => {
           const [port, external] = [Number(one.localPort), Number(one.externalPort)];
           return isPort(port)
-            ? [{ port, ...(isPort(external) && { external }), ...placeOf(file, `localPort = ${port}`) }]
+            ? [{ port, ...(isPort(external) && { external }), ...placeOfText(file, `localPort = ${port}`) }]
             : [];
         })
     : [];
   const inCode = hosting.ports.map((one) => ({ ...declared.find(({ port }) => port === one.port), ...one }));
-  const once = (list: Need[]) => uniqueBy(list, ({ what, file: path }) => what + path);
+  const once = (list: Need[]) => distinctBy(list, ({ what, file: path }) => what + path);
   const { background_work, local_files, memory_state } = hosting.needs;
   return {
     traps,
-    ports: uniqueBy(
+    ports: distinctBy(
       [...inCode, ...declared.sort((a, b) => Number(b.external === 80) - Number(a.external === 80))],
       ({ port }) => String(port),
     ),
@@ -87,7 +88,7 @@ export function readHosting(survey: Survey): Hosting {
       background_work: once(background_work),
       local_files: once(local_files),
       memory_state: once(memory_state),
-      large_bodies: uniqueBy(hosting.needs.large_bodies, placeKey),
+      large_bodies: distinctBy(hosting.needs.large_bodies, placeKey),
     },
   };
 }

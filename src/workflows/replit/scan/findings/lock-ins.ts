@@ -1,12 +1,14 @@
-import { dig, placeOf, words } from "../project/manifests.ts";
-import { type LockIn, type LockInKind, type Place, placeKey, type ScanReport, sortedBy, uniqueBy } from "../report.ts";
+import { distinctBy, groupBy, sortedBy, sumOf } from "../../../../data/lists.ts";
+import { valueAt } from "../../../../data/values.ts";
+import { placeOfText, words } from "../project/manifests.ts";
+import { type LockIn, type LockInKind, type Place, placeKey, type ScanReport } from "../report.ts";
 import { textOf } from "../syntax/nodes.ts";
-import { hasReplitPostgres } from "../tables/types.ts";
-import { lockInOfVariable } from "./env.ts";
+import { hasReplitPostgres } from "../tables/database-types.ts";
+import { LOCK_INS, PACKAGES, patterns, SIGNS } from "./catalogue.ts";
+import { lockInOfVariable, type Read } from "./env.ts";
 import { packagePattern } from "./packages.ts";
 import { isSecretName } from "./secrets.ts";
 import type { Survey } from "./survey.ts";
-import { LOCK_INS, PACKAGES, patterns, SIGNS } from "./tables.ts";
 import { matchesIn, textsMatching, visitNodes } from "./texts.ts";
 
 const HINT = /repl(it|\.co|auth|-auth)|:1106|\/nix\/store/i;
@@ -21,19 +23,13 @@ export function lockIn(kind: LockInKind, subject: string, { file, line }: Place)
 }
 
 export function scored(found: LockIn[]): ScanReport["lock_in"] {
-  const kinds = (Object.keys(LOCK_INS) as LockInKind[]).filter((kind) => found.some((item) => item.kind === kind));
-  const ordered = kinds.flatMap((kind) =>
-    sortedBy(
-      found.filter((item) => item.kind === kind),
-      placeKey,
-    ),
-  );
+  const byKind = groupBy(found, ({ kind }) => kind);
+  const kinds = (Object.keys(LOCK_INS) as LockInKind[]).filter((kind) => byKind.has(kind));
+  const ordered = kinds.flatMap((kind) => sortedBy(byKind.get(kind) ?? [], placeKey));
   const parts = kinds.map((kind) => ({ kind, points: LOCK_INS[kind].points }));
-  const score = Math.min(
-    10,
-    parts.reduce((sum, { points }) => sum + points, 0),
-  );
-  return { score, parts, items: uniqueBy(ordered, ({ kind, file, subject }) => [kind, file, subject].join("\0")) };
+  const total = sumOf(parts, ({ points }) => points);
+  const items = distinctBy(ordered, ({ kind, file, subject }) => [kind, file, subject].join("\0"));
+  return { score: Math.min(10, total), parts, items };
 }
 
 /** What leans on Replit itself. Code that nothing calls counts, since only deleting it is sure to end that. */
@@ -51,7 +47,7 @@ export function replitLockIns(survey: Survey): LockIn[] {
 function ofTexts({ project, markup }: Survey): LockIn[] {
   const sources = project.files.mentioning(HINT);
   const scripts = project.manifests.flatMap(({ file, scripts: lines }) =>
-    Object.entries(lines).map(([name, text]) => ({ ...file, text, placeAt: () => placeOf(file, `"${name}"`) })),
+    Object.entries(lines).map(([name, text]) => ({ ...file, text, placeAt: () => placeOfText(file, `"${name}"`) })),
   );
   const others = [...markup, ...scripts].filter(({ text }) => HINT.test(text));
   const all = patterns<LockInKind>(SIGNS.texts, "i").flatMap(([kind, pattern]) =>
@@ -77,16 +73,14 @@ function ofVariables({ project, reads }: Survey, inTexts: LockIn[]): LockIn[] {
     [...project.imports.of(/^(openid-client|flask_dance|authlib)\b/)].map(({ file }) => file),
   );
   const plugins = new Set([...project.imports.of(/^@replit\/vite-plugin/)].map(({ file }) => file));
+  const namesIssuer = new Set(reads.filter(({ name }) => name === "ISSUER_URL").map(({ file }) => file));
+  const kindOf = ({ name, file }: Read): LockInKind | undefined => {
+    if (name !== "REPL_ID") return lockInOfVariable(name);
+    if (logins.has(file) || (speaksOpenId.has(file) && namesIssuer.has(file))) return "replit-auth";
+    return plugins.has(file) ? "replit-vite-plugins" : "replit-env";
+  };
   return reads.flatMap((read) => {
-    const isLogin =
-      read.name === "REPL_ID" &&
-      (logins.has(read.file) ||
-        (speaksOpenId.has(read.file) && reads.some(({ name, file }) => name === "ISSUER_URL" && file === read.file)));
-    const kind = isLogin
-      ? "replit-auth"
-      : read.name === "REPL_ID" && plugins.has(read.file)
-        ? "replit-vite-plugins"
-        : lockInOfVariable(read.name);
+    const kind = kindOf(read);
     return kind ? [lockIn(kind, read.name, read)] : [];
   });
 }
@@ -111,7 +105,7 @@ function ofPackages({ project }: Survey): LockIn[] {
     .flatMap(({ file, dependencies }) =>
       dependencies
         .filter((name) => name.includes("replit"))
-        .flatMap((name) => classify(name, placeOf(file, `"${name}"`, name))),
+        .flatMap((name) => classify(name, placeOfText(file, `"${name}"`, name))),
     )
     .map((item) =>
       usedKinds.has(item.kind) || item.kind === "replit-vite-plugins"
@@ -135,21 +129,21 @@ function ofConfig({ project }: Survey): LockIn[] {
     /:\/\/[^/\s:]*:[^/\s]+@/.test(value);
   const module =
     words(data.modules).find((name) => name.startsWith("postgresql-")) ??
-    words(dig(data, "agent", "integrations")).find((name) => name.includes("_database"));
+    words(valueAt(data, "agent", "integrations")).find((name) => name.includes("_database"));
   return [
     ...others,
     lockIn("replit-config", ".replit", file.placeAt(0)),
     ...(module && hasReplitPostgres(project)
-      ? [lockIn("replit-postgres", module.replace(/[=:].*/, ""), placeOf(file, module))]
+      ? [lockIn("replit-postgres", module.replace(/[=:].*/, ""), placeOfText(file, module))]
       : []),
-    ...env.filter(isSecret).map(({ name }) => lockIn("replit-secrets", name, placeOf(file, `${name} `, name))),
+    ...env.filter(isSecret).map(({ name }) => lockIn("replit-secrets", name, placeOfText(file, `${name} `, name))),
   ];
 }
 
 function ofInstall({ project: { files } }: Survey): LockIn[] {
   const proxied = files.named(LOCKFILE).flatMap(({ text, placeAt }) => {
     const match = /package-firewall\.replit\.(local|internal)/.exec(
-      text.replace(/^\s*#.*/gm, (comment) => " ".repeat(comment.length)),
+      text.replace(/^[ \t]*#.*/gm, (comment) => " ".repeat(comment.length)),
     );
     return match ? [lockIn("lockfile-proxy", match[0], placeAt(match.index))] : [];
   });

@@ -1,6 +1,7 @@
+import { escapeRegExp } from "../../../../data/strings.ts";
 import type { Project } from "../project/project.ts";
 import type { Place } from "../report.ts";
-import { type Group, PACKAGES } from "./tables.ts";
+import { type Group, PACKAGES } from "./catalogue.ts";
 
 export interface Use extends Place {
   /** The row's name. */
@@ -9,7 +10,7 @@ export interface Use extends Place {
 }
 
 export function packagePattern(packages: string[]): RegExp {
-  const each = packages.map((name) => name.replaceAll(".", "\\.").replace("*", "[\\w-]*"));
+  const each = packages.map((name) => escapeRegExp(name).replace("\\*", "[\\w-]*"));
   // A dot leads into a Python package, but `discord.js` and `socket.io` are names of their own.
   return new RegExp(`^(${each.join("|")})(?=$|/|\\.(?!js$|io\\b))`);
 }

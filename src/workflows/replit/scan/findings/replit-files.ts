@@ -1,7 +1,9 @@
-import { dig, word, words } from "../project/manifests.ts";
+import { distinct } from "../../../../data/lists.ts";
+import { valueAt } from "../../../../data/values.ts";
+import { word, words } from "../project/manifests.ts";
 import type { ScanReport } from "../report.ts";
+import { SIGNS } from "./catalogue.ts";
 import type { Survey } from "./survey.ts";
-import { SIGNS } from "./tables.ts";
 import { textsMatching } from "./texts.ts";
 
 export function readReplit({ project }: Survey): ScanReport["replit"] {
@@ -15,14 +17,16 @@ export function readReplit({ project }: Survey): ScanReport["replit"] {
     ({ found: name }) => name,
   );
   return {
-    files: [...new Set(found)].sort(),
+    files: distinct(found).sort(),
     modules: words(config.data.modules),
-    nix_channel: word(dig(config.data, "nix", "channel")),
+    nix_channel: word(valueAt(config.data, "nix", "channel")),
     nix_packages: config.nixPackages,
-    deployment_target: word(dig(config.data, "deployment", "deploymentTarget")),
-    public_dir: word(dig(config.data, "deployment", "publicDir")),
-    integrations: words(dig(config.data, "agent", "integrations")),
-    connectors: [...new Set(connectors)].sort(),
-    env_names: [...new Set(config.env.map(({ name }) => name))].filter(Boolean).sort(),
+    deployment_target: word(valueAt(config.data, "deployment", "deploymentTarget")),
+    public_dir: word(valueAt(config.data, "deployment", "publicDir")),
+    integrations: words(valueAt(config.data, "agent", "integrations")),
+    connectors: distinct(connectors).sort(),
+    env_names: distinct(config.env.map(({ name }) => name))
+      .filter(Boolean)
+      .sort(),
   };
 }

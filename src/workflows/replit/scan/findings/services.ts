@@ -1,17 +1,19 @@
-import { type ScanReport, sortedBy, uniqueBy } from "../report.ts";
+import { distinct, distinctBy, sortedBy } from "../../../../data/lists.ts";
+import { escapeRegExp } from "../../../../data/strings.ts";
+import type { ScanReport } from "../report.ts";
+import { SIGNS } from "./catalogue.ts";
 import { packagesOf } from "./packages.ts";
 import type { Survey } from "./survey.ts";
-import { SIGNS } from "./tables.ts";
 import { textsMatching } from "./texts.ts";
 
 export function services({ project, used, reads }: Survey): ScanReport["external_services"] {
   const called = Object.entries(SIGNS.hosts).flatMap(([name, host]) =>
-    textsMatching(project.files.sources.values(), new RegExp(host.replaceAll(".", "\\.")))
+    textsMatching(project.files.sources.values(), new RegExp(escapeRegExp(host)))
       .slice(0, 1)
       .map(({ file, line }) => ({ name, file, line })),
   );
-  const variables = [...new Set(reads.map(({ name }) => name))].sort();
-  const found = uniqueBy([...packagesOf(project, "services", used), ...called], ({ name }) => name).map(
+  const variables = distinct(reads.map(({ name }) => name)).sort();
+  const found = distinctBy([...packagesOf(project, "services", used), ...called], ({ name }) => name).map(
     ({ name: row, file, line }) => {
       const [category = "", name = ""] = row.split("/");
       const word = `_${name.toUpperCase().replaceAll(" ", "_")}_`;

@@ -1,15 +1,17 @@
 import { posix } from "node:path";
+import { distinct, groupBy } from "../../../../data/lists.ts";
+import { valueAt } from "../../../../data/values.ts";
 import { shellWord } from "../../../../report/text.ts";
-import { dig, words } from "../project/manifests.ts";
+import { type Manifest, words } from "../project/manifests.ts";
 import type { Project } from "../project/project.ts";
 import { commandLine, workflowLines } from "../project/replit-config.ts";
-import { type ScanReport, sortedBy } from "../report.ts";
+import type { ScanReport } from "../report.ts";
 import { settingsFile } from "../routes/django.ts";
 import type { Started } from "../routes/start.ts";
+import { type Group, PACKAGES } from "./catalogue.ts";
 import { packagePattern, packagesOf } from "./packages.ts";
 import { withoutSecrets } from "./secrets.ts";
 import type { Survey } from "./survey.ts";
-import { type Group, PACKAGES } from "./tables.ts";
 import { textsMatching } from "./texts.ts";
 
 /** By the file that shows it: the manager, and how it installs. */
@@ -28,54 +30,23 @@ const MANAGERS: [file: string, runtime: string, name: string, install: string][]
 ];
 
 export function readStack(survey: Survey, started: Started): Pick<ScanReport, "stack" | "commands"> {
-  const { project, routes, used } = survey;
+  const { project, used } = survey;
   const { files, manifests } = project;
-  const apps = started.routers.filter(({ isApp, live }) => isApp && live);
-  const count = (name: string) => routes.filter(({ framework }) => framework === name).length;
-  const running = apps.toSorted((a, b) => count(b.framework.name) - count(a.framework.name));
-  const imported = packagesOf(project, "frameworks", used).filter(({ file }) => used.has(file));
-  const isPlainServer = survey.machine.calls.find(
-    ({ name, call }) => call.live && /^https?\.createServer\(\)$/.test(name),
-  );
-  const servers = [
-    ...imported.filter(({ name }) => /^(nestjs|streamlit|gradio|dash)$/.test(name) && routes.length <= 3),
-    ...running.map(({ framework, file }) => ({ name: framework.name, file })),
-    ...(running.length === 0 ? imported : []),
-    ...(isPlainServer && running.length === 0 ? [{ name: "http", file: isPlainServer.call.source.path }] : []),
-  ];
-  const entry =
-    (servers[0]?.file.endsWith(".py") === started.main?.path.endsWith(".py") ? started.main : undefined) ??
-    started.entries[0];
-  const has = {
-    python: [...files.sources.values()].some(({ python }) => python),
-    node: manifests.some(({ runtime }) => runtime === "node"),
-  };
-  const lead = servers[0]?.file ?? entry?.path;
-  const isStatic = files.all.some((path) => path.endsWith(".html"));
-  const runtime = lead
-    ? lead.endsWith(".py")
-      ? "python"
-      : "node"
-    : has.node
-      ? "node"
-      : has.python
-        ? "python"
-        : isStatic
-          ? "static"
-          : files.sources.size > 0
-            ? "node"
-            : "unknown";
-  const names = (["node", "python"] as const).filter(
-    (name) => name === runtime || (name === "node" ? has.node : [...used].some((path) => path.endsWith(".py"))),
-  );
-  const home = sortedBy(
-    manifests.filter((one) => one.runtime === runtime),
-    ({ path }) => String(path === "." ? 0 : path.split("/").length),
-  )[0];
+  const servers = serversOf(survey, started);
+  const frameworks = distinct(servers.map(({ name }) => name));
+  const isPython = (path: string | undefined) => path?.endsWith(".py");
+  // An app in both languages has an entry in each.
+  const main = isPython(servers[0]?.file) === isPython(started.main?.path) ? started.main : undefined;
+  const entry = (main ?? started.entries[0])?.path;
+  const runtime = runtimeOf(project, servers[0]?.file ?? entry);
+  const isUsed = { node: manifests.some((one) => one.runtime === "node"), python: [...used].some(isPython) };
+  const runtimes = (["node", "python"] as const).filter((name) => name === runtime || isUsed[name]);
+  const depth = ({ path }: Manifest) => (path === "." ? 0 : path.split("/").length);
+  const [home] = manifests.filter((one) => one.runtime === runtime).sort((a, b) => depth(a) - depth(b));
   const [, , manager = null, install = null] =
     MANAGERS.find(([file, of]) => of === runtime && files.all.includes(posix.join(home?.path ?? ".", file))) ?? [];
   const first = (group: Group) => packagesOf(project, group)[0]?.name ?? null;
-  const frameworks = [...new Set(servers.map(({ name }) => name))];
+  const manage = files.all.find((path) => /(^|\/)manage\.py$/.test(path));
   const stack: ScanReport["stack"] = {
     runtime,
     framework: frameworks[0] ?? "none",
@@ -84,12 +55,9 @@ export function readStack(survey: Survey, started: Started): Pick<ScanReport, "s
     styling: first("styling") ?? (listsTailwind(project) ? "tailwind" : null),
     package_manager: manager,
     typescript: [...files.sources.keys()].some((path) => /\.[cm]?tsx?$/.test(path)),
-    runtimes: names.map((name) => ({ name, version: versionOf(project, name) })),
+    runtimes: runtimes.map((name) => ({ name, version: versionOf(project, name) })),
     frameworks,
-    entry:
-      frameworks[0] === "next"
-        ? null
-        : (entry?.path ?? files.all.find((path) => /(^|\/)manage\.py$/.test(path)) ?? null),
+    entry: frameworks[0] === "next" ? null : (entry ?? manage ?? null),
     app_object: runtime === "python" ? appObject(survey, started, frameworks[0]) : null,
     workspaces: manifests.map(({ path, manifest, name, runtime: of, scripts, dependencies }) => ({
       path,
@@ -100,20 +68,43 @@ export function readStack(survey: Survey, started: Started): Pick<ScanReport, "s
       scripts: Object.fromEntries(Object.entries(scripts).map(([key, line]) => [key, withoutSecrets(line)])),
     })),
   };
+  return { stack, commands: { install, ...commandsOf(project, home, manager ?? "npm") } };
+}
+
+/** The main one first. */
+function serversOf({ project, routes, used, machine }: Survey, { routers }: Started): { name: string; file: string }[] {
+  const served = groupBy(routes, ({ framework }) => framework);
+  const count = (name: string) => served.get(name)?.length ?? 0;
+  const running = routers
+    .filter(({ isApp, live }) => isApp && live)
+    .map(({ framework, file }) => ({ name: framework.name, file }))
+    .sort((a, b) => count(b.name) - count(a.name));
+  const imported = packagesOf(project, "frameworks", used).filter(({ file }) => used.has(file));
+  const dashboards = imported.filter(({ name }) => /^(streamlit|gradio|dash)$/.test(name) && routes.length <= 3);
+  if (running.length > 0) return [...dashboards, ...running];
+  const bare = machine.calls.find(({ name, call }) => call.live && /^https?\.createServer\(\)$/.test(name));
+  return [...dashboards, ...imported, ...(bare ? [{ name: "http", file: bare.call.source.path }] : [])];
+}
+
+/** That of the file that starts the app, or else of what the project holds. */
+function runtimeOf({ files, manifests }: Project, lead: string | undefined): ScanReport["stack"]["runtime"] {
+  if (lead) return lead.endsWith(".py") ? "python" : "node";
+  if (manifests.some(({ runtime }) => runtime === "node")) return "node";
+  if ([...files.sources.values()].some(({ python }) => python)) return "python";
+  if (files.all.some((path) => path.endsWith(".html"))) return "static";
+  return files.sources.size > 0 ? "node" : "unknown";
+}
+
+function commandsOf({ config }: Project, home: Manifest | undefined, manager: string) {
   const script = (name: string) =>
-    home?.scripts[name]
-      ? `${home.path === "." ? "" : `cd ${shellWord(home.path)} && `}${manager ?? "npm"} run ${name}`
-      : null;
-  const deployed = (key: string) => commandLine(dig(project.config.data, "deployment", key));
-  const dev = commandLine(project.config.data.run) ?? workflowLines(project.config)[0] ?? script("dev");
-  const lines = {
-    install,
-    build: deployed("build") ?? script("build"),
-    start: deployed("run") ?? script("start"),
-    dev,
+    home?.scripts[name] && `${home.path === "." ? "" : `cd ${shellWord(home.path)} && `}${manager} run ${name}`;
+  const deployed = (key: string) => commandLine(valueAt(config.data, "deployment", key));
+  const shown = (line: string | undefined) => (line ? withoutSecrets(line) : null);
+  return {
+    build: shown(deployed("build") ?? script("build")),
+    start: shown(deployed("run") ?? script("start")),
+    dev: shown(commandLine(config.data.run) ?? workflowLines(config)[0] ?? script("dev")),
   };
-  const commands = Object.fromEntries(Object.entries(lines).map(([key, line]) => [key, line && withoutSecrets(line)]));
-  return { stack, commands: commands as ScanReport["commands"] };
 }
 
 /** Tailwind is named in a style sheet or PostCSS's config, and need never be imported. */
@@ -134,8 +125,8 @@ function versionOf({ config, manifests }: Project, name: "node" | "python"): str
     ...manifests.flatMap(({ data }) =>
       words(
         name === "node"
-          ? dig(data, "engines", "node")
-          : (dig(data, "project", "requires-python") ?? dig(data, "tool", "poetry", "dependencies", "python")),
+          ? valueAt(data, "engines", "node")
+          : (valueAt(data, "project", "requires-python") ?? valueAt(data, "tool", "poetry", "dependencies", "python")),
       ),
     ),
   ];

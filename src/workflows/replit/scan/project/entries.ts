@@ -1,6 +1,7 @@
 import { posix } from "node:path";
+import { valueAt } from "../../../../data/values.ts";
 import type { Files } from "./files.ts";
-import { dig, type Manifest, record, words } from "./manifests.ts";
+import { type Manifest, record, words } from "./manifests.ts";
 import { commandLine, type ReplitConfig, workflowLines } from "./replit-config.ts";
 import { sourceAt } from "./resolve-node.ts";
 
@@ -20,7 +21,12 @@ export function declaredEntries(files: Files, manifests: Manifest[], config: Rep
     const line = packages.get(folder)?.scripts[name];
     return typeof line === "string" ? once(`${folder}\0${name}`, () => ofLine(folder, line)) : [];
   };
-  const once = (key: string, find: () => Entry[]) => (followed.size < followed.add(key).size ? find() : []);
+  // Scripts may call each other in a ring.
+  const once = (key: string, find: () => Entry[]) => {
+    if (followed.has(key)) return [];
+    followed.add(key);
+    return find();
+  };
   const ofLine = (start: string, line: string): Entry[] => {
     let folder = start;
     return line.split(/[\s"'=;&|]+/).flatMap((token, index, tokens): Entry | Entry[] => {
@@ -31,7 +37,7 @@ export function declaredEntries(files: Files, manifests: Manifest[], config: Rep
         if (found.length > 0) return found;
       }
       const script = token.endsWith(".sh") ? files.read(posix.join(folder, token)) : undefined;
-      if (script) return once(script.path, () => ofLine(folder, script.text.replace(/^\s*#.*/gm, "")));
+      if (script) return once(script.path, () => ofLine(folder, script.text.replace(/^[ \t]*#.*/gm, "")));
       return (
         ofToken(files, folder, token, before) ??
         (folder === start ? undefined : ofToken(files, start, token, before)) ??
@@ -42,9 +48,9 @@ export function declaredEntries(files: Files, manifests: Manifest[], config: Rep
   const home = posix.dirname(config.file?.path ?? ".");
   const services = config.artifacts.flatMap(({ data }) => [data.services].flat().map(record));
   const lines = [
-    ...[dig(config.data, "deployment", "run"), ...workflowLines(config), config.data.run].map(commandLine),
+    ...[valueAt(config.data, "deployment", "run"), ...workflowLines(config), config.data.run].map(commandLine),
     ...services.flatMap((service) =>
-      ["production", "development"].map((mode) => commandLine(dig(service, mode, "run"))),
+      ["production", "development"].map((mode) => commandLine(valueAt(service, mode, "run"))),
     ),
     files.read("Procfile")?.text,
   ];

@@ -1,6 +1,8 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { Parser } from "web-tree-sitter";
+import { distinct, sumOf } from "../../../../data/lists.ts";
+import { lineFinder } from "../../../../data/strings.ts";
 import { InputError } from "../../../../project/input-error.ts";
 import { type LeftOut, listOwnFiles, readSource } from "../../../../project/own-files.ts";
 import { type Grammar, grammarOf, parserFor } from "../../../../project/syntax.ts";
@@ -8,7 +10,7 @@ import { isFile } from "../../../../project/walk.ts";
 import type { Place, Warning } from "../report.ts";
 import { statements as fromJavaScript } from "../syntax/javascript.ts";
 import type { Node } from "../syntax/nodes.ts";
-import { fromPython } from "../syntax/python.ts";
+import { statements as fromPython } from "../syntax/python.ts";
 import { MAX_DEPTH, parse } from "../syntax/tree.ts";
 import { withImported } from "./ignored.ts";
 
@@ -21,6 +23,7 @@ const ROUTED = /(^|\/)(app\/.*\/(route|page)|pages\/api\/.*(?<!\.test|\.spec))\.
 /** Replit's own templates ignore these, and they are read all the same. */
 const SETTINGS = [".replit", "replit.nix"];
 
+const MAX_SOURCE_MB = 100;
 const MAX_WRITTEN_SCRIPT = 1_000_000;
 /** Valid TypeScript that the grammar does not know. */
 const NEWER_SYNTAX = /\b(keyof|typeof) import\(|[<:] ?import\(|export type \*/;
@@ -59,7 +62,7 @@ export async function openFiles(project: string): Promise<Files> {
   if (!stats?.isDirectory()) throw new InputError(`The project ${stats ? "is not a folder" : "does not exist"}.`);
   const own = withImported(project, listOwnFiles(project));
   const settings = SETTINGS.filter((path) => isFile(join(project, path)));
-  const all = [...new Set([...own.files, ...settings])].sort();
+  const all = distinct([...own.files, ...settings]).sort();
   if (all.length === 0) throw new InputError("The project is empty: it holds no file of its own.");
   const texts = new Map<string, Text | undefined>();
   const files: Files = {
@@ -77,14 +80,26 @@ export async function openFiles(project: string): Promise<Files> {
     mentioning: (pattern) => [...files.sources.values()].filter(({ text }) => pattern.test(text)),
   };
   for (const path of all) {
-    const grammar = path.endsWith(".d.ts") ? undefined : grammarOf(path);
     if (AGENT_FOLDER.test(path)) files.leftOut.push({ path, as: "agent_files" });
     else if (TEST.test(path) && !ROUTED.test(path)) files.leftOut.push({ path, as: "tests" });
     else files.paths.add(path);
+  }
+  refuseTooMuch(project, [...files.paths].filter(grammarOf));
+  for (const path of files.paths) {
+    const grammar = path.endsWith(".d.ts") ? undefined : grammarOf(path);
     const text = grammar && files.read(path);
     if (grammar && text) files.sources.set(path, sourceOf(text, grammar, await parserFor(grammar), files.warnings));
   }
   return files;
+}
+
+/** Every source file is held in memory. One that is too large to read at all does not count. */
+function refuseTooMuch(project: string, paths: string[]): void {
+  const sizes = paths.map((path) => statSync(join(project, path), { throwIfNoEntry: false })?.size ?? 0);
+  if (sumOf(sizes, (size) => (size > 5e6 ? 0 : size)) > MAX_SOURCE_MB * 1e6)
+    throw new InputError(
+      `The project holds over ${MAX_SOURCE_MB} MB of source code, which is the limit. List what is not the app's in .gitignore.`,
+    );
 }
 
 function load(project: string, path: string, { leftOut, warnings }: Files): Text | undefined {
@@ -94,7 +109,7 @@ function load(project: string, path: string, { leftOut, warnings }: Files): Text
       leftOut.push({ path, as: "build_output" });
       return undefined;
     }
-    if ("text" in read) return textOf(path, read.text.replace(/\r\n?/g, "\n"));
+    if ("text" in read) return withPlaces(path, read.text.replace(/\r\n?/g, "\n"));
     leftOut.push(read);
     if (read.as === "too_large")
       warnings.push({ code: "too-large", file: path, message: "It is over the limit of 5 MB, and was not read." });
@@ -118,17 +133,11 @@ function isBundle(path: string, text: string): boolean {
   );
 }
 
-function textOf(path: string, text: string): Text {
-  let ends: number[] | undefined;
+function withPlaces(path: string, text: string): Text {
+  let lineOf: ((offset: number) => number) | undefined;
   const placeAt = (offset: number) => {
-    ends ??= Array.from(text.matchAll(/\n/g), ({ index }) => index);
-    let [low, high] = [0, ends.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if ((ends[middle] ?? 0) < offset) low = middle + 1;
-      else high = middle;
-    }
-    return { file: path, line: low + 1 };
+    lineOf ??= lineFinder(text);
+    return { file: path, line: lineOf(offset) };
   };
   return { path, text, placeAt };
 }

@@ -1,3 +1,4 @@
+import { append, remember } from "../../../../data/lists.ts";
 import type { Place } from "../report.ts";
 import { textOf, walk } from "../syntax/nodes.ts";
 import type { Files, Source } from "./files.ts";
@@ -29,17 +30,13 @@ export function indexImports(files: Files, manifests: Manifest[]): Imports {
   const resolved = new Map<string, string | undefined>();
   const resolve = ({ path, python }: Source, specifier: string) => {
     const key = `${python ? path : path.slice(0, path.lastIndexOf("/") + 1)}\0${specifier}`;
-    if (!resolved.has(key)) resolved.set(key, resolvers[python ? "python" : "node"](path, specifier));
-    return resolved.get(key);
+    return remember(resolved, key, () => resolvers[python ? "python" : "node"](path, specifier));
   };
   const candidates = new Map<string, Source[]>();
-  for (const source of files.sources.values()) {
-    for (const specifier of new Set(likelyImports(source))) {
-      if (!candidates.get(specifier)?.push(source)) candidates.set(specifier, [source]);
-    }
-  }
+  for (const source of files.sources.values())
+    for (const specifier of new Set(likelyImports(source))) append(candidates, specifier, source);
   const parsed = new Map<Source, Import[]>();
-  const importsIn = (source: Source) => parsed.get(source) ?? parsed.set(source, realImports(source)).get(source) ?? [];
+  const importsIn = (source: Source) => remember(parsed, source, () => realImports(source));
   function* of(pattern: RegExp): Generator<Import, undefined> {
     const sources = [...candidates].flatMap(([specifier, importers]) => (pattern.test(specifier) ? importers : []));
     for (const source of new Set(sources))

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { parse as parseToml } from "smol-toml";
-import { isObject } from "../../../../runner/disk.ts";
+import { distinct } from "../../../../data/lists.ts";
+import { isObject, valueAt } from "../../../../data/values.ts";
 import type { Place, Workspace } from "../report.ts";
 import type { Files, Text } from "./files.ts";
 
@@ -18,7 +19,7 @@ export function readManifests(files: Files): Manifest[] {
       const data = readData(files, file, JSON.parse);
       const scripts = Object.entries(record(data.scripts)).filter(([, line]) => typeof line === "string");
       const groups = [data.dependencies, data.devDependencies, data.optionalDependencies];
-      const dependencies = [...new Set(groups.flatMap((group) => Object.keys(record(group))))];
+      const dependencies = distinct(groups.flatMap((group) => Object.keys(record(group))));
       return {
         ...base,
         name: word(data.name),
@@ -32,19 +33,19 @@ export function readManifests(files: Files): Manifest[] {
     const lines = file.path.endsWith(".txt")
       ? file.text.split("\n")
       : [
-          ...words(dig(data, "project", "dependencies")),
-          ...Object.keys({ ...record(dig(data, "tool", "poetry", "dependencies")), ...record(data.packages) }),
+          ...words(valueAt(data, "project", "dependencies")),
+          ...Object.keys({ ...record(valueAt(data, "tool", "poetry", "dependencies")), ...record(data.packages) }),
         ];
     const names = lines.flatMap(
       (line) => /^\s*([a-z][\w.-]*)(?![\w.-]*[:+])/i.exec(line)?.[1]?.toLowerCase().replaceAll("_", "-") ?? [],
     );
-    const name = word(dig(data, "project", "name") ?? dig(data, "tool", "poetry", "name"));
+    const name = word(valueAt(data, "project", "name") ?? valueAt(data, "tool", "poetry", "name"));
     return {
       ...base,
       name,
       runtime: "python",
       scripts: {},
-      dependencies: [...new Set(names)].filter((one) => one !== "python"),
+      dependencies: distinct(names).filter((one) => one !== "python"),
       data,
     };
   });
@@ -73,10 +74,6 @@ export function record(value: unknown): Data {
   return isObject(value) ? value : {};
 }
 
-export function dig(value: unknown, ...keys: string[]): unknown {
-  return keys.reduce((inner, key) => record(inner)[key], value);
-}
-
 export function word(value: unknown): string | null {
   return typeof value === "string" && value !== "" ? value : null;
 }
@@ -86,10 +83,10 @@ export function words(value: unknown): string[] {
 }
 
 /** Where a parsed value stands in its file, outside any comment line. */
-export function placeOf(file: Text, ...spellings: string[]): Place {
+export function placeOfText(file: Text, ...spellings: string[]): Place {
   for (const sought of spellings) {
     for (let at = file.text.indexOf(sought); at >= 0; at = file.text.indexOf(sought, at + 1)) {
-      if (!/^\s*#/.test(file.text.slice(file.text.lastIndexOf("\n", at) + 1, at))) return file.placeAt(at);
+      if (!/^[ \t]*#/.test(file.text.slice(file.text.lastIndexOf("\n", at) + 1, at))) return file.placeAt(at);
     }
   }
   return file.placeAt(0);

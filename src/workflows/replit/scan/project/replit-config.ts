@@ -1,8 +1,10 @@
 import { parse as parseToml } from "smol-toml";
+import { distinctBy } from "../../../../data/lists.ts";
+import { valueAt } from "../../../../data/values.ts";
 import { shellWord } from "../../../../report/text.ts";
-import { type Place, uniqueBy } from "../report.ts";
+import type { Place } from "../report.ts";
 import type { Files, Text } from "./files.ts";
-import { type Data, dig, placeOf, readData, record, word, words } from "./manifests.ts";
+import { type Data, placeOfText, readData, record, word, words } from "./manifests.ts";
 
 export interface ReplitConfig {
   file: Text | undefined;
@@ -19,17 +21,17 @@ export function readReplitConfig(files: Files): ReplitConfig {
   const file = nearest(/(^|\/)\.replit$/);
   const data = file ? readData(files, file, parseToml) : {};
   const listed = file
-    ? words(dig(data, "nix", "packages")).map((name) => ({ name, ...placeOf(file, `"${name}"`) }))
+    ? words(valueAt(data, "nix", "packages")).map((name) => ({ name, ...placeOfText(file, `"${name}"`) }))
     : [];
   const nix = nearest(/(^|\/)replit\.nix$/);
-  const tables = [data.env, dig(data, "run", "env"), ...Object.values(record(data.userenv))];
+  const tables = [data.env, valueAt(data, "run", "env"), ...Object.values(record(data.userenv))];
   return {
     file,
     data,
     artifacts: files
       .named(/(^|\/)\.replit-artifact\/artifact\.toml$/)
       .map((one) => ({ file: one, data: readData(files, one, parseToml) })),
-    nixPackages: uniqueBy([...listed, ...(nix ? nixDependencies(nix) : [])], ({ name }) => name),
+    nixPackages: distinctBy([...listed, ...(nix ? nixDependencies(nix) : [])], ({ name }) => name),
     env: tables.flatMap((table) =>
       Object.entries(record(table)).map(([name, value]) => ({ name, value: String(value) })),
     ),
@@ -60,9 +62,9 @@ export function commandLine(value: unknown): string | null {
 
 /** What the Run button starts, when `.replit` has workflows. */
 export function workflowLines({ data }: ReplitConfig): string[] {
-  const workflows = [dig(data, "workflows", "workflow")].flat().map(record);
+  const workflows = [valueAt(data, "workflows", "workflow")].flat().map(record);
   const tasksOf = (workflow: Data) => [workflow.tasks].flat().map(record);
-  const button = workflows.find(({ name }) => name === dig(data, "workflows", "runButton"));
+  const button = workflows.find(({ name }) => name === valueAt(data, "workflows", "runButton"));
   const started = new Set(button ? tasksOf(button).map(({ args }) => args) : []);
   return workflows
     .filter((workflow) => !button || workflow === button || started.has(workflow.name))

@@ -1,7 +1,9 @@
 import { posix } from "node:path";
 import Hjson from "hjson";
+import { remember } from "../../../../data/lists.ts";
+import { valueAt } from "../../../../data/values.ts";
 import type { Files } from "./files.ts";
-import { type Data, dig, type Manifest, readData, record, word, words } from "./manifests.ts";
+import { type Data, type Manifest, readData, record, word, words } from "./manifests.ts";
 
 const ENDINGS = [".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts"];
 const SUFFIXES = ["", ...ENDINGS, ...ENDINGS.map((ending) => `/index${ending}`)];
@@ -29,8 +31,8 @@ export function nodeResolver(
   const byName = new Map(packages.map((manifest) => [manifest.name, manifest]));
   const byFolder = new Map(packages.map((manifest) => [manifest.path, manifest]));
   const known = new Map<string, Alias[]>();
-  const aliasesIn = (folder: string): Alias[] => {
-    const aliases = known.get(folder) ?? [
+  const aliasesIn = (folder: string): Alias[] =>
+    remember(known, folder, () => [
       ...["tsconfig.json", "tsconfig.app.json", "jsconfig.json"].flatMap((name) =>
         configAliases(files, posix.join(folder, name), 0),
       ),
@@ -41,10 +43,7 @@ export function nodeResolver(
       ...(byFolder.has(folder) || folder === "."
         ? mapped(folder, { "@/*": ["client/src/*", "src/*", "*"], "@shared/*": "shared/*" })
         : []),
-    ];
-    known.set(folder, aliases);
-    return aliases;
-  };
+    ]);
   const firstSource = (paths: string[]) => paths.map((path) => sourceAt(files, path)).find(Boolean);
   return (from, specifier) => {
     if (specifier.startsWith("/")) return sourceAt(files, specifier.slice(1));
@@ -57,7 +56,7 @@ export function nodeResolver(
   };
 }
 
-export function packageOf(specifier: string): string {
+function packageOf(specifier: string): string {
   return /^(@[^/]*\/)?[^/]*/.exec(specifier)?.[0] ?? specifier;
 }
 
@@ -74,8 +73,8 @@ function configAliases(files: Files, path: string, depth: number): Alias[] {
   if (!file) return [];
   const data = readData(files, file, Hjson.parse);
   const folder = posix.dirname(path);
-  const baseUrl = word(dig(data, "compilerOptions", "baseUrl"));
-  const paths = { ...record(dig(data, "compilerOptions", "paths")), ...(baseUrl && { "*": "*" }) };
+  const baseUrl = word(valueAt(data, "compilerOptions", "baseUrl"));
+  const paths = { ...record(valueAt(data, "compilerOptions", "paths")), ...(baseUrl && { "*": "*" }) };
   const inherited = words(data.extends)
     .slice(0, 3)
     .flatMap((parent) => configAliases(files, posix.join(folder, parent.replace(/(\.json)?$/, ".json")), depth + 1));

@@ -1,3 +1,4 @@
+import { distinct } from "../../../../data/lists.ts";
 import { invoke } from "../evaluate/calls.ts";
 import type { Machine } from "../evaluate/machine.ts";
 import {
@@ -49,7 +50,7 @@ export const fastify: Framework = {
       else if (method === "addHook" && HOOKS.includes(stringOf(first) ?? "")) router.hooks.push(second);
       else if (method === "route" || methodsIn([method]).length > 0) route(machine, router, term);
     }
-    return [...new Set(routers.values())];
+    return distinct(routers.values());
   },
   serve(exchange, handler) {
     const { machine, request, response, next, run } = exchange;

@@ -1,3 +1,4 @@
+import { distinctBy } from "../../../../data/lists.ts";
 import {
   argument,
   type Called,
@@ -12,7 +13,7 @@ import {
   type Term,
   type Value,
 } from "../evaluate/values.ts";
-import { type Column, type Field, type Table, uniqueBy } from "../report.ts";
+import type { Column, Field, Table } from "../report.ts";
 
 const OF_COLUMN: Partial<Record<Column["type"], Field["type"]>> = {
   smallint: "integer",
@@ -50,7 +51,7 @@ export function fieldsOfSchema(schema: Value, tables: Table[]): Field[] {
     const declared = lineage(schema)
       .reverse()
       .flatMap((one) => (is("struct", one) ? [...(one.class?.annotations ?? [])] : []));
-    return uniqueBy(declared, ([name]) => name).map(([name, annotation]) => {
+    return distinctBy(declared, ([name]) => name).map(([name, annotation]) => {
       const given = prop(schema, name);
       const hasDefault = isCalled(given)
         ? argument(given, "default", 0) !== undefined || given.call.named.has("default_factory")

@@ -1,3 +1,4 @@
+import { append } from "../../../../data/lists.ts";
 import type { Value } from "../evaluate/values.ts";
 import { type Framework, joinPaths, type Layer, type Method, type Router } from "./router.ts";
 
@@ -55,7 +56,7 @@ export function flatten(root: Router, reached: Set<Router>): Endpoint[] {
         endpoints.push(...layer.methods.map((method) => ({ method, ...found })));
       } else if (!layer.unlikely && (layer.live || !live)) {
         const key = prefixesOf(path.replace(/\/?(\*\w*|\{\*\w+\}|\(\.\*\))$/, "")).at(-1) ?? "";
-        middleware.set(key, [...(middleware.get(key) ?? []), ...links.map((link) => ({ ...link, order }))]);
+        for (const link of links) append(middleware, key, { ...link, order });
         own.push(key);
       }
     }

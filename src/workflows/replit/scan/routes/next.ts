@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { RE2JS } from "re2js";
+import { distinct } from "../../../../data/lists.ts";
 import { type Machine, outside } from "../evaluate/machine.ts";
 import { load } from "../evaluate/modules.ts";
 import { flat, innerFunction, nameOf, prop, stringOf, strings, type Value } from "../evaluate/values.ts";
@@ -28,7 +29,7 @@ export function nextRoots({ files, manifests, imports }: Project): string[] {
     ...[...files.sources.keys()].filter((path) => /(^|\/)next\.config\./.test(path)).map((path) => posix.dirname(path)),
   ];
   const folders = marked.length === 0 && imports.first(/^next(\/|$)/) ? ["."] : marked;
-  const roots = [...new Set(folders)].map((folder) => (folder === "." ? "" : `${folder}/`));
+  const roots = distinct(folders).map((folder) => (folder === "." ? "" : `${folder}/`));
   const isUsed = (root: string) => {
     const scripts = Object.values(manifests.find(({ manifest }) => manifest === `${root}package.json`)?.scripts ?? {});
     const isOthers = scripts.some((line) => /\bvite\b/.test(line)) && !scripts.some((line) => /\bnext\b/.test(line));

@@ -32,7 +32,6 @@ export interface Layer extends Place {
   /** The declared type of the response. */
   returns?: Value;
   live: boolean;
-  doubtful?: boolean;
   unlikely?: boolean;
 }
 
@@ -74,7 +73,7 @@ export function routerAt(term: Called, framework: Framework, isApp: boolean, pre
 }
 
 export function layerAt({ call }: Called, path: string, handlers: Value[]): Layer {
-  return { path, handlers, live: call.live, doubtful: call.doubtful, unlikely: call.unlikely, ...placeOf(call) };
+  return { path, handlers, live: call.live, unlikely: call.unlikely, ...placeOf(call) };
 }
 
 export function warnOfPath(machine: Machine, term: Called): void {

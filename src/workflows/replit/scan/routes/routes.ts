@@ -1,5 +1,6 @@
+import { distinct, distinctBy, sortedBy } from "../../../../data/lists.ts";
 import type { Machine } from "../evaluate/machine.ts";
-import { type ApiRoute, type Field, placeKey, sortedBy, type Table, uniqueBy } from "../report.ts";
+import { type ApiRoute, type Field, placeKey, type Table } from "../report.ts";
 import { type Endpoint, flatten } from "./flatten.ts";
 import { type Guard, guardOf, handlerName } from "./guard.ts";
 import type { Router } from "./router.ts";
@@ -34,7 +35,7 @@ export function listRoutes(
   const guards: Guard[] = [];
   const describe = (chosen: Endpoint[], keyOf: (endpoint: Endpoint) => string) => {
     // Of two with one address, the first answers, unless production would not register it.
-    const first = uniqueBy(
+    const first = distinctBy(
       sortedBy(chosen, ({ layer }) => (layer.unlikely ? "b" : "a")),
       keyOf,
     );
@@ -75,7 +76,7 @@ function routeOf(
       type: converter === "int" ? "integer" : converter === "float" ? "number" : "string",
     }),
   );
-  const middleware = [...new Set(chain.slice(0, -1).flatMap(({ handler }) => handlerName(handler) ?? []))];
+  const middleware = distinct(chain.slice(0, -1).flatMap(({ handler }) => handlerName(handler) ?? []));
   return {
     method,
     path,

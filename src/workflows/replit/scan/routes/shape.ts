@@ -1,3 +1,4 @@
+import { distinctBy } from "../../../../data/lists.ts";
 import { type Machine, runTrial } from "../evaluate/machine.ts";
 import {
   argument,
@@ -14,7 +15,7 @@ import {
   type Term,
   type Value,
 } from "../evaluate/values.ts";
-import { type ApiRoute, type Field, type Table, uniqueBy } from "../report.ts";
+import type { ApiRoute, Field, Table } from "../report.ts";
 import { knownOf, newExchange, serve } from "./exchange.ts";
 import { fieldsOfSchema, fieldsOfTable, tableBehind, typeOfValue } from "./fields.ts";
 import type { Endpoint } from "./flatten.ts";
@@ -190,7 +191,7 @@ function describe(value: Value, tables: Table[]): Response {
   if (is("struct", value))
     return {
       kind: "object",
-      fields: uniqueBy([...inherited, ...fieldsOfEntries(entriesOf(value))], ({ name }) => name),
+      fields: distinctBy([...inherited, ...fieldsOfEntries(entriesOf(value))], ({ name }) => name),
       ...table,
     };
   return { kind: rows ? (rows.many ? "array" : "object") : "unknown", fields: inherited, ...table };

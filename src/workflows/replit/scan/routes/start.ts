@@ -1,3 +1,4 @@
+import { distinct } from "../../../../data/lists.ts";
 import { invoke } from "../evaluate/calls.ts";
 import type { Machine } from "../evaluate/machine.ts";
 import { load } from "../evaluate/modules.ts";
@@ -5,12 +6,21 @@ import { type Called, type Closure, entriesOf, innerFunction, prop } from "../ev
 import type { Entry } from "../project/entries.ts";
 import type { Source } from "../project/files.ts";
 import { spelling, textOf, walk } from "../syntax/nodes.ts";
-import { FRAMEWORKS } from "./frameworks.ts";
+import { django } from "./django.ts";
+import { express, hono, koa } from "./express.ts";
+import { fastapi } from "./fastapi.ts";
+import { fastify } from "./fastify.ts";
+import { flask } from "./flask.ts";
+import { next } from "./next.ts";
 import type { Router } from "./router.ts";
 
+const FRAMEWORKS = [express, fastify, hono, koa, next, flask, fastapi, django];
 const MAKES_APP =
   /\b(express|[fF]astify|Hono|Koa|Flask|Quart|FastAPI)(<[^>\n]{0,200}>)?\s?\(|require\(["'](express|fastify)["']\)\s?\(/;
-const USUAL_ENTRY = /(^|\/)(main|index|server|app|run|wsgi|asgi|bot)\.\w+$/;
+/** The likeliest first. */
+const ENTRY_NAMES = ["main", "index", "server", "run", "wsgi", "asgi", "bot", "app"];
+const USUAL_ENTRY = new RegExp(`(?:^|/)(${ENTRY_NAMES.join("|")})\\.\\w+$`);
+const MAX_GUESSES = 30;
 const DECLARES_ROUTE =
   /\b\w*([aA]pp|[rR]outer|[rR]outes|api|bp|blueprint|fastify|server)\s{0,40}\.(get|post|put|patch|delete|route)\(\s{0,40}["'`]\//;
 const SERVER_WORD = /express|hono|fastify|koa|flask|fastapi|\bapp\./i;
@@ -50,14 +60,13 @@ export function start(machine: Machine): Started {
     const usual = [...files.sources.values()].filter(
       (source) => source.python === python && USUAL_ENTRY.test(source.path) && !source.path.endsWith("x"),
     );
-    const candidates = [...new Set([...usual, ...makers])].sort((a, b) => rank(a) - rank(b));
-    for (const source of candidates.slice(0, 30)) {
-      if (
-        startsOther
-          ? !isNamed(source)
-          : !makers.some(({ path }) => machine.project.imports.reach([source.path]).has(path))
-      )
-        continue;
+    const candidates = distinct([...usual, ...makers]).sort((a, b) => rank(a) - rank(b));
+    const leadsToApp = ({ path }: Source) => {
+      const reached = machine.project.imports.reach([path]);
+      return makers.some((maker) => reached.has(maker.path));
+    };
+    for (const source of candidates.slice(0, MAX_GUESSES)) {
+      if (!(startsOther ? isNamed(source) : leadsToApp(source))) continue;
       follow({ path: source.path });
       if (hasApp()) break;
     }
@@ -78,10 +87,8 @@ export function start(machine: Machine): Started {
 
 /** The shallower file first, and among equals the more usual name. */
 function rank({ path }: Source): number {
-  const name = USUAL_ENTRY.exec(path)?.[2];
-  return (
-    path.split("/").length * 10 + (name ? ["main", "index", "server", "run", "wsgi", "app"].indexOf(name) % 7 : 25)
-  );
+  const name = USUAL_ENTRY.exec(path)?.[1];
+  return path.split("/").length * 10 + (name ? ENTRY_NAMES.indexOf(name) : 25);
 }
 
 /** A host calls an entry's factory or handler itself, so those are called too. */
@@ -128,7 +135,7 @@ function standIn(machine: Machine, { source, node }: Closure, live: boolean): Ca
   const app: Called = {
     is: "term",
     name,
-    call: { args: [], named: new Map(), source, at: node.at, live, doubtful: false, unlikely: false },
+    call: { args: [], named: new Map(), source, at: node.at, live, unlikely: false },
   };
   machine.calls.push(app);
   return app;

@@ -1,5 +1,6 @@
-import { lower, part, statements, text } from "./javascript.ts";
+import { lower, part, statements } from "./javascript.ts";
 import type { FunctionNode, Node, Param } from "./nodes.ts";
+import { text } from "./nodes.ts";
 import { field, ofType, type Raw } from "./tree.ts";
 
 export function func(raw: Raw): FunctionNode {

@@ -1,6 +1,6 @@
 import { classOf, func } from "./javascript-functions.ts";
 import { exportOf, importOf } from "./javascript-modules.ts";
-import { type Entry, NOTHING, type Node, NULL } from "./nodes.ts";
+import { declare, type Entry, NOTHING, type Node, NULL, text } from "./nodes.ts";
 import { field, fields, ofType, type Raw, unescaped } from "./tree.ts";
 
 export function lower(raw: Raw | undefined): Node {
@@ -11,14 +11,12 @@ export function lower(raw: Raw | undefined): Node {
 export const part = (raw: Raw, name: string) => lower(field(raw, name));
 const first = (raw: Raw) => lower(raw.children[0]);
 const last = (raw: Raw) => lower(raw.children.at(-1));
-export const text = (value: string, at: number): Node => ({ kind: "text", value, at });
 const name = (raw: Raw): Node => ({ kind: "name", name: raw.text, at: raw.start });
 const block = (raw: Raw): Node => ({ kind: "block", items: statements(raw) });
 const body = (raw: Raw | undefined) => (raw?.type === "statement_block" ? statements(raw) : raw ? [lower(raw)] : []);
 const list = (raw: Raw): Node => ({ kind: "list", items: raw.children.map(lower) });
 const object = (raw: Raw): Node => ({ kind: "object", entries: raw.children.map(entry) });
 const spread = (raw: Raw): Node => ({ kind: "spread", value: first(raw) });
-const declare = (target: Node, value: Node): Node => ({ kind: "assign", target, value, declares: true });
 const declaration = (make: (raw: Raw) => Node) => (raw: Raw) => declare(name(field(raw, "name") ?? raw), make(raw));
 const loop = (raw: Raw): Node => ({ kind: "loop", target: NOTHING, over: NOTHING, body: raw.children.map(lower) });
 const binary = (raw: Raw, operator = field(raw, "operator")?.text ?? ""): Node => ({

@@ -71,6 +71,9 @@ export interface Entry {
 export const NOTHING: Node = { kind: "other", items: [] };
 export const NULL: Node = { kind: "literal", value: null };
 
+export const text = (value: string, at: number): Node => ({ kind: "text", value, at });
+export const declare = (target: Node, value: Node): Node => ({ kind: "assign", target, value, declares: true });
+
 export function textOf(node: Node | undefined): string | undefined {
   return node?.kind === "text" ? node.value : undefined;
 }

@@ -1,7 +1,6 @@
 import type { Node } from "./nodes.ts";
+import { text } from "./nodes.ts";
 import { field, fields, type Raw } from "./tree.ts";
-
-const text = (value: string, at: number): Node => ({ kind: "text", value, at });
 
 /** `import a.b` loads both, and binds `a`. */
 export function wholeImport(raw: Raw): Node {

@@ -1,10 +1,6 @@
-import { type Entry, NOTHING, type Node, NULL, type Param } from "./nodes.ts";
+import { declare, type Entry, NOTHING, type Node, NULL, type Param, text } from "./nodes.ts";
 import { fromImport, wholeImport } from "./python-imports.ts";
 import { field, fields, ofType, type Raw, unescaped } from "./tree.ts";
-
-export function fromPython(root: Raw): Node[] {
-  return statements(root);
-}
 
 function lower(raw: Raw | undefined): Node {
   if (!raw) return NOTHING;
@@ -15,10 +11,8 @@ const OPERATORS: Record<string, string> = { and: "&&", or: "||", is: "==", "is n
 
 const part = (raw: Raw, name: string) => lower(field(raw, name));
 const first = (raw: Raw) => lower(raw.children[0]);
-const text = (value: string, at: number): Node => ({ kind: "text", value, at });
 const name = (raw: Raw): Node => ({ kind: "name", name: raw.text, at: raw.start });
 const list = (raw: Raw): Node => ({ kind: "list", items: raw.children.map(lower) });
-const declare = (target: Node, value: Node): Node => ({ kind: "assign", target, value, declares: true });
 const binary = (operator: string, left: Node, right: Node): Node =>
   operator === "not in"
     ? { kind: "not", value: binary("in", left, right) }
@@ -125,7 +119,7 @@ const RULES = new Map<string, (raw: Raw) => Node>(
   } satisfies Record<string, (raw: Raw) => Node>),
 );
 
-function statements(raw: Raw | undefined): Node[] {
+export function statements(raw: Raw | undefined): Node[] {
   return raw?.children.map(lower) ?? [];
 }
 

@@ -1,13 +1,15 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
+import { distinct, distinctBy, sortedBy } from "../../../../data/lists.ts";
 import type { Machine } from "../evaluate/machine.ts";
 import { load } from "../evaluate/modules.ts";
 import { prop, strings } from "../evaluate/values.ts";
 import { packagesOf } from "../findings/packages.ts";
 import type { Project } from "../project/project.ts";
-import { placeKey, type ScanReport, sortedBy, type Table, uniqueBy } from "../report.ts";
+import { placeKey, type ScanReport, type Table } from "../report.ts";
 import { textOf, walk } from "../syntax/nodes.ts";
 import type { Schema } from "./columns.ts";
+import { databaseTypes } from "./database-types.ts";
 import { django } from "./django.ts";
 import { drizzle } from "./drizzle.ts";
 import { mongoose } from "./mongoose.ts";
@@ -15,7 +17,6 @@ import { prisma } from "./prisma.ts";
 import { sequelize } from "./sequelize.ts";
 import { fromSql, type Script } from "./sql.ts";
 import { sqlalchemy } from "./sqlalchemy.ts";
-import { databaseTypes } from "./types.ts";
 
 /** Each ORM's reader, and what a file that declares its tables holds. */
 const ORMS: [read: (machine: Machine) => Schema, declares?: RegExp][] = [
@@ -53,7 +54,7 @@ export function readDatabase(machine: Machine, used: Set<string>): ScanReport["d
       (file.endsWith(".sql") && queried.has(name.toLowerCase())) ||
       (modelled.length === 0 && (file.endsWith(".sql") || !hasWired)),
   );
-  const byName = (tables: Table[]) => uniqueBy(tables, ({ name }) => name.toLowerCase());
+  const byName = (tables: Table[]) => distinctBy(tables, ({ name }) => name.toLowerCase());
   const tables = byName([...sortedBy(modelled, ({ file }) => (used.has(file) ? "a" : "b")), ...plain]);
   const inUse = schemas.filter((schema) => schema.tables.some((table) => tables.includes(table)));
   const orm = sortedBy(inUse, (schema) => (schema.tables.some(({ file }) => used.has(file)) ? "a" : "b"))[0];
@@ -64,10 +65,10 @@ export function readDatabase(machine: Machine, used: Set<string>): ScanReport["d
     orm: orm?.tables[0]?.orm ?? null,
     driver: drivers.find(({ name }) => name === types[0])?.package ?? null,
     types,
-    schema_files: [...new Set(tables.map(({ file }) => file))],
+    schema_files: distinct(tables.map(({ file }) => file)),
     tables,
     unused_tables: byName([...tables, ...declared, ...written.tables]).slice(tables.length),
-    enums: uniqueBy(
+    enums: distinctBy(
       [...inUse.flatMap(({ enums }) => enums), ...(plain.length > 0 ? written.enums : [])],
       ({ name }) => name,
     ),
@@ -135,5 +136,5 @@ function collections({ files }: Project, types: string[]): ScanReport["database"
       if (isCall && name) found.push({ name, ...source.placeAt(node.at) });
     });
   }
-  return uniqueBy(found, ({ name }) => name);
+  return distinctBy(found, ({ name }) => name);
 }

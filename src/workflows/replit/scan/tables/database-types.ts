@@ -1,6 +1,8 @@
+import { distinct } from "../../../../data/lists.ts";
+import { valueAt } from "../../../../data/values.ts";
 import type { Use } from "../findings/packages.ts";
 import { textsMatching } from "../findings/texts.ts";
-import { dig, words } from "../project/manifests.ts";
+import { words } from "../project/manifests.ts";
 import type { Project } from "../project/project.ts";
 import type { Schema } from "./columns.ts";
 
@@ -11,7 +13,7 @@ const SCHEMES: [type: string, RegExp][] = [
 ];
 
 export function hasReplitPostgres({ config }: Project): boolean {
-  return [...words(config.data.modules), ...words(dig(config.data, "agent", "integrations"))].some((name) =>
+  return [...words(config.data.modules), ...words(valueAt(config.data, "agent", "integrations"))].some((name) =>
     /^postgresql-|^(javascript|python)_database\b/.test(name),
   );
 }
@@ -30,7 +32,7 @@ export function databaseTypes(project: Project, used: Set<string>, drivers: Use[
       ? undefined
       : orm?.dialect;
   const types = [...words(dialect), ...stated, ...imported];
-  return [...new Set(types.length > 0 || used.size > 0 ? types : drivers.map(({ name }) => name))];
+  return distinct(types.length > 0 || used.size > 0 ? types : drivers.map(({ name }) => name));
 }
 
 /** An ORM that takes any database is told which by a URL. In production that is a variable, with SQLite as its fallback. */
