@@ -1,7 +1,7 @@
 # What an import shows. Each name has the packages that show it, from npm or as Python modules. A package covers all
 # that lies below it, and a final * any ending. Where one is chosen, the earlier row wins.
 
-# Servers. Routes are read for those in src/workflows/replit/scan/routes/frameworks.ts, and the rest get a warning.
+# Servers. Routes are read for those that scan/routes/start.ts lists, and the rest get a warning.
 frameworks:
   nestjs: ["@nestjs/core"]
   express: [express]
@@ -52,6 +52,16 @@ databases:
   replit-db: ["@replit/database", replit.db, replit.database, replit.Database, replitdb]
   firestore: [firebase/firestore, firebase-admin/firestore, firebase_admin.firestore]
   supabase: ["@supabase/supabase-js", supabase]
+
+# Their tables are not read, and the scan says so.
+unread_orms:
+  Knex: [knex, objection]
+  MikroORM: ["@mikro-orm/core"]
+  NestJS's Mongoose decorators: ["@nestjs/mongoose"]
+  Sequelize's decorators: [sequelize-typescript]
+  MongoEngine: [mongoengine, flask_mongoengine]
+  Peewee: [peewee]
+  Tortoise: [tortoise]
 
 # As category/name.
 services:

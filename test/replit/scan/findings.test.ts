@@ -172,3 +172,30 @@ test("Neon's driver is still there while Drizzle's adapter for it is", async () 
     ["neon-serverless-driver", "drizzle-orm/neon-serverless"],
   ]);
 });
+
+test("Replit's login module, made over to another provider, is that provider's login", async () => {
+  const code = (strategy) => `import * as client from "openid-client";\nimport { Strategy } from "${strategy}";
+client.discovery(new URL(process.env.ISSUER_URL), process.env.REPL_ID);`;
+  const methodWith = async (strategy) => (await scanned(server(code(strategy)))).auth.method;
+  expect([await methodWith("openid-client/passport"), await methodWith("passport-google-oauth20")]).toEqual([
+    "replit-auth",
+    "oauth",
+  ]);
+});
+
+test("Drizzle's tables beside another driver name no database, and an ORM that is not read is a warning", async () => {
+  const { database, warnings } = await scanned(
+    server(`import { pgTable, text } from "drizzle-orm/pg-core";\nimport "mongodb";\nimport "knex";
+export const notes = pgTable("notes", { id: text("id") });`),
+  );
+  expect([database.types, database.orm]).toEqual([["mongodb"], null]);
+  expect(warnings.map(({ code }) => code)).toContain("unread-schema");
+});
+
+test("a 200 that asks the caller to sign in is a refusal, and one that only says who is there is not", async () => {
+  const route = (path, body) => `app.get("${path}", (req, res) => { if (!req.user) return res.json(${body}); });`;
+  const { api_routes } = await scanned(
+    server(route("/a", '{ success: false, message: "Please log in" }') + route("/me", "{ authenticated: false }")),
+  );
+  expect(api_routes.map(({ auth_required }) => auth_required)).toEqual([true, false]);
+});

@@ -1,6 +1,7 @@
 import table from "../../../../design-refs/replit/questions.yaml";
 import { UsageError } from "../../../runner/failure.ts";
 import type { ChoiceInput, Choices } from "../../../runner/workflow.ts";
+import { holdsSecret } from "../../../secrets/commands.ts";
 import type { ReplitChoices } from "../artifacts.ts";
 
 interface Asked {
@@ -25,7 +26,7 @@ export function choose(saved: Choices, { set }: ChoiceInput): Choices {
     const section = COMMANDS.includes(key) ? "commands" : "answers";
     if (section === "answers" && !QUESTIONS.has(key))
       throw new UsageError(`There is no setting "${key}". There is ${[...QUESTIONS.keys(), ...COMMANDS].join(", ")}.`);
-    if (section === "commands" && /:\/\/[^/\s]*:[^/\s]*@|(secret|password|token|key)\w*=[^$\s]/i.test(value))
+    if (section === "commands" && holdsSecret(value))
       throw new UsageError(`The ${key} command seems to hold a secret, and a run keeps none. Export it instead.`);
     const entries = Object.entries(choices[section] ?? {}).filter(([other]) => other !== key);
     if (value !== "") entries.push([key, section === "answers" ? readAnswer(key, value) : value]);

@@ -7,6 +7,7 @@ import { envReads, envVars } from "./findings/env.ts";
 import { browserApis, pages } from "./findings/front-end.ts";
 import { readHosting } from "./findings/hosting.ts";
 import { replitLockIns, scored } from "./findings/lock-ins.ts";
+import { packagesOf } from "./findings/packages.ts";
 import { readReplit } from "./findings/replit-files.ts";
 import { services } from "./findings/services.ts";
 import { readStack } from "./findings/stack.ts";
@@ -77,7 +78,7 @@ export async function scanWithFiles(folder: string, { deep = false }): Promise<{
     lock_in: scored([...lockIns, ...traps]),
   };
   const warnings = [
-    ...overallWarnings(found, files),
+    ...overallWarnings(found, survey),
     ...sortedBy(files.warnings, ({ file, code }) => `${file}\0${code}`),
   ];
   const report = {
@@ -90,7 +91,7 @@ export async function scanWithFiles(folder: string, { deep = false }): Promise<{
 
 function overallWarnings(
   { stack, api_routes, database }: Pick<ScanReport, "stack" | "api_routes" | "database">,
-  files: Files,
+  { project, used }: Survey,
 ): Warning[] {
   const silent = stack.frameworks.filter(
     (name) => !SERVES_PAGES_ALONE.test(name) && !api_routes.some(({ framework }) => framework === name),
@@ -106,7 +107,15 @@ function overallWarnings(
       message: "It declares tables, and the app connects to no database.",
       file: database.schema_files[0],
     });
-  const foreign = files.all.find((path) =>
+  for (const { name, file, line } of packagesOf(project, "unread_orms", used))
+    if (used.has(file))
+      warnings.push({
+        code: "unread-schema",
+        message: `Tables that are declared with ${name} are not read.`,
+        file,
+        line,
+      });
+  const foreign = project.files.all.find((path) =>
     /(^|\/)(go\.mod|Cargo\.toml|Gemfile|composer\.json|pom\.xml|pubspec\.yaml|index\.php|[^/]+\.csproj)$/.test(path),
   );
   if (foreign)

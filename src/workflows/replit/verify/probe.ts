@@ -1,15 +1,19 @@
 import { request } from "node:http";
 import { sha256 } from "../../../data/digest.ts";
 import type { Probe } from "../artifacts.ts";
+import { ASKS_TO_SIGN_IN } from "../paths.ts";
 
 const TIMEOUT_MS = 20_000;
 const MAX_BODY = 256_000;
+const FAILURE = /^\s*\{[^{]*"(success"\s*:\s*false|error"\s*:\s*")/;
 const NOWHERE = "phasegate/has/asked/for/no/such/route/here";
 
 interface Answer {
   /** 0 when there was none. */
   status: number;
   location: string;
+  /** Its body is a failure that asks the caller to sign in, which is how some apps refuse. */
+  asksToSignIn: boolean;
   /** Equal for two answers that differ only in the path that they echo. */
   likeness: string;
 }
@@ -38,7 +42,9 @@ export async function faultOf(server: Address, { path, guarded }: Probe): Promis
     (await alike("OPTIONS", await ask(server, "OPTIONS", path)))
   )
     return `answered ${status}, just as a path that does not exist`;
-  return guarded && !redirects ? `answered a stranger with ${status}, and must refuse one` : undefined;
+  return guarded && !redirects && !answer.asksToSignIn
+    ? `answered a stranger with ${status}, and must refuse one`
+    : undefined;
 }
 
 /** For an app with no GET route: it must at least answer. */
@@ -65,7 +71,13 @@ function ask({ host, port }: Address, method: string, path: string): Promise<Ans
         );
         // Times, request ids and nonces differ from one answer to the next.
         const steady = said.join("\n").replace(/[\w+/=-]+/g, (word) => (/\d/.test(word) ? "0" : word));
-        resolve({ status, location: location.replace(/\?.*/, ""), likeness: sha256(`${status} ${steady}`) });
+        const asksToSignIn = (status === 400 || FAILURE.test(body)) && body.length < 1000 && ASKS_TO_SIGN_IN.test(body);
+        resolve({
+          status,
+          asksToSignIn,
+          location: location.replace(/\?.*/, ""),
+          likeness: sha256(`${status} ${steady}`),
+        });
         call.destroy();
       };
       if (response.headers["content-type"]?.includes("event-stream")) return finish();
@@ -79,7 +91,9 @@ function ask({ host, port }: Address, method: string, path: string): Promise<Ans
         finish();
       });
     });
-    call.on("timeout", () => call.destroy()).on("error", () => resolve({ status: 0, location: "", likeness: "" }));
+    call
+      .on("timeout", () => call.destroy())
+      .on("error", () => resolve({ status: 0, asksToSignIn: false, location: "", likeness: "" }));
     call.end();
   });
 }

@@ -17,7 +17,7 @@ export interface Term {
   key?: string;
   call?: Call;
   /** The project's own class that inherits it. */
-  owner?: Struct;
+  owner?: Struct | undefined;
   props?: Slots;
   /** The first variable to hold it, and the class of that variable. */
   label?: string;

@@ -7,7 +7,9 @@ import type { Survey } from "./survey.ts";
 import { visitNodes } from "./texts.ts";
 
 type Evidence = ScanReport["auth"]["evidence"][number];
+type Sighting = { what: string } & Place;
 
+const OPEN_ID = /oidc|REPL_ID|ISSUER/;
 const CALL_HINT = /\.auth\b|verify|jwt|bcrypt|scrypt|password|authenticate/i;
 const BROWSER_FILE = /\.([jt]sx|html?|ejs|vue|svelte)$|(^|\/)(client|frontend|public|static)\//;
 
@@ -16,27 +18,20 @@ export function readAuth(survey: Survey, lockIns: LockIn[]): ScanReport["auth"] 
   const { project, used, routes, database } = survey;
   const weightAt = (file: string) => (used.has(file) ? 3 : BROWSER_FILE.test(file) ? 1 : 0);
   const replit = lockIns.filter(({ kind }) => kind === "replit-auth");
+  const weigh = ({ method, weight }: AuthSign, { what, file }: Sighting) => {
+    // A module that is imported and never set up is not the app's login, and nor is one that was made over to another.
+    if (method === "replit-auth" && OPEN_ID.test(what) && (isNeverSetUp(survey, file) || isMadeOver(survey, file)))
+      return 0;
+    return (method === "jwt" && survey.guardsReadSession ? 1 : weight) * weightAt(file);
+  };
   const evidence = SIGNS.auth.flatMap((sign) => {
     const places =
       sign.method === "replit-auth"
         ? replit.map(({ subject, file, line }) => ({ what: subject, file, line }))
         : [...signsOf(survey, sign), ...(sign.method === "session-password" ? comparedPasswords(survey) : [])];
-    // Signing in through Replit takes routes, so a module that is imported and never set up is not the app's login.
-    const isIdle = ({ what, file }: { what: string } & Place) =>
-      sign.method === "replit-auth" && /oidc|REPL_ID|ISSUER/.test(what) && isNeverSetUp(survey, file);
-    const weighed = places.map(
-      (place): Evidence => ({
-        method: sign.method,
-        weight: isIdle(place)
-          ? 0
-          : (sign.method === "jwt" && survey.guardsReadSession ? 1 : sign.weight) * weightAt(place.file),
-        ...place,
-      }),
-    );
-    return distinctBy(
-      weighed.sort((a, b) => b.weight - a.weight),
-      ({ file }) => file,
-    ).slice(0, 5);
+    const weighed = places.map((place): Evidence => ({ method: sign.method, weight: weigh(sign, place), ...place }));
+    weighed.sort((a, b) => b.weight - a.weight);
+    return distinctBy(weighed, ({ file }) => file).slice(0, 5);
   });
   evidence.sort((a, b) => b.weight - a.weight);
   const guarded = routes.find(({ auth_required }) => auth_required);
@@ -46,7 +41,7 @@ export function readAuth(survey: Survey, lockIns: LockIn[]): ScanReport["auth"] 
   const method = best ?? (guarded ? (isSession ? "session-password" : "custom") : "none");
   if (!best && guarded)
     evidence.unshift({ method, weight: 1, what: guarded.guard ?? "a guard", file: guarded.file, line: guarded.line });
-  const form = replit.some(({ subject }) => /oidc|REPL_ID|ISSUER/.test(subject)) ? "oidc" : "headers";
+  const form = replit.some(({ subject }) => OPEN_ID.test(subject)) ? "oidc" : "headers";
   return {
     method,
     ...(method === "replit-auth" && { form }),
@@ -59,8 +54,8 @@ export function readAuth(survey: Survey, lockIns: LockIn[]): ScanReport["auth"] 
 }
 
 /** A login that keeps passwords in the clear calls no library. */
-function comparedPasswords({ server, routes }: Survey): ({ what: string } & Place)[] {
-  const found: ({ what: string } & Place)[] = [];
+function comparedPasswords({ server, routes }: Survey): Sighting[] {
+  const found: Sighting[] = [];
   const isPassword = (node: Node) => /(^|[._])password$/i.test(spelling(node)) && !/confirm|new/i.test(spelling(node));
   visitNodes(routes.some(({ auth_required }) => auth_required) ? server : [], /password\s?[!=]=/i, (node, source) => {
     if (
@@ -82,10 +77,13 @@ function isNeverSetUp({ machine, routes }: Survey, file: string): boolean {
   return registers && !routes.some((route) => route.file === file);
 }
 
-function signsOf(
-  { project, routes }: Survey,
-  { packages, code, needs = "", route }: AuthSign,
-): ({ what: string } & Place)[] {
+/** Replit's module, with another provider's strategy in place of its own. */
+function isMadeOver({ project: { imports } }: Survey, file: string): boolean {
+  const holds = (pattern: RegExp) => [...imports.of(pattern)].some((one) => one.file === file);
+  return holds(/^passport-(?!openid)/) && !holds(/^(openid-client\/passport|passport-openid)/);
+}
+
+function signsOf({ project, routes }: Survey, { packages, code, needs = "", route }: AuthSign): Sighting[] {
   const imported = packages ? [...project.imports.of(packagePattern(packages))] : [];
   const found = imported.map(({ specifier, file, line }) => ({ what: `imports ${specifier}`, file, line }));
   const call = code && new RegExp(code);

@@ -9,6 +9,7 @@ export type Group =
   | "bundlers"
   | "styling"
   | "databases"
+  | "unread_orms"
   | "services"
   | "websockets"
   | "background_work"

@@ -9,9 +9,15 @@ import { CLIENT, isSecretName } from "./secrets.ts";
 import { matchesIn, visitNodes } from "./texts.ts";
 
 const MENTION =
-  /(process|meta|Bun|Deno)\)?\??\.env\b|\benviron\b|\bgetenv\b|\bdecouple\b|BaseSettings|\benv\b.{0,40}["'](node:)?process["']|as any\)\??\.env/;
+  /(process|meta|Bun|Deno)\)?\??\.env\b|\benviron\b|\bgetenv\b|\bdecouple\b|BaseSettings|@nestjs\/config|\benv\b.{0,40}["'](node:)?process["']|as any\)\??\.env/;
 const HOLDER = /^((globalThis\.)?process\.env|(import\.meta|Bun|Deno)\.env|_?os\.environ)$/;
 const READER = /^((_?os\.)?getenv|_?os\.environ\.(get|setdefault)|Deno\.env\.get)$/;
+/** Libraries that read variables: what a file that uses one holds, and the call that reads. */
+const LIBRARIES: [sign: RegExp, reader: RegExp][] = [
+  [/\bdecouple\b/, /^(decouple\.)?config$/],
+  [/\benviron\.Env\(/, /^env(\.(str|int|bool|list|db|url))?$/],
+  [/@nestjs\/config/, /(config\w*|cfg|ConfigService\(\))\.get(OrThrow)?$/i],
+];
 const NAME = /^[A-Za-z_]\w*$/;
 /** Vite and Django set these themselves. */
 const BUILT_IN = /^import\.meta\.env\.(MODE|DEV|PROD|SSR|BASE_URL)$|\.DJANGO_SETTINGS_MODULE$/;
@@ -82,11 +88,7 @@ function readsIn(source: Source, reads: Read[], helpers: Set<string>): void {
     node.kind === "binary"
       ? isHolder(node.left)
       : HOLDER.test(spelling(node)) || (node.kind === "name" && aliases.has(node.name));
-  const library = /\bdecouple\b/.test(source.text)
-    ? /^(decouple\.)?config$/
-    : /\benviron\.Env\(/.test(source.text)
-      ? /^env(\.(str|int|bool|list|db|url))?$/
-      : undefined;
+  const library = LIBRARIES.find(([sign]) => sign.test(source.text))?.[1];
   const constants = new Map<string, Node[]>();
   const add = (key: Node | undefined, hasDefault: boolean, holder = "") => {
     for (const one of key?.kind === "name" ? (constants.get(key.name) ?? []) : [key]) {
@@ -103,7 +105,9 @@ function readsIn(source: Source, reads: Read[], helpers: Set<string>): void {
     if (node.kind !== "call") return undefined;
     const callee = spelling(node.callee);
     const isAlias = source.python && aliases.has(callee.replace(/\.get$/, ""));
-    return READER.test(callee) || library?.test(callee) || isAlias ? node.args[0] : undefined;
+    // NestJS also keeps its own settings there, under names in lower case.
+    const isAsked = library?.test(callee) && (source.python || !/[a-z]/.test(textOf(node.args[0]) ?? ""));
+    return READER.test(callee) || isAsked || isAlias ? node.args[0] : undefined;
   };
   const listed = (node: Node) =>
     node.kind === "list" ? node.items : node.kind === "name" ? (constants.get(node.name) ?? []) : [];

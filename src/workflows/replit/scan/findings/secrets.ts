@@ -1,3 +1,5 @@
+import { replaceSecrets } from "../../../../secrets/commands.ts";
+
 const SECRET =
   /SECRET|PASS(WORD|WD)?($|_)|TOKEN|(?<!PUBLISHABLE_|PUBLIC_|ANON_)KEY|CREDENTIAL|PRIVATE(?!_OBJECT_DIR)|(DATABASE|DB|MONGO\w*|REDIS|POSTGRES\w*)_UR[LI]|DSN|WEBHOOK/i;
 
@@ -8,16 +10,12 @@ export function isSecretName(name: string): boolean {
   return SECRET.test(name) && !CLIENT.test(name);
 }
 
-/** A command line may set a variable, give a flag, or hold a URL with a password. */
+/** A variable's or a flag's value becomes that variable, so that the command still runs once it is set. */
 export function withoutSecrets(line: string): string {
-  return line
-    .replace(
-      /(?<![\w-])([\w-]{1,80})(=|(?<=--[\w-]+) )("[^"]*"|'[^']*'|[^\s"']+)/g,
-      (whole, name: string, sign: string, value: string) =>
-        isSecretName(name.replaceAll("-", "_")) && !/^["']?[$-]/.test(value)
-          ? `${name}${sign}"$${name.replace(/^-+/, "").replaceAll("-", "_").toUpperCase()}"`
-          : whole,
-    )
-    .replace(/:\/\/[^/\s@]{1,400}@/g, "://REDACTED@")
-    .replace(/\b(Bearer|Basic) [^\s"'$]+/g, "$1 REDACTED");
+  const variableFor = (name: string) => name.replace(/^-+/, "").replace(/\W/g, "_").toUpperCase();
+  return replaceSecrets(
+    line.replace(/:\/\/[^/\s@]{1,400}@/g, "://REDACTED@"),
+    ({ name }) => (name ? `"$${variableFor(name)}"` : "REDACTED"),
+    (value, name) => !/^[$-]/.test(value) && (name === undefined || isSecretName(variableFor(name))),
+  );
 }

@@ -46,7 +46,9 @@ export function isGuard(callee: Term | undefined): boolean {
   const isOptional = (term: Term | undefined) =>
     isCalled(term) &&
     (argument(term, "optional") === true ||
-      ["credentialsRequired", "authRequired"].some((key) => prop(term.call.args[0], key) === false) ||
+      ["credentialsRequired", "authRequired", "sessionRequired"].some(
+        (key) => prop(term.call.args[0], key) === false,
+      ) ||
       prop(term.call.args[0], "allow_anon") === true ||
       prop(term.call.args[0], "passthrough") === true);
   return REFUSES.test(callee.name) && !isOptional(callee) && !isOptional(callee.of);

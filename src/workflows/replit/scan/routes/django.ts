@@ -14,6 +14,7 @@ import {
   type Value,
 } from "../evaluate/values.ts";
 import type { Source } from "../project/files.ts";
+import { passMiddleware, withMiddleware } from "./django-middleware.ts";
 import { permit } from "./django-permissions.ts";
 import { viewLayers, viewSetLayers } from "./django-views.ts";
 import { type Framework, type Layer, type Router, warnOfPath } from "./router.ts";
@@ -27,6 +28,9 @@ interface Site {
   included: Set<Value>;
 }
 
+/** What a request may look up. */
+const sites = new WeakMap<Machine, { settings: Value; layers: Layer[] }>();
+
 // https://docs.djangoproject.com/en/stable/topics/http/urls/
 export const django: Framework = {
   name: "django",
@@ -38,14 +42,27 @@ export const django: Framework = {
     if (!home || !root) return [];
     const site: Site = { machine, settings, included: new Set() };
     const router = (module: Value, file: string, live: boolean): Router => {
-      const layers = patterns(site, module, home, 0).map((layer) => ({ ...layer, live }));
+      const own = patterns(site, module, home, 0).map((layer) => ({ ...layer, live }));
+      const layers = withMiddleware(machine, settings, home, own);
       return { framework: django, isApp: live, live, prefix: "/", layers, hooks: [], file, line: 1 };
     };
     const app = router(importNamed(machine, home, root), home.path, true);
+    sites.set(machine, { settings, layers: app.layers });
     const others = files.mentioning(/^urlpatterns\b/m).filter(({ path }) => !site.included.has(load(machine, path)));
     return [app, ...others.map(({ path }) => router(load(machine, path), path, false))];
   },
-  serve: (exchange, handler) => permit(exchange, handler) || exchange.run(handler, [exchange.request]),
+  serve: (exchange, handler) =>
+    passMiddleware(exchange, handler) || permit(exchange, handler) || exchange.run(handler, [exchange.request]),
+  knows({ machine, endpoint }, { name, call, key = "" }) {
+    const { settings, layers = [] } = sites.get(machine) ?? {};
+    if (name === `django.conf.settings.${key}`) return prop(settings, key);
+    if (/(resolver_match|\.resolve\(\))\.url_name$/.test(name)) return endpoint.layer.endpoint;
+    if (!/\.(reverse|resolve_url)\(\)$/.test(name)) return undefined;
+    const wanted = stringOf(call?.args[0]);
+    const named = wanted && layers.find((layer) => layer.endpoint === wanted.split(":").at(-1));
+    // A name that the app does not declare is a library's, such as the admin site's.
+    return named ? `/${named.path}` : wanted && `/${wanted.replace(/^\//, "")}`;
+  },
 };
 
 export function settingsFile({ project }: Machine): Source | undefined {
@@ -69,10 +86,10 @@ function patterns(site: Site, given: Value, from: Source, depth: number): Layer[
     if (written === undefined) warnOfPath(site.machine, one);
     const path =
       methodOf(one) === "path" ? written : written?.replace(/^\^|\$$/g, "").replace(/\(\?P<(\w+)>[^)]*\)/g, "<$1>");
-    const view = argument(one, "view", 1);
+    const [view, endpoint] = [argument(one, "view", 1), stringOf(argument(one, "name"))];
     if (path === undefined || nameOf(view).startsWith("django.contrib.admin.site")) return [];
     if (!nameOf(view).endsWith("urls.include()") || !isCalled(view))
-      return viewLayers(site.machine, site.settings, one, path, view);
+      return viewLayers(site.machine, site.settings, one, path, view).map((layer) => ({ ...layer, endpoint }));
     const inner = patterns(site, view.call.args[0], one.call.source, depth + 1);
     return inner.map((layer) => ({ ...layer, path: path + layer.path }));
   });

@@ -2,20 +2,20 @@ import { call } from "../evaluate/calls.ts";
 import { evaluate } from "../evaluate/evaluate.ts";
 import type { Frame, Machine } from "../evaluate/machine.ts";
 import { stringOf, type Term, type Value } from "../evaluate/values.ts";
-import type { Endpoint, Link } from "./flatten.ts";
-import type { Exchange } from "./router.ts";
+import type { Source } from "../project/files.ts";
+import type { Endpoint, Exchange, Link } from "./router.ts";
 
 const REQUEST = /^((flask|quart)\.)?request(\.(req|request|nextUrl|url))?$/;
 
-export function newExchange(machine: Machine, { layer }: Endpoint): Exchange | undefined {
-  const source = machine.project.files.sources.get(layer.file);
-  if (!source) return undefined;
+export function newExchange(machine: Machine, endpoint: Endpoint): Exchange {
+  const source = machine.project.files.sources.get(endpoint.layer.file) as Source;
   const frame: Frame = { machine, source, scope: { vars: new Map() }, steps: 0, doubt: 0 };
   const [request, response, next] = ["request", "response", "next"].map(
     (name): Term => ({ is: "term", name, key: name }),
   );
   return {
     machine,
+    endpoint,
     request,
     response,
     next,
@@ -29,18 +29,23 @@ export function newExchange(machine: Machine, { layer }: Endpoint): Exchange | u
   };
 }
 
-export function serve(exchange: Exchange, { framework }: Endpoint, handler: Value): Value {
+export function serve(exchange: Exchange, handler: Value): Value {
+  const { framework } = exchange.endpoint;
   const { run, request, response, next } = exchange;
   return framework.serve ? framework.serve(exchange, handler) : run(handler, [request, response, next]);
 }
 
 /** What is known of the request: its method and where it is going. */
-export function knownOf({ method, path, layer, framework }: Endpoint, link: Link | undefined, term: Term): Value {
+export function knownOf(exchange: Exchange, link: Link | undefined, term: Term): Value {
+  const { method, path, layer, framework } = exchange.endpoint;
+  const told = framework.knows?.(exchange, term);
+  if (told !== undefined) return told;
   if (term.call || !REQUEST.test(term.of?.name ?? "")) return undefined;
   if (term.key === "method") return method === "ALL" ? undefined : method;
   if (term.key === "endpoint") return layer.endpoint;
-  if (term.key === "originalUrl" || term.key === "pathname") return path;
-  if (term.key !== "path" && (term.key !== "url" || !/express|fastify|koa/.test(framework.name))) return undefined;
+  if (/^(originalUrl|pathname|path_info)$/.test(term.key ?? "")) return path;
+  if (term.key !== "path" && (term.key !== "url" || !/express|fastify|koa|nestjs/.test(framework.name)))
+    return undefined;
   return framework.name === "express" ? path.slice(link?.base.replace(/\/?\*?$/, "").length) || "/" : path;
 }
 

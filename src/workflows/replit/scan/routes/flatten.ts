@@ -1,23 +1,7 @@
 import { append } from "../../../../data/lists.ts";
-import type { Value } from "../evaluate/values.ts";
-import { type Framework, joinPaths, type Layer, type Method, type Router } from "./router.ts";
+import { type Endpoint, joinPaths, type Link, type Router } from "./router.ts";
 
 const MAX_ROUTES = 200_000;
-
-/** A handler, and the part of the path that is taken off before it sees the request. */
-export interface Link {
-  handler: Value;
-  base: string;
-}
-
-export interface Endpoint {
-  method: Method;
-  path: string;
-  chain: Link[];
-  layer: Layer;
-  framework: Framework;
-  live: boolean;
-}
 
 /** Every route below a router, with its whole path and all that a request passes on its way there. */
 export function flatten(root: Router, reached: Set<Router>): Endpoint[] {

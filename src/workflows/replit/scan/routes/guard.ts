@@ -1,6 +1,8 @@
+import { ASKS_TO_SIGN_IN } from "../../paths.ts";
 import { type Machine, runTrial, type Trial } from "../evaluate/machine.ts";
 import {
   ABSENT,
+  type Called,
   type Closure,
   is,
   isCalled,
@@ -14,11 +16,12 @@ import {
 } from "../evaluate/values.ts";
 import { EMPTY, fallsBack, isCredential, mayBeCredential, NOT_CREDENTIAL, shortName } from "./credentials.ts";
 import { formatOf, knownOf, newExchange, serve } from "./exchange.ts";
-import type { Endpoint, Link } from "./flatten.ts";
 import { libraryRefuses } from "./library-guards.ts";
 import { matches } from "./next.ts";
+import type { Endpoint, Link } from "./router.ts";
 
-const ANSWERS = /^(status|sendStatus|code|writeHead|abort|throw|json|text|\w*Response|redirect|body)$/;
+const ANSWERS =
+  /^(status|sendStatus|code|writeHead|send_(response|error)|abort|throw|json|text|\w*Response|redirect|body)$/;
 
 const SIGN_IN = /\/(log_?in|sign[-_]?(in|up)|register|log_?out|callback)\/?$/i;
 
@@ -62,28 +65,21 @@ function follow(machine: Machine, endpoint: Endpoint, wide: boolean): { guard: G
   const answered = (status: Value) =>
     (isDenial(status) ? state.cause || state.missed || isUnknown(status) : state.cause && !wide && isError(status)) &&
     refuse();
-  const see = (term: Term): Value => {
-    readsSession ||= /^flask_login\.|^(flask\.)?(request\.)?session\./.test(term.name);
+  const seeMember = (term: Term): Value => {
     // To a handler, a token in the body may be one that was mailed. To middleware it is a credential.
     const isSent =
       isMiddleware() &&
       /^request\.(body|query)\.\w*(token|jwt|key|secret)/i.test(term.name) &&
       !NOT_CREDENTIAL.test(term.name);
-    if (!isCalled(term))
-      return (
-        knownOf(endpoint, link, term) ??
-        formatOf(term) ??
-        (isSent || isAbsent(term.of, term.key) || EMPTY.test(term.name) ? ABSENT : term)
-      );
+    return isSent || isAbsent(term.of, term.key) || EMPTY.test(term.name) ? ABSENT : term;
+  };
+  const watchForRefusal = (term: Called) => {
     const { args, named } = term.call;
-    const known = formatOf(term);
-    if (known !== undefined) return known;
     const method = methodOf(term);
-    if (isCalled(term.of) && methodOf(term.of) === "createRouteMatcher")
-      return strings(term.of.call.args[0]).some((matcher) => matches(matcher, endpoint.path));
-    if (exchange && libraryRefuses(exchange, endpoint, term)) refuse(shortName(term.of));
+    if (libraryRefuses(exchange, term)) refuse(shortName(term.of));
     if (term.name === "request.assert()" && args[0] === ABSENT && isDenial(args[1])) refuse();
     if (ANSWERS.test(method)) for (const arg of [...args, ...named.values()]) answered(prop(arg, "status") ?? arg);
+    if (/^(Unauthorized|Forbidden)Exception$/.test(method)) answered(401);
     const sendsAway =
       /redirect/i.test(method) &&
       (isMiddleware() ||
@@ -93,11 +89,19 @@ function follow(machine: Machine, endpoint: Endpoint, wide: boolean): { guard: G
     const turnsAway =
       sendsAway ||
       /^(unauthori[sz]ed|HttpResponseForbidden)$/.test(method) ||
+      (/^json/i.test(method) && asksToSignIn(args[0])) ||
       (isMiddleware() && /^response\.(render|send|json|sendFile)\(/.test(term.name));
     const fails = term.name === "next()" && args[0] && args[0] !== ABSENT && args[0] !== "route";
     if (state.cause && (wide ? sendsAway && args.some(namesLogin) : turnsAway || fails)) refuse();
     if (args[0] === ABSENT && /^(verify|decode$|jwtVerify)/.test(method) && machine.doubt === 0)
       Object.assign(state, { thrown: true, cause: true });
+  };
+  const seeCall = (term: Called): Value => {
+    const { args, named } = term.call;
+    const method = methodOf(term);
+    if (isCalled(term.of) && methodOf(term.of) === "createRouteMatcher")
+      return strings(term.of.call.args[0]).some((matcher) => matches(matcher, endpoint.path));
+    watchForRefusal(term);
     const key = /^(get|header|has|get(Signed)?Cookie|cookie)$/.test(method)
       ? (method === "getSignedCookie" ? args.slice(2) : args).find((arg) => typeof arg === "string")
       : undefined;
@@ -106,20 +110,23 @@ function follow(machine: Machine, endpoint: Endpoint, wide: boolean): { guard: G
       return fallsBack(term) ?? ABSENT;
     return [...args, ...named.values()].includes(ABSENT) && !/^or_?$/.test(method) ? ABSENT : term;
   };
-  const returned = (value: Value) => is("list", value) && answered(value.items[1]);
-  const assigned = (key: string, value: Value) => /^status(Code|_code)?$/.test(key) && answered(value);
-  const noting = (term: Term) => {
-    const seen = see(term);
+  const see = (term: Term): Value => {
+    readsSession ||= /^flask_login\.|^(flask\.)?(request\.)?session\./.test(term.name);
+    const known = formatOf(term) ?? knownOf(exchange, link, term);
+    if (known !== undefined) return known;
+    const seen = isCalled(term) ? seeCall(term) : seeMember(term);
     if (seen === ABSENT) state.missed = looked = true;
     return seen;
   };
-  runTrial(machine, { see: noting, returned, assigned }, (trial) => {
+  const returned = (value: Value) => is("list", value) && answered(value.items[1]);
+  const assigned = (key: string, value: Value) => /^status(Code|_code)?$/.test(key) && answered(value);
+  runTrial(machine, { see, returned, assigned }, (trial) => {
     state = trial;
     const fuel = trial.fuel;
-    for (link of exchange ? endpoint.chain : []) {
+    for (link of endpoint.chain) {
       Object.assign(trial, { fuel, cause: false, missed: false, thrown: false });
       looked = false;
-      if (exchange) serve(exchange, endpoint, link.handler);
+      serve(exchange, link.handler);
       if (trial.thrown && trial.cause && !wide) refuse();
       if (guard) return;
     }
@@ -134,6 +141,12 @@ function isError(status: Value): boolean {
 
 function isDenial(status: Value): boolean {
   return status === 401 || status === 403 || /(401|403|UNAUTHORIZED|FORBIDDEN)\w*$/.test(nameOf(status));
+}
+
+/** Some apps refuse with a 200, and say so in the body. */
+function asksToSignIn(body: Value): boolean {
+  const isFailure = prop(body, "success") === false || prop(body, "error") !== undefined;
+  return isFailure && ["message", "error"].some((key) => ASKS_TO_SIGN_IN.test(strings(prop(body, key)).join()));
 }
 
 /** An address, or a call that makes one, as `url_for("login")` does. */
@@ -155,6 +168,7 @@ function namedAfter({ node, scope }: Closure): string {
 }
 
 export function handlerName(handler: Value): string | undefined {
+  if (is("struct", handler)) return handler.class?.name || handler.label;
   if (is("term", handler)) return handler.label ?? (handler.name.replaceAll("()", "") || undefined);
   return is("closure", handler) ? (handler.label ?? (handler.node.name || undefined)) : undefined;
 }

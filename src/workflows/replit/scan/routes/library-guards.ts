@@ -15,11 +15,11 @@ import {
   type Value,
 } from "../evaluate/values.ts";
 import { asksPassport, isGuard } from "./credentials.ts";
-import type { Endpoint } from "./flatten.ts";
 import type { Exchange } from "./router.ts";
 
 /** Whether a call to a library refuses a stranger. Where the library leaves that to the app's own code, the code is followed. */
-export function libraryRefuses(exchange: Exchange, { path, method }: Endpoint, term: Called): boolean {
+export function libraryRefuses(exchange: Exchange, term: Called): boolean {
+  const { path, method } = exchange.endpoint;
   const { machine, request, response, next, run } = exchange;
   const callee = term.of;
   if (!callee) return false;

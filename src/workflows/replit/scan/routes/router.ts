@@ -1,6 +1,6 @@
 import { call } from "../evaluate/calls.ts";
 import type { Machine } from "../evaluate/machine.ts";
-import { type Called, type Closure, placeOf, type Value } from "../evaluate/values.ts";
+import { type Called, type Closure, placeOf, type Term, type Value } from "../evaluate/values.ts";
 import type { ApiRoute, Place } from "../report.ts";
 
 export type Method = ApiRoute["method"];
@@ -27,17 +27,36 @@ export interface Layer extends Place {
   router?: Router;
   /** It takes the place of the mounted router's own prefix. */
   replacesPrefix?: boolean;
-  /** What Flask calls the route. */
+  /** What Flask or Django calls the route. */
   endpoint?: string | undefined;
   /** The declared type of the response. */
   returns?: Value;
+  /** What NestJS's decorators say of the route, for its guards. */
+  metadata?: Map<Value, Value>;
   live: boolean;
   unlikely?: boolean;
+}
+
+/** A handler, and the part of the path that is taken off before it sees the request. */
+export interface Link {
+  handler: Value;
+  base: string;
+}
+
+/** A route with its whole path, and all that a request passes on its way there. */
+export interface Endpoint {
+  method: Method;
+  path: string;
+  chain: Link[];
+  layer: Layer;
+  framework: Framework;
+  live: boolean;
 }
 
 /** Stand-ins for what a handler is given. */
 export interface Exchange {
   machine: Machine;
+  endpoint: Endpoint;
   request: Value;
   response: Value;
   next: Value;
@@ -53,6 +72,8 @@ export interface Framework {
   read(machine: Machine): Router[];
   /** Gives a request to one handler. Without it, the arguments are Express's. */
   serve?(exchange: Exchange, handler: Value): Value;
+  /** What the framework answers when a handler asks it something. Undefined when that is not known. */
+  knows?(exchange: Exchange, term: Term): Value;
 }
 
 export function methodsIn(names: string[]): Method[] {

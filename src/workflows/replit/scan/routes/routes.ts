@@ -1,9 +1,9 @@
 import { distinct, distinctBy, sortedBy } from "../../../../data/lists.ts";
 import type { Machine } from "../evaluate/machine.ts";
 import { type ApiRoute, type Field, placeKey, type Table } from "../report.ts";
-import { type Endpoint, flatten } from "./flatten.ts";
+import { flatten } from "./flatten.ts";
 import { type Guard, guardOf, handlerName } from "./guard.ts";
-import type { Router } from "./router.ts";
+import type { Endpoint, Router } from "./router.ts";
 import { shapeOf } from "./shape.ts";
 
 /** These catch whatever is left, to serve the front end or say that nothing is there. */

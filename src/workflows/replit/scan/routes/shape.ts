@@ -18,7 +18,7 @@ import {
 import type { ApiRoute, Field, Table } from "../report.ts";
 import { knownOf, newExchange, serve } from "./exchange.ts";
 import { fieldsOfSchema, fieldsOfTable, tableBehind, typeOfValue } from "./fields.ts";
-import type { Endpoint } from "./flatten.ts";
+import type { Endpoint } from "./router.ts";
 
 type Response = NonNullable<ApiRoute["response"]>;
 type Part = "query" | "body" | "files" | "params";
@@ -105,17 +105,19 @@ export function shapeOf(
     const part = partOf(term.of);
     if (isCalled(term)) seeCall(term);
     else if (part && term.key && !NOT_A_FIELD.test(term.key)) note(part, term.key, term);
-    return knownOf(endpoint, undefined, term) ?? term;
+    const known = knownOf(exchange, undefined, term);
+    return known === undefined ? term : known;
   };
   const exchange = newExchange(machine, endpoint);
   const own = new Set(endpoint.layer.handlers);
   runTrial(machine, { see }, () => {
-    for (const { handler } of exchange ? endpoint.chain.filter((link) => own.has(link.handler)) : []) {
+    for (const { handler } of endpoint.chain.filter((link) => own.has(link.handler))) {
       responses.length = 0;
       if (isCalled(handler)) fromMiddleware(handler, read, tables);
-      const result = exchange && serve(exchange, endpoint, handler);
+      const result = serve(exchange, handler);
       const isData = typeof result === "string" || is("struct", result) || is("list", result);
-      if (isData && endpoint.framework.name !== "express") responses.push(describe(tupleBody(result), tables));
+      if (isData && !/^(express|http)$/.test(endpoint.framework.name))
+        responses.push(describe(tupleBody(result), tables));
     }
   });
   const declared = endpoint.layer.returns;

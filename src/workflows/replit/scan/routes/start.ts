@@ -11,19 +11,21 @@ import { express, hono, koa } from "./express.ts";
 import { fastapi } from "./fastapi.ts";
 import { fastify } from "./fastify.ts";
 import { flask } from "./flask.ts";
+import { http } from "./http.ts";
+import { nestjs } from "./nestjs.ts";
 import { next } from "./next.ts";
 import type { Router } from "./router.ts";
 
-const FRAMEWORKS = [express, fastify, hono, koa, next, flask, fastapi, django];
+const FRAMEWORKS = [express, fastify, hono, koa, nestjs, next, flask, fastapi, django, http];
 const MAKES_APP =
-  /\b(express|[fF]astify|Hono|Koa|Flask|Quart|FastAPI)(<[^>\n]{0,200}>)?\s?\(|require\(["'](express|fastify)["']\)\s?\(/;
+  /\b(express|[fF]astify|Hono|Koa|Flask|Quart|FastAPI|NestFactory\.create)(<[^>\n]{0,200}>)?\s?\(|require\(["'](express|fastify)["']\)\s?\(/;
 /** The likeliest first. */
 const ENTRY_NAMES = ["main", "index", "server", "run", "wsgi", "asgi", "bot", "app"];
 const USUAL_ENTRY = new RegExp(`(?:^|/)(${ENTRY_NAMES.join("|")})\\.\\w+$`);
 const MAX_GUESSES = 30;
 const DECLARES_ROUTE =
-  /\b\w*([aA]pp|[rR]outer|[rR]outes|api|bp|blueprint|fastify|server)\s{0,40}\.(get|post|put|patch|delete|route)\(\s{0,40}["'`]\//;
-const SERVER_WORD = /express|hono|fastify|koa|flask|fastapi|\bapp\./i;
+  /\b\w*([aA]pp|[rR]outer|[rR]outes|api|bp|blueprint|fastify|server)\s{0,40}\.(get|post|put|patch|delete|route)\(\s{0,40}["'`]\/|@Controller\(/;
+const SERVER_WORD = /express|hono|fastify|koa|nestjs|flask|fastapi|\bapp\./i;
 
 export interface Started {
   routers: Router[];

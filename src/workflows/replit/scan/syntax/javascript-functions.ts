@@ -9,7 +9,7 @@ export function func(raw: Raw): FunctionNode {
   const code = field(raw, "body");
   // `constructor(private app)` also sets `this.app`.
   const kept = written
-    .filter((one) => /^(private|public|protected|readonly)\s/.test(one.text))
+    .filter((one) => /(^|\)\s+)(private|public|protected|readonly)\s/.test(one.text))
     .map((one): Node => {
       const key = text(field(one, "pattern")?.text ?? "", one.start);
       const target: Node = {
@@ -33,12 +33,39 @@ export function func(raw: Raw): FunctionNode {
 function param(raw: Raw): Param {
   const target = part(raw, "pattern");
   if (target.kind === "spread") return { target: target.value, rest: true };
-  return { target, fallback: field(raw, "value") && part(raw, "value") };
+  const decorator = field(raw, "decorator")?.children[0];
+  return { target, fallback: field(raw, "value") && part(raw, "value"), annotation: decorator && lower(decorator) };
 }
 
 export function classOf(raw: Raw): Node {
   const base = field(ofType(ofType(raw, "class_heritage")[0], "extends_clause")[0], "value");
-  const members = field(raw, "body")?.children.map(lower) ?? [];
+  const written = field(raw, "body")?.children ?? [];
+  const members = written.filter(({ type }) => type !== "decorator").map(lower);
+  const body = [...decorations(raw, written), ...members];
   const bases = base ? [lower(base)] : [];
-  return { kind: "class", name: field(raw, "name")?.text ?? "", bases, named: [], body: members, at: raw.start };
+  return { kind: "class", name: field(raw, "name")?.text ?? "", bases, named: [], body, at: raw.start };
+}
+
+/** A decorator is a call with the class, the member's name and a field's type, which is much as TypeScript compiles it. */
+function decorations(type: Raw, members: Raw[]): Node[] {
+  const applied = (decorator: Raw, ...about: string[]): Node => {
+    const at = decorator.start;
+    const args: Node[] = [{ kind: "name", name: "this", at }, ...about.map((one) => text(one, at))];
+    return { kind: "call", callee: lower(decorator.children[0]), args, named: [], at };
+  };
+  const calls = ofType(type, "decorator").map((decorator) => applied(decorator));
+  // The grammar puts a method's decorators before it, and a field's inside it.
+  const waiting: Raw[] = [];
+  for (const member of members) {
+    if (member.type === "decorator") {
+      waiting.push(member);
+      continue;
+    }
+    const name = field(member, "name");
+    for (const decorator of [...waiting.splice(0), ...ofType(member, "decorator")]) {
+      const declared = /^[\w$]+[?!]?\s*:\s*(\w+)/.exec(member.text.slice((name?.start ?? 0) - member.start))?.[1];
+      calls.push(applied(decorator, name?.text ?? "", declared ?? ""));
+    }
+  }
+  return calls;
 }

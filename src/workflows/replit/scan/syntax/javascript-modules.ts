@@ -34,8 +34,8 @@ export function exportOf(raw: Raw): Node {
   const declaration = field(raw, "declaration");
   if (!declaration)
     return { kind: "export", name: "default", value: lower(field(raw, "value") ?? raw.children.at(-1)) };
-  const declared = lower(declaration);
-  const isDefault = /\bdefault\s/.test(raw.text.slice(0, declaration.start - at));
+  const declared = lower({ ...declaration, children: [...ofType(raw, "decorator"), ...declaration.children] });
+  const isDefault = /\bexport\s+default\s/.test(raw.text.slice(0, declaration.start - at));
   const names = namesIn(declared).map((name) => exported(isDefault ? "default" : name, name));
   return { kind: "block", items: [declared, ...names] };
 }

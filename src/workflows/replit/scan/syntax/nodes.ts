@@ -58,6 +58,7 @@ export interface ImportNode {
 export interface Param {
   target: Node;
   fallback?: Node | undefined;
+  /** Its type in Python, and its decorator in TypeScript. */
   annotation?: Node | undefined;
   rest?: boolean;
 }
@@ -91,11 +92,9 @@ export function entryNamed(entries: Entry[], name: string): Node | undefined {
   return entries.find(({ key }) => textOf(key) === name)?.value;
 }
 
-export function walk(nodes: Node[], visit: (node: Node, parent: Node | undefined) => void, parent?: Node): void {
-  for (const node of nodes) {
-    visit(node, parent);
-    walk(childrenOf(node), visit, node);
-  }
+/** A visit that gives `false` keeps the walk out of that node. */
+export function walk(nodes: Node[], visit: (node: Node, parent: Node | undefined) => unknown, parent?: Node): void {
+  for (const node of nodes) if (visit(node, parent) !== false) walk(childrenOf(node), visit, node);
 }
 
 const ofEntries = (entries: Entry[]) => entries.flatMap(({ key, value }) => (key ? [key, value] : [value]));

@@ -22,15 +22,13 @@ export function hasReplitPostgres({ config }: Project): boolean {
 export function databaseTypes(project: Project, used: Set<string>, drivers: Use[], orm: Schema | undefined): string[] {
   const imported = drivers.filter(({ file }) => used.has(file)).map(({ name }) => name);
   const stated = orm && !orm.dialect ? fromAddresses(project, used) : [];
-  // Replit's template declares Drizzle tables for their types, and may keep the rows in memory.
+  // Replit's template declares Drizzle tables for their types, and may keep the rows in memory or in another store.
   const connects =
-    imported.length > 0 || [...project.imports.of(/^drizzle-orm\/(?!\w+-core)/)].some(({ file }) => used.has(file));
-  const dialect =
-    orm?.tables[0]?.orm === "drizzle" &&
-    !connects &&
-    [...used].some((path) => project.files.sources.get(path)?.text.includes("MemStorage"))
-      ? undefined
-      : orm?.dialect;
+    imported.includes(orm?.dialect ?? "") ||
+    [...project.imports.of(/^drizzle-orm\/(?!\w+-core)/)].some(({ file }) => used.has(file));
+  const keepsElsewhere = () =>
+    imported.length > 0 || [...used].some((path) => project.files.sources.get(path)?.text.includes("MemStorage"));
+  const dialect = orm?.tables[0]?.orm === "drizzle" && !connects && keepsElsewhere() ? undefined : orm?.dialect;
   const types = [...words(dialect), ...stated, ...imported];
   return distinct(types.length > 0 || used.size > 0 ? types : drivers.map(({ name }) => name));
 }

@@ -17,6 +17,7 @@ import { prisma } from "./prisma.ts";
 import { sequelize } from "./sequelize.ts";
 import { fromSql, type Script } from "./sql.ts";
 import { sqlalchemy } from "./sqlalchemy.ts";
+import { typeorm } from "./typeorm.ts";
 
 /** Each ORM's reader, and what a file that declares its tables holds. */
 const ORMS: [read: (machine: Machine) => Schema, declares?: RegExp][] = [
@@ -26,6 +27,7 @@ const ORMS: [read: (machine: Machine) => Schema, declares?: RegExp][] = [
   [django, /\bmodels\.(Model|\w+Field)\b|\bAbstract(Base)?User\)/],
   [mongoose, /\bmodel(<[^\n(]{0,200}>)?\(\s{0,40}["'`]/],
   [sequelize, /\bDataTypes\./],
+  [typeorm, /@Entity\(/],
 ];
 const MIGRATION = /(^|\/)(migrations?|alembic|versions)\//;
 
@@ -43,7 +45,7 @@ export function readDatabase(machine: Machine, used: Set<string>): ScanReport["d
     placeKey,
   );
   const written = fromSql(sqlScripts(project, wired));
-  const isWired = ({ file, orm }: Table) => wired.has(file) || orm === "prisma" || orm === "django";
+  const isWired = ({ file, orm }: Table) => wired.has(file) || /^(prisma|django|typeorm)$/.test(orm);
   const hasWired = declared.some(isWired) || written.tables.some(isWired);
   const modelled = declared.filter((table) => isWired(table) || !hasWired);
   // Beside an ORM, SQL files are its migrations or a dump. SQL that the app itself runs adds tables, and so does a query.
@@ -62,7 +64,8 @@ export function readDatabase(machine: Machine, used: Set<string>): ScanReport["d
   const types = databaseTypes(project, used, drivers, orm);
   return {
     type: types[0] ?? "none",
-    orm: orm?.tables[0]?.orm ?? null,
+    // Beside MongoDB, Drizzle's tables give the code only its types.
+    orm: types[0] === "mongodb" && orm?.dialect !== "mongodb" ? null : (orm?.tables[0]?.orm ?? null),
     driver: drivers.find(({ name }) => name === types[0])?.package ?? null,
     types,
     schema_files: distinct(tables.map(({ file }) => file)),

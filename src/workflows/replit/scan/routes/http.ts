@@ -1,0 +1,138 @@
+import type { Machine } from "../evaluate/machine.ts";
+import { member } from "../evaluate/members.ts";
+import { innerFunction, is, lineage, nameOf, placeOf, prop, struct, type Value } from "../evaluate/values.ts";
+import type { Source } from "../project/files.ts";
+import { type Node, spelling, textOf, walk } from "../syntax/nodes.ts";
+import { type Framework, type Layer, METHODS, type Method, methodsIn, type Router, routerAt } from "./router.ts";
+
+const ADDRESS = /(^|\.)(\w*(url|path|pathname)|route|endpoint)(\.split\(\)\.\?)?$/i;
+const PARSED_ADDRESS = /^((url\.)?URL|url\.parse|urllib\.parse\.url(parse|split))\(\)\.path(name)?$/;
+
+/** What the tests around a piece of code ask of the request. */
+interface Asked {
+  paths: { path: string; at: number; isPrefix?: boolean }[];
+  methods: Method[];
+}
+
+/** A server with no framework: a route is a branch on the request's path. */
+export const http: Framework = {
+  name: "http",
+  read: (machine) => [...nodeServers(machine), ...pythonServers(machine)].filter(({ layers }) => layers.length > 0),
+  knows({ endpoint }, { name }) {
+    const isAddress = name === "request.url" || PARSED_ADDRESS.test(name);
+    return isAddress ? sampleOf(endpoint.path) : undefined;
+  },
+};
+
+const sampleOf = (path: string) => path.replace(/:\w+/g, "1");
+
+// https://nodejs.org/api/http.html#httpcreateserveroptions-requestlistener
+function nodeServers({ calls, project }: Machine): Router[] {
+  return calls.flatMap((term) => {
+    const handler = /^https?\.createServer\(\)$/.test(term.name) && term.call.args.find((arg) => is("closure", arg));
+    if (!handler) return [];
+    const sources = [...project.imports.reach([handler.source.path])].flatMap(
+      (path) => project.files.sources.get(path) ?? [],
+    );
+    // One that hands its requests to a framework leaves the routes to that.
+    if (sources.some(({ text }) => /\b(express|Hono|Koa)\(/.test(text))) return [];
+    const layers = sources.flatMap((source) => layersIn(source, source.tree(), [], term.call.live, () => handler));
+    return [{ ...routerAt(term, http, true), layers }];
+  });
+}
+
+// https://docs.python.org/3/library/http.server.html
+function pythonServers(machine: Machine): Router[] {
+  return machine.classes.flatMap((type) => {
+    if (!type.class || !lineage(type).some((base) => /^http\.server\.\w+Handler$/.test(nameOf(base)))) return [];
+    const live = machine.calls.some(({ call }) => call.live && call.args.includes(type));
+    const layers = METHODS.flatMap((method) => {
+      const own = innerFunction(prop(type, `do_${method}`));
+      const handlerFor = (path: string) => {
+        const request = struct([["path", sampleOf(path)]], [type]);
+        request.props.set("headers", { is: "term", name: "request.headers" });
+        return member(machine, request, `do_${method}`);
+      };
+      return own ? layersIn(own.source, own.node.body, [method], live, handlerFor) : [];
+    });
+    return [{ framework: http, isApp: true, live, prefix: "", layers, hooks: [], ...placeOf(type.class) }];
+  });
+}
+
+function layersIn(
+  source: Source,
+  code: Node[],
+  methods: Method[],
+  live: boolean,
+  handlerFor: (path: string) => Value,
+): Layer[] {
+  const constants = new Map<string, Node>();
+  const layers: Layer[] = [];
+  const visit = (nodes: Node[], around: Asked) =>
+    walk(nodes, (node) => {
+      if (node.kind === "assign" && node.target.kind === "name") constants.set(node.target.name, node.value);
+      if (node.kind !== "if") return true;
+      const own = askedBy(node.test, constants);
+      const asked = {
+        paths: own.paths.length > 0 ? own.paths : around.paths,
+        methods: own.methods.length > 0 ? own.methods : around.methods,
+      };
+      const found = layers.length;
+      visit(node.yes, asked);
+      const isLeaf = layers.length === found && own.paths.length + own.methods.length > 0;
+      // A prefix with no method is a folder of files, or the way to other routes.
+      for (const { path, at, isPrefix } of isLeaf ? asked.paths : [])
+        if (!isPrefix || (asked.methods.length > 0 && path !== "/api/:id"))
+          layers.push({
+            path,
+            methods: asked.methods.length > 0 ? asked.methods : ["ALL"],
+            handlers: [handlerFor(path)],
+            live,
+            ...source.placeAt(at),
+          });
+      visit(node.no, around);
+      return false;
+    });
+  visit(code, { paths: [], methods });
+  return layers;
+}
+
+function askedBy(test: Node, constants: Map<string, Node>): Asked {
+  const asked: Asked = { paths: [], methods: [] };
+  const compare = (subject: Node, given: Node) => {
+    const texts = (given.kind === "list" ? given.items : [given]).filter((one) => one.kind === "text");
+    if (/\bmethod$/.test(spelling(subject))) asked.methods.push(...methodsIn(texts.map(({ value }) => value)));
+    else if (ADDRESS.test(spelling(subject)))
+      for (const { value: path, at } of texts) if (path.startsWith("/")) asked.paths.push({ path, at });
+  };
+  const read = (node: Node) => {
+    if (node.kind === "not") return false;
+    if (node.kind === "binary" && /^(==|in)$/.test(node.operator)) compare(node.left, node.right);
+    if (node.kind !== "call" || node.callee.kind !== "member") return true;
+    const [object, method, argument] = [node.callee.object, textOf(node.callee.key)?.toLowerCase(), node.args[0]];
+    const start = method === "startswith" && ADDRESS.test(spelling(object)) ? textOf(argument) : undefined;
+    const matched = /^(match|test|exec)$/.test(method ?? "") ? (pathOf(argument) ?? pathOf(object)) : undefined;
+    if (matched) asked.paths.push({ path: matched, at: node.at });
+    else if (start?.startsWith("/") && start !== "/")
+      asked.paths.push({ path: start.replace(/\/$/, "/:id").replace(/\?$/, ""), at: node.at, isPrefix: true });
+    else if (method === "includes" && argument) compare(argument, object);
+    return false;
+  };
+  walk([test], (node) => {
+    // `const match = path.match(…)`, and then `if (match)`.
+    const held = node.kind === "name" ? constants.get(node.name) : undefined;
+    if (held) walk([held], read);
+    return read(node);
+  });
+  return asked;
+}
+
+/** The path that an anchored regular expression stands for, with a parameter for each segment that is not plain. */
+function pathOf(node: Node | undefined): string | undefined {
+  const written = node?.kind === "call" && spelling(node) === "RegExp()" ? node.args[0] : node;
+  const pattern = /^\^(\/.*?)(?:\/\?)?\$$/.exec(textOf(written)?.replaceAll("\\/", "/") ?? "")?.[1];
+  let count = 0;
+  return pattern
+    ?.replaceAll("[^/]", ".")
+    .replace(/[^/]+/g, (segment) => (/^[\w-]+$/.test(segment) ? segment : `:id${count++ > 0 ? count : ""}`));
+}
