@@ -51,7 +51,7 @@ conflict-resolution:
   when: before-lock
   task: Move the clients off DataStore, then turn conflict detection off
   problem: The API is set up for DataStore, which Gen2 does not have.
-  fix: Ship clients that call the API directly and let the old ones sync. Then disable conflict detection with `amplify update api`, and push.
+  fix: Ship clients that call the API directly and let the old ones sync. Then disable conflict detection with `amplify update api`, leave no key under `conflictResolution` in cli-inputs.json, and push.
   link: https://docs.amplify.aws/gen1/react/build-a-backend/more-features/datastore/migrate-from-datastore/
 
 lambda-layer:
@@ -506,7 +506,7 @@ gen1-config-import:
   when: after-generate
   task: Load amplify_outputs.json in the frontend
   problem: Gen2 does not write this configuration file.
-  fix: Load amplify_outputs.json in its place, or in Flutter amplify_outputs.dart, and adapt any code that reads its keys.
+  fix: Put amplify_outputs.json, or in Flutter amplify_outputs.dart, in its place, and adapt any code that reads its keys.
   link: https://docs.amplify.aws/react/start/migrate-to-gen2/migrate-existing-app/#step-4-post-generate
 
 unsupported-hosting:

@@ -1,22 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { folder, ROOT } from "../cli.ts";
-import {
-  API,
-  AUTH_INPUTS,
-  add,
-  addFunction,
-  assessed,
-  authSettings,
-  BACKEND,
-  CONFIG,
-  clean,
-  everything,
-  GEN2,
-  onDisk,
-  project,
-  textOf,
-} from "./projects.ts";
+import { add, assessed, BACKEND, CONFIG, clean, everything, GEN2, onDisk, project, textOf } from "./projects.ts";
 
 const META = `${BACKEND}/amplify-meta.json`;
 const TEAM = "amplify/team-provider-info.json";
@@ -208,47 +193,4 @@ describe("files as they are really saved give the same assessment", () => {
     });
     expect(verdicts(resaved)).toEqual(verdicts(await assessed(everything)));
   });
-});
-
-test("no secret reaches any output or the run", () => {
-  const SECRET = "hunter2-planted";
-  const run = project((files) => {
-    files[TEAM].prod = {
-      awscloudformation: { StackName: SECRET, AmplifyAppId: SECRET },
-      categories: { auth: { users: { hostedUIProviderCreds: SECRET } } },
-    };
-    files[META] = { ...files[CONFIG], providers: { awscloudformation: { StackName: SECRET } } };
-    files[CONFIG].api.notes.output = { GraphQLAPIKeyOutput: SECRET };
-    Object.assign(authSettings(files), {
-      hostedUI: true,
-      hostedUIProviderCreds: SECRET,
-      oAuthMetadata: SECRET,
-      verificationBucketName: SECRET,
-    });
-    files[`${API}/schema.graphql`] = `type A @http(headers: "${SECRET}") "${SECRET}" {`;
-    files[`${API}/parameters.json`] = `{ "key": "${SECRET}" "other" }`;
-    files["package.json"].dependencies["aws-amplify"] = `git+https://${SECRET}@example.com/fork.git`;
-    files[".nvmrc"] = SECRET;
-    const settings = { lambdaLayers: [{ arn: `arn:aws:lambda:eu-west-1:111122223333:layer:${SECRET}` }] };
-    addFunction(files, "digest", {
-      settings,
-      own: {
-        "parameters.json": { CloudWatchRule: SECRET },
-        "src/index.js": `exports.key = "arn:aws:ssm:eu-west-1:111122223333:${SECRET}";`,
-      },
-    });
-    add(files, "custom/it", "customCDK", { "template.yml": `Resources:\n  A: [${SECRET}\n` });
-  });
-  const commands = [
-    ["amplify", "assess"],
-    ["amplify", "assess", "--format", "sarif"],
-    ["amplify", "assess", "--format", "markdown"],
-    ["run", "--until", "assess"],
-  ];
-  const printed = commands.map((args) => run.cli(...args));
-  expect(printed.map(({ exit }) => exit)).toEqual([0, 0, 0, 0]);
-  expect(run.read("@assessment.json").findings.length).toBeGreaterThan(8);
-  expect(run.text(AUTH_INPUTS)).toContain(SECRET);
-  const kept = Object.entries(run.snapshot()).filter(([file]) => file.startsWith(".migration"));
-  expect(JSON.stringify([printed, kept])).not.toContain("hunter2");
 });

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { codeFaults } from "../../src/workflows/amplify/checks/gen2-code.ts";
 import { FEATURES } from "../../src/workflows/amplify/features.ts";
@@ -50,10 +51,19 @@ function gen1(files) {
     groupAccess: { Editors: ["READ"], Nobody: [] },
     triggerFunction: "digest",
   });
-  files[`${BACKEND}/storage/visits/cli-inputs.json`].triggerFunctions = ["digest"];
+  Object.assign(files[`${BACKEND}/storage/visits/cli-inputs.json`], {
+    triggerFunctions: ["digest"],
+    gsi: [{ name: "byDay" }],
+  });
   files[`${BACKEND}/function/digest/parameters.json`] = { CloudWatchRule: "rate(1 day)" };
   addFunction(files, "usersPreSignup");
-  addFunction(files, "audit", { settings: { lambdaLayers: [{ type: "ExternalLayer" }] } });
+  addFunction(files, "audit", {
+    settings: {
+      lambdaLayers: [{ type: "ExternalLayer" }],
+      environmentVariableList: [{ environmentVariableName: "LEVEL" }],
+    },
+    own: { "custom-policies.json": [{ Action: ["sns:Publish", "*"], Resource: ["*"] }] },
+  });
   Object.assign(files[`${BACKEND}/function/audit/audit-cloudformation-template.json`].Resources, {
     Notes: source({ "Fn::ImportValue": { "Fn::Sub": `\${apinotesGraphQLAPIIdOutput}:GetAtt:NoteTable:StreamArn` } }),
     Clicks: source({ Ref: "analyticsclickskinesisStreamArn" }),
@@ -72,6 +82,8 @@ audit.applyEscapeHatches(backend);
 const orders = new RestApi(stack, "RestApi", { restApiName: "orders" });
 const order = orders.root.addResource("orders").addResource("{id}");
 order.addResource("lines");
+table.addGlobalSecondaryIndex({ indexName: "byDay" });
+backend.log.resources.lambda.addToRolePolicy(new PolicyStatement({ actions: ["sns:Publish"] }));
 `,
   [AUTH]: `import { usersPreSignup } from "../function/usersPreSignup/resource";
 export const auth = defineAuth({
@@ -90,7 +102,7 @@ export function applyEscapeHatches(backend, visits) {
 }`,
   [SIGN_UP]: "export const usersPreSignup = defineFunction({});",
   "amplify/function/usersPreSignup/handler.ts": "export const handler = () => 1;",
-  [AUDIT]: `export const audit = defineFunction({ entry: "../digest/index.js", layers: { tools: "tools:1" } });
+  [AUDIT]: `export const audit = defineFunction({ entry: "../digest/index.js", environment: { LEVEL: "1" }, layers: { tools: "tools:1" } });
 export function applyEscapeHatches(backend) {
   const lambda = backend.log.resources.lambda;
   backend.data.resources.tables["Note"].grantReadData(lambda);
@@ -131,6 +143,7 @@ test("the assessment records one of each kind of feature, and each directive", (
   const features = Object.entries(parts).flatMap(([name, { features }]) => features.map((each) => [name, each]));
   expect(features.map((each) => each.join(" "))).toEqual([
     "visits table-trigger:digest",
+    "visits index:byDay",
     "media access:authenticated",
     "media access:guest",
     "media access:Editors",
@@ -144,6 +157,8 @@ test("the assessment records one of each kind of feature, and each directive", (
     "digest schedule",
     "audit stream:Note",
     "audit event-source",
+    "audit variable:LEVEL",
+    "audit policy:sns:Publish",
     "audit layers",
   ]);
   expect(new Set(features.map(([, feature]) => feature.split(":")[0]))).toEqual(new Set(Object.keys(FEATURES)));
@@ -155,6 +170,19 @@ test("the assessment records one of each kind of feature, and each directive", (
     "Note.pin@auth": "allow: private, provider: iam",
     "Query.digest@function": "",
   });
+});
+
+test("the manual lists each kind of feature", () => {
+  const page = readFileSync(new URL("../../docs/amplify.md", import.meta.url), "utf8");
+  const table = page.split("\n\n").find((block) => block.startsWith("| Feature |"));
+  expect([...table.matchAll(/^\| `(.*?)`/gm)].map(([, kind]) => kind)).toEqual(Object.keys(FEATURES));
+});
+
+test("the two schemas that hold the code's evidence define it alike", () => {
+  const [generate, refactor] = ["generate", "refactor"].map((name) =>
+    JSON.parse(readFileSync(new URL(`../../gates/amplify/${name}.schema.json`, import.meta.url), "utf8")),
+  );
+  expect(refactor.definitions).toEqual(generate.definitions);
 });
 
 test("providers that only the list of resources names are spelled as the answers spell them", async () => {
@@ -294,6 +322,13 @@ test.each([
     ["function/digest/schedule"],
   ],
   ["a stream left out", [[AUDIT, 'of ["Note"]', "of []"]], ["function/audit/stream:Note"]],
+  ["a table's index left out", [[ENTRY, "byDay", "byWeek"]], ["storage/visits/index:byDay"]],
+  ["a variable left out", [[AUDIT, "LEVEL", "OTHER"]], ["function/audit/variable:LEVEL"]],
+  [
+    "a policy for another function",
+    [[ENTRY, "backend.log.", "backend.digest."]],
+    ["function/audit/policy:sns:Publish"],
+  ],
   ["a layer left out", [[AUDIT, /, layers: .*? \}/, ""]], ["function/audit/layers"]],
   [
     "escape hatches that nothing calls, though others are called",

@@ -2,18 +2,7 @@ import { describe, expect, test } from "vitest";
 import { view } from "../../src/workflows/amplify/view.ts";
 import { fail, handoff } from "../cli.ts";
 import { add, addFunction, BACKEND, CONFIG, commit, git, project, replace } from "./projects.ts";
-import {
-  approve,
-  DATA,
-  ENTRY,
-  gates,
-  generatedRun,
-  lockedRun,
-  movedRun,
-  redo,
-  refactoredRun,
-  testedRun,
-} from "./runs.ts";
+import { approve, DATA, ENTRY, gates, generatedRun, lockedRun, refactoredRun, testedRun } from "./runs.ts";
 
 describe("generate", () => {
   test("waits while there is no Gen2 code", () => {
@@ -49,23 +38,10 @@ describe("generate", () => {
     expect(gates(run, "done", "generate")).toEqual([fail("generate", "gen2-tested", "needs_approval")]);
   });
 
-  test("a missing resource may be listed as manual work, which the person then sees", () => {
-    const run = commit(replace(generatedRun(), ENTRY, "  digest: digest.digest,\n", "")).must("step generate");
-    const [missing] = run.json("done", "generate").failures;
-    expect(missing).toMatchObject({ field: "function/digest", reason: "missing" });
-    run.follow(missing.fix.replace("<why>", "It is retired"));
-    expect(run.json("done", "generate").failures).toMatchObject([
-      { field: "gen2-tested", message: expect.stringContaining("without function/digest (It is retired)") },
-    ]);
-  });
-
   test("a confirmation does not cover code that changed after it", () => {
     const run = generatedRun().must("step generate", approve("gen2-tested"));
-    commit(replace(run, "amplify/function/digest/index.js", "{}", "null"));
-    expect(gates(run, "done", "generate")).toEqual([fail("generate", "generate.json", "stale")]);
-    expect(gates(run.must("step generate"), "done", "generate")).toEqual([
-      fail("generate", "gen2-tested", "needs_approval"),
-    ]);
+    commit(replace(run, "amplify/function/digest/index.js", "{}", "null")).must("step generate");
+    expect(gates(run, "done", "generate")).toEqual([fail("generate", "gen2-tested", "needs_approval")]);
   });
 
   test("evidence that was edited cannot be confirmed, on either branch", () => {
@@ -78,27 +54,9 @@ describe("generate", () => {
       [fail("generate", "code.branch", "invalid")],
     ]);
   });
-
-  test("keeps no text of the code", () => {
-    const run = replace(generatedRun(), "amplify/function/digest/resource.ts", 'secret("MAIL_KEY")', '"hunter2"');
-    const printed = commit(run).must("step generate").cli("done", "generate");
-    expect(printed.gates).toEqual([fail("generate", "function/digest/MAIL_KEY", "invalid")]);
-    expect(printed.stdout + run.text("@generate.json")).not.toContain("hunter2");
-  });
 });
 
 describe("refactor", () => {
-  const records = (run, env, ...owners) => {
-    for (const owner of owners) {
-      const mapping = {
-        Source: { StackName: `amplify-notebook-${env}-1a2b3-${owner}-X1` },
-        Destination: { StackName: "amplify-d1-gen2main-branch-9-auth-Y" },
-      };
-      run.write(`.amplify/gen2-migration/refactor.operations/${env}-${owner}.mappings.json`, [mapping]);
-    }
-    return run.must("step refactor");
-  };
-
   test("going back to the Gen1 branch and pulling makes nothing stale", () => {
     const run = testedRun();
     git(run, "checkout", "-q", "main");
@@ -113,25 +71,6 @@ describe("refactor", () => {
     replace(run, ENTRY, "// postRefactor();", "postRefactor();");
     git(run, "commit", "-qam", "Call it");
     expect(run.json("run").failures).toMatchObject([{ field: "gen2-redeployed", reason: "needs_approval" }]);
-  });
-
-  test.each([
-    ["still commented out", ENTRY, "const table", "const  table", ["postRefactor"]],
-    ["removed", ENTRY, /export function postRefactor.*/s, "", ["postRefactor"]],
-    ["emptied", ENTRY, /\{\n {2}storage.post.*/s, "{ visits.postRefactor(table); }\npostRefactor();", ["postRefactor"]],
-    ["not called, and the branch set back", DATA, "gen2-main", "prod", ["branchName", "postRefactor"]],
-  ])("fails with postRefactor() %s", (_, file, before, after, fields) => {
-    expect(redo(replace(movedRun(), file, before, after), "refactor")).toEqual(
-      fields.map((field) => fail("refactor", field, "invalid")),
-    );
-  });
-
-  test("fails when the tool's records stop half-way, and ignores those of a rehearsal", () => {
-    const run = records(records(testedRun(), "clone", "storagemedia"), "prod", "authusers", "storagevisits");
-    const { failures } = run.json("done", "refactor");
-    expect(failures).toMatchObject([{ field: "moves", message: expect.stringContaining("no move of storage/media") }]);
-    run.follow(failures[0].fix.replace("<how>", "Replicated to the new bucket"));
-    expect(gates(run, "done", "refactor")).toEqual([fail("refactor", "refactored", "needs_approval")]);
   });
 });
 
@@ -157,13 +96,6 @@ describe("decommission", () => {
     expect(run.cli("verify").gates).toHaveLength(5);
     // A later release trusts no receipt of this one.
     expect(run.remove("@.receipts.json").cli("verify").exit).toBe(0);
-  });
-
-  test("a plan that would delete data does not pass", () => {
-    const run = refactoredRun()
-      .must("step decommission")
-      .edit("@decommission.json", (plan) => plan.removable.push(plan.keep.shift()));
-    expect(gates(run, "done", "decommission")).toEqual([fail("decommission", "removable", "invalid")]);
   });
 
   test("marking the phases completed confirms nothing", () => {

@@ -7,6 +7,18 @@ export const approve = (id) => ["approve", id, "--reason", "I saw it in the cons
 export const gates = (run, ...args) => run.cli(...args).gates;
 export const redo = (run, phase) => gates(commit(run).must(`step ${phase}`), "done", phase);
 
+/** The record that the official refactor leaves of moving each stack. */
+export function leaveRecords(run, env, ...owners) {
+  for (const owner of owners) {
+    const mapping = {
+      Source: { StackName: `amplify-notebook-${env}-1a2b3-${owner}-X1` },
+      Destination: { StackName: "amplify-d1-gen2main-branch-9-auth-Y" },
+    };
+    run.write(`.amplify/gen2-migration/refactor.operations/${env}-${owner}.mappings.json`, [mapping]);
+  }
+  return run;
+}
+
 export const assessedRun = scene(() => {
   const run = project(everything);
   git(run, "init", "-qb", "main");

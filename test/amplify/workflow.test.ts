@@ -89,19 +89,6 @@ describe("lock", () => {
     expect(redo(run, "lock")).toEqual([fail("lock", "locked", "needs_approval")]);
   });
 
-  test("needs a git branch", () => {
-    expect(gates(assessedRun().remove(".git").must("step lock"), "done", "lock")).toEqual([
-      fail("lock", "branch", "invalid"),
-    ]);
-  });
-
-  test("sees a resource that was added after it was opened", () => {
-    const run = assessedRun()
-      .must("begin lock")
-      .edit(CONFIG, (config) => Object.assign(config, { kms: { key: { service: "KMS" } } }));
-    expect(redo(run, "lock")).toEqual([fail("lock", "assessment.json", "stale")]);
-  });
-
   test("runs nothing that the repository's git settings name", () => {
     const run = assessedRun();
     for (const key of ["core.fsmonitor", "filter.x.clean"]) git(run, "config", key, "echo ran > ran.txt; cat");

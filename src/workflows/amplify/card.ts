@@ -22,11 +22,11 @@ const SUMMARIES: Record<string, (context: Context) => string[]> = {
   generate(context) {
     const { code } = read(context, "generate.json");
     const manual = [...reasons(context, "manual_code")].map(([item, reason]) => `Manual work: ${item} (${reason})`);
-    const checked = "the assessed resources, table mappings, per-user storage rules and secrets";
-    const features = predatesFeatures(read(context, "assessment.json"))
-      ? "Triggers, providers, schedules and @auth rules were not checked: the assessment is older than those checks."
-      : "So were Gen1's triggers, providers, schedules and schema directives.";
-    return [`Checked on disk: on ${code?.branch}, ${checked}. ${features}`, ...manual];
+    const basics = "the assessed resources, table mappings, per-user storage rules and secrets";
+    const checked = predatesFeatures(read(context, "assessment.json"))
+      ? `${basics}. The assessment is older than the checks of triggers, providers, schedules and @auth rules`
+      : `${basics}, and that Gen1's triggers, providers, schedules and @auth rules are still there`;
+    return [`Checked on disk: on ${code?.branch}, ${checked}.`, ...manual];
   },
   refactor(context) {
     const { code, moves } = read(context, "refactor.json");

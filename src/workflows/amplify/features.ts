@@ -10,9 +10,12 @@ export const FEATURES = {
   access: (name: string) => `an access rule for ${name}`,
   "bucket-trigger": (name: string) => `${name} as the bucket's trigger`,
   "table-trigger": (name: string) => `${name} as the table's trigger`,
+  index: (name: string) => `the index ${name}`,
   stream: (name: string) => `the stream of the ${name} table as an event source`,
   "event-source": () => "an event source",
   schedule: () => "a schedule",
+  variable: (name: string) => `the environment variable ${name}`,
+  policy: (name: string) => `a custom policy for ${name}`,
   layers: () => "layers",
 };
 

@@ -28,5 +28,6 @@ export const code: WorkflowCode = {
   questions: async (context) => (context.phase === "assess" ? (await assessStep()).assessQuestions(context) : []),
   choose: async (choices, input) => (await import("./choose.ts")).choose(choices, input),
   card: async (context) => (await import("./card.ts")).card(context),
+  handover: async (context) => (await import("./handover.ts")).handover(context),
   view: async (context) => (await import("./view.ts")).view(context),
 };

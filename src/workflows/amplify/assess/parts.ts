@@ -1,3 +1,4 @@
+import { distinct } from "../../../data/lists.ts";
 import { entriesAt, listAt, textAt, textsAt, valueAt } from "../../../data/values.ts";
 import type { Parts } from "../../../generated/amplify/assessment.ts";
 import type { FeatureKind } from "../features.ts";
@@ -22,9 +23,10 @@ const MODES_TO_SET = ["AWS_LAMBDA", "OPENID_CONNECT"];
 
 const FEATURES_OF: Record<string, (resource: Resource) => string[]> = {
   "auth:Cognito"(auth) {
+    const triggers = authTriggers(auth).map(([trigger]) => trigger);
     const mfa = textAt(answersOf(auth, "cognitoConfig").data, "mfaConfiguration");
     return [
-      ...authTriggers(auth).flatMap(([trigger]) => named("auth-trigger", [trigger])),
+      ...named("auth-trigger", triggers),
       ...named("provider", socialProviders(auth).names),
       ...named("mfa", mfa === "ON" || mfa === "OPTIONAL" ? [mfa] : []),
     ];
@@ -53,12 +55,20 @@ const FEATURES_OF: Record<string, (resource: Resource) => string[]> = {
     ];
     return [...named("access", [...users, ...groups]), ...named("bucket-trigger", storageTriggers(bucket))];
   },
-  "storage:DynamoDB": (table) => named("table-trigger", storageTriggers(table)),
-  "function:Lambda": (lambda) => [
-    ...eventSources(lambda),
-    ...(scheduleOf(lambda) ? ["schedule"] : []),
-    ...(listAt(functionSettings(lambda)?.data, "lambdaLayers").length > 0 ? ["layers"] : []),
+  "storage:DynamoDB": (table) => [
+    ...named("table-trigger", storageTriggers(table)),
+    ...named("index", namesIn(listAt(answersOf(table).data, "gsi"), "name")),
   ],
+  "function:Lambda"(lambda) {
+    const settings = functionSettings(lambda)?.data;
+    return [
+      ...eventSources(lambda),
+      ...(scheduleOf(lambda) ? ["schedule"] : []),
+      ...named("variable", namesIn(listAt(settings, "environmentVariableList"), "environmentVariableName")),
+      ...named("policy", policyActions(lambda)),
+      ...(listAt(settings, "lambdaLayers").length > 0 ? ["layers"] : []),
+    ];
+  },
 };
 
 /** What later gates look for in the Gen2 code, once generate has replaced amplify/. */
@@ -74,7 +84,7 @@ export function partsOf(resource: Resource): Parts {
     ...(secrets.length > 0 && { secrets }),
     ...(table && { table }),
     ...(perUserAccess(resource) && { per_user_files: true }),
-    features: resource.imported ? [] : [...new Set(FEATURES_OF[resource.kind]?.(resource))],
+    features: resource.imported ? [] : distinct(FEATURES_OF[resource.kind]?.(resource) ?? []),
   };
 }
 
@@ -87,6 +97,16 @@ function eventSources({ templates }: Resource): string[] {
       const model = MODEL_STREAM.exec(JSON.stringify(valueAt(body, "Properties", "EventSourceArn") ?? ""))?.[1];
       return model ? named("stream", [model]) : "event-source";
     });
+}
+
+function policyActions({ documents }: Resource): string[] {
+  return listAt(documents.get("custom-policies.json")?.data)
+    .flatMap((statement) => textsAt([valueAt(statement, "Action")].flat()))
+    .filter((action) => /^[\w-]+:[\w*]+$/.test(action));
+}
+
+function namesIn(items: unknown[], key: string): string[] {
+  return items.flatMap((item) => textAt(item, key) ?? []);
 }
 
 function named(kind: FeatureKind, names: string[]): string[] {

@@ -14,7 +14,7 @@ const GEN1_CONFIG =
 const NATIVE_SOURCE = /\.(pbxproj|dart)$/;
 const NATIVE_CONFIG = /(amplify|aws)configuration\.(json|dart)/;
 
-export const MAX_RESOURCES = 5_000;
+const MAX_RESOURCES = 5_000;
 
 /** All that is on disk about a Gen1 project. Nothing after this reads a file. */
 export interface App {

@@ -3,8 +3,8 @@ import { valueAt } from "../../../data/values.ts";
 import { InputError } from "../../../project/input-error.ts";
 import { readInputText } from "../../../project/text.ts";
 
-export const MAX_FILE_MB = 20;
-export const MAX_NESTING = 200;
+const MAX_FILE_MB = 20;
+const MAX_NESTING = 200;
 
 const SHORT_FILE = 30_000;
 /** No finding points deeper. */

@@ -9,6 +9,9 @@ import { readTypes, type SchemaType, withExtensions } from "./schema.ts";
 
 export const UNIDENTIFIED = "unknown";
 
+/** Lower than for other files, since its syntax tree keeps every token. */
+const MAX_SCHEMA_MB = 2;
+
 const SETTINGS =
   /^(cli-inputs|parameters|function-parameters|custom-policies|custom-roles|transform\.conf|user-pool-group-precedence)\.json$|^amplify\.state$/;
 const TEMPLATE = /^(build\/)?[^/]*template[^/]*\.(json|ya?ml)$/i;
@@ -120,7 +123,7 @@ async function readFile(root: string, resource: Resource, name: string, file: st
   } else if (CODE.test(name)) {
     resource.code.set(name, readSource(root, file));
   } else if (isApi && SCHEMA.test(name) && (name === "schema.graphql" || !resource.files.includes("schema.graphql"))) {
-    for (const type of readTypes(readSource(root, file))) resource.schema.push(type);
+    for (const type of readTypes(readSource(root, file, MAX_SCHEMA_MB))) resource.schema.push(type);
   }
 }
 

@@ -12,6 +12,7 @@ interface Sought extends Search {
 }
 
 const EVENT_SOURCE = ["addEventSource", "addEventSourceMapping", "EventSourceMapping", "CfnEventSourceMapping"];
+const POLICY = ["addToRolePolicy", "addToPrincipalPolicy", "attachInlinePolicy", "initialPolicy", "grant"];
 const BUCKET_EVENT = [
   "addEventNotification",
   "addObjectCreatedNotification",
@@ -56,6 +57,7 @@ const FINDERS: Record<FeatureKind, (sought: Sought) => boolean> = {
     search.inOption(definition, "triggers", search.handlesOf(name)) ||
     search.inStatement(BUCKET_EVENT, search.handlesOf(name)),
   "table-trigger": ({ name, ...search }) => search.inStatement(EVENT_SOURCE, search.handlesOf(name)),
+  index: ({ name, ...search }) => search.inStatement(["addGlobalSecondaryIndex", "globalSecondaryIndexes"], name),
   stream: ({ resource, name, ...search }) =>
     search.inStatement(EVENT_SOURCE, search.handlesOf(resource.resourceName), name),
   "event-source": ({ resource, ...search }) =>
@@ -66,6 +68,10 @@ const FINDERS: Record<FeatureKind, (sought: Sought) => boolean> = {
       "schedule",
       "scheduleExpression",
     ]),
+  variable: ({ resource, definition, name, ...search }) =>
+    search.inOption(definition, "environment", name) ||
+    search.inStatement(["addEnvironment"], search.handlesOf(resource.resourceName), name),
+  policy: ({ resource, name, ...search }) => search.inStatement(POLICY, search.handlesOf(resource.resourceName), name),
   layers: ({ resource, definition, ...search }) =>
     search.inOption(definition, "layers") ||
     search.inStatement(["addLayers", "layers"], search.handlesOf(resource.resourceName)),

@@ -6,8 +6,8 @@ import { isFile } from "../../../project/walk.ts";
 import { readSource, type Source } from "../gen1/document.ts";
 import { partsOf } from "./syntax.ts";
 
-export const MAX_MODULES = 5_000;
-export const MAX_MODULE_MB = 2;
+const MAX_MODULES = 2_000;
+const MAX_MODULE_MB = 2;
 
 const EXTENSIONS = [".ts", ".tsx", ".mts", ".js", ".mjs"];
 const SCRIPT = /\.m?[jt]sx?$/;

@@ -3,7 +3,7 @@ import { counted } from "../../../report/text.ts";
 
 const SHOWN_RESOURCES = 3;
 
-const MOMENTS: Record<Task["when"], string> = {
+export const MOMENTS: Record<Task["when"], string> = {
   "before-lock": "Before lock",
   "after-generate": "After generate, before the first deployment",
   "before-refactor": "Before refactor",

@@ -1,0 +1,48 @@
+import { groupBy } from "../../data/lists.ts";
+import type { Assessment, Task } from "../../generated/amplify/assessment.ts";
+import type { Generate } from "../../generated/amplify/generate.ts";
+import type { Lock } from "../../generated/amplify/lock.ts";
+import { listed, plain } from "../../report/text.ts";
+import type { Context } from "../../runner/workflow.ts";
+import { PHASES } from "./record.ts";
+import { MOMENTS, placeOf } from "./render/wording.ts";
+
+/** The stage of the to-do list that falls in each phase. */
+const STAGES: Record<string, Task["when"]> = {
+  lock: "before-lock",
+  generate: "after-generate",
+  refactor: "before-refactor",
+  decommission: "before-retain",
+};
+
+/** The names that a playbook's commands need, and the phase's part of the to-do list. */
+export function handover(context: Context): string | undefined {
+  const stage = STAGES[context.phase];
+  const assessment = stage && context.readIfThere<Assessment>("assessment.json");
+  if (!stage || !assessment) return undefined;
+  const isPast = (phase: string) => PHASES.indexOf(phase) < PHASES.indexOf(context.phase);
+  const gen1 = isPast("lock") && context.readIfThere<Lock>("lock.json")?.branch;
+  const gen2 = isPast("generate") && context.readIfThere<Generate>("generate.json")?.code?.branch;
+  const tasks = taskLines(assessment, stage);
+  const lines = [
+    "## This run",
+    "",
+    `- Project: ${assessment.app}${assessment.folder === "." ? "" : `, in ${assessment.folder}`}`,
+    `- Environment: ${assessment.env ?? "not known"}`,
+    ...(gen1 ? [`- Gen1 branch: ${gen1}`] : []),
+    ...(gen2 ? [`- Gen2 branch: ${gen2}`] : []),
+    "",
+    ...(tasks.length > 0 ? [`${MOMENTS[stage]}:`, "", ...tasks] : [`Nothing is under "${MOMENTS[stage]}".`]),
+  ];
+  return lines.map(plain).join("\n");
+}
+
+function taskLines({ todo, findings }: Assessment, stage: Task["when"]): string[] {
+  const byRule = groupBy(findings, ({ rule }) => rule);
+  return todo
+    .filter(({ when }) => when === stage)
+    .flatMap(({ task, rule }) => {
+      const found = byRule.get(rule) ?? [];
+      return [`- ${task}. ${found[0]?.fix ?? ""}`, `  In Gen1: ${listed(found.map(placeOf), 4)}`];
+    });
+}

@@ -1,0 +1,286 @@
+import { describe, expect, test } from "vitest";
+import { assessmentMatchesProject, verdictFollowsResources } from "../../src/workflows/amplify/checks/assess.ts";
+import { deletionApproved } from "../../src/workflows/amplify/checks/decommission.ts";
+import { gen2Redeployed, gen2Tested } from "../../src/workflows/amplify/checks/gen2.ts";
+import { lockConfirmed } from "../../src/workflows/amplify/checks/lock.ts";
+import { handover } from "../../src/workflows/amplify/handover.ts";
+import { assessChosen } from "../../src/workflows/amplify/steps/assess.ts";
+import { planDecommission } from "../../src/workflows/amplify/steps/decommission.ts";
+import { generateEvidence, lockEvidence, refactorEvidence } from "../../src/workflows/amplify/steps/evidence.ts";
+import { API, add, authSettings, commit, everything, GEN2, git, NOTE, project, replace } from "./projects.ts";
+import { DATA, ENTRY, leaveRecords } from "./runs.ts";
+
+const STORAGE = "amplify/storage/resource.ts";
+
+/** What the runner would give a check. `asked` has the approvals that it waited for. */
+function contextOf(run, phase, files, { given = [], choices = {}, ...rest } = {}) {
+  const asked = [];
+  return {
+    phase,
+    project: run.dir,
+    asked,
+    hasSources: true,
+    isClaim: false,
+    isVouchedFor: () => false,
+    read: (name) => files[name],
+    readIfThere: (name) => files[name],
+    choice: (section) => choices[section],
+    approval: (id) => (given.includes(id) ? { id } : undefined),
+    requireApproval: (id) => given.includes(id) || (asked.push(id) && false),
+    watch: () => undefined,
+    withoutSources: () => asked.push("without sources"),
+    ...rest,
+  };
+}
+
+/** The fields that fail, and then the approvals that are asked for. */
+async function outcome(check, context) {
+  const problems = await check(context);
+  return [
+    ...problems.map(({ file, path, reason }) => `${path?.join(".") ?? file} ${reason ?? "invalid"}`),
+    ...context.asked,
+  ];
+}
+
+async function gen1(change = everything) {
+  const run = project(change);
+  git(run, "init", "-qb", "main");
+  const files = { "assessment.json": await assessChosen(contextOf(commit(run), "assess", {})) };
+  files["lock.json"] = await lockEvidence(contextOf(run, "lock", files));
+  return { run, files };
+}
+
+const locked = await gen1();
+const copy = () => ({ run: locked.run.copy(), files: structuredClone(locked.files) });
+
+async function gen2(code = GEN2) {
+  const { run, files } = copy();
+  git(run, "checkout", "-qb", "gen2-main");
+  run.remove("amplify");
+  for (const [file, text] of Object.entries(code)) run.write(file, text);
+  files["generate.json"] = await generateEvidence(contextOf(commit(run), "generate", files));
+  return { run, files };
+}
+
+function asFirstRelease({ resources }) {
+  for (const { parts } of resources) for (const key of ["features", "directives"]) delete parts[key];
+}
+
+describe("an assessment", () => {
+  const fewerFindings = (assessment) => assessment.findings.pop();
+  const otherParts = ({ resources }) => resources[0].parts.features.push("schedule");
+  const vouched = { isVouchedFor: () => true };
+  test.each([
+    ["that is untouched", () => undefined, {}, []],
+    ["of a clone with another name", (assessment) => Object.assign(assessment, { app: "copy" }), {}, []],
+    ["with a finding dropped", fewerFindings, {}, ["findings invalid"]],
+    ["with fewer findings, as a claim", fewerFindings, { isClaim: true }, []],
+    ["with fewer findings, which a gate passed", fewerFindings, vouched, []],
+    ["with other parts, which a gate passed", otherParts, vouched, ["resources invalid"]],
+    ["with other parts, and no sources", otherParts, { hasSources: false }, []],
+    ["of the first release, which its gate passed", asFirstRelease, vouched, []],
+    ["stripped to look like that, as a claim", asFirstRelease, { isClaim: true }, ["resources invalid"]],
+  ])("%s", async (_, edit, options, expected) => {
+    const files = structuredClone(locked.files);
+    edit(files["assessment.json"]);
+    expect(await outcome(assessmentMatchesProject, contextOf(locked.run, "assess", files, options))).toEqual(expected);
+  });
+
+  test.each([
+    [false, true, "error", []],
+    [true, true, "error", ["blocked invalid"]],
+    [true, false, "blocker", []],
+    [false, false, "blocker", ["blocked invalid"]],
+    [true, false, "error", ["findings invalid"]],
+  ])(
+    "blocked %s, with refactor supported %s and a finding that is %s",
+    async (blocked, supported, severity, expected) => {
+      const resources = [{ category: "geo", resourceName: "zones", refactor: { supported } }];
+      const files = { "assessment.json": { blocked, resources, findings: [{ severity, resource: "geo/zones" }] } };
+      expect(await outcome(verdictFollowsResources, contextOf(locked.run, "assess", files))).toEqual(expected);
+    },
+  );
+});
+
+describe("lock", () => {
+  const otherBranch = ({ run }) => git(run, "checkout", "-qb", "other");
+  const changed = (file, before, after) => (scene) => commit(replace(scene.run, file, before, after));
+  test.each([
+    ["asks for its confirmation", () => undefined, {}, ["locked"]],
+    [
+      "takes an assessment of the first release",
+      ({ files }) => asFirstRelease(files["assessment.json"]),
+      {},
+      ["locked"],
+    ],
+    ["sees a changed rule", changed(`${API}/schema.graphql`, "owner", "public"), {}, ["assessment.json stale"]],
+    [
+      "sees another environment",
+      changed("amplify/team-provider-info.json", '"prod"', '"dev"'),
+      {},
+      ["assessment.json stale"],
+    ],
+    [
+      "does without team-provider-info.json",
+      ({ run }) => commit(run.remove("amplify/team-provider-info.json")),
+      {},
+      ["locked"],
+    ],
+    ["cannot be confirmed from another branch", otherBranch, {}, ["branch invalid"]],
+    ["holds on another branch once confirmed", otherBranch, { given: ["locked"] }, ["without sources"]],
+    [
+      "sees a change after it is confirmed",
+      ({ run }) => run.write("a", ""),
+      { given: ["locked"] },
+      ["lock.json stale"],
+    ],
+    [
+      "reads no checkout once a later phase has begun",
+      ({ run }) => run.write("a", ""),
+      { given: ["locked"], hasSources: false },
+      ["without sources"],
+    ],
+    [
+      "reads it for a claim that is not confirmed",
+      ({ run }) => run.write("a", ""),
+      { hasSources: false },
+      ["lock.json stale"],
+    ],
+  ])("%s", async (_, change, options, expected) => {
+    const scene = copy();
+    change(scene);
+    expect(await outcome(lockConfirmed, contextOf(scene.run, "lock", scene.files, options))).toEqual(expected);
+  });
+});
+
+test("generate offers manual work for a missing resource, and for nothing else", async () => {
+  const edited = GEN2[ENTRY]
+    .replace("  digest: digest.digest,\n", "")
+    .replace("// postRefactor", "if (late) postRefactor");
+  const { run, files } = await gen2({ ...GEN2, [ENTRY]: edited, [DATA]: GEN2[DATA].replace("gen2-main", "prod") });
+  const problems = await gen2Tested(contextOf(run, "generate", files));
+  expect(problems.map(({ path, fix }) => [path[0], fix])).toEqual([
+    ["branchName", undefined],
+    ["function/digest", 'amplify manual function/digest --reason "<why>"'],
+    [`${ENTRY}:20`, undefined],
+  ]);
+});
+
+describe("refactor", () => {
+  const CALL = [ENTRY, "// postRefactor();", "postRefactor();"];
+  const NO_NAME = [STORAGE, /backend\.storage.*/, ""];
+  // Previews of the tool had no postRefactor().
+  const PREVIEW = {
+    ...GEN2,
+    [ENTRY]: GEN2[ENTRY].replace(/export function postRefactor.*/s, ""),
+    [STORAGE]: GEN2[STORAGE].replace(/export function postRefactor.*/s, ""),
+  };
+  const moved =
+    (...owners) =>
+    (run) =>
+      leaveRecords(run, "prod", ...owners);
+  const ALL = ["authusers", "storagemedia", "storagevisits"];
+  const BY_HAND = { choices: { manual_data: { "storage/media": "Copied" } } };
+  test.each([
+    ["passes with the call", { edits: [CALL] }, ["gen2-redeployed"]],
+    ["asks for the person's word before it reads the code", { edits: [], options: { given: [] } }, ["refactored"]],
+    [
+      "fails with the call under a condition",
+      { edits: [[ENTRY, "// post", "if (late) post"]] },
+      ["postRefactor invalid"],
+    ],
+    ["fails with the function removed", { edits: [[ENTRY, /export function post.*/s, ""]] }, ["postRefactor invalid"]],
+    [
+      "fails with one of its calls removed",
+      { edits: [CALL, [ENTRY, "storage.postRefactor(backend);", ""]] },
+      ["postRefactor invalid"],
+    ],
+    ["fails with a Gen1 name removed", { edits: [CALL, NO_NAME] }, ["postRefactor invalid"]],
+    ["takes that for data moved by hand", { edits: [CALL, NO_NAME], options: BY_HAND }, ["gen2-redeployed"]],
+    [
+      "takes that if an earlier gate did",
+      { edits: [CALL, NO_NAME], options: { isVouchedFor: () => true } },
+      ["gen2-redeployed"],
+    ],
+    ["checks the rest of the code again", { edits: [CALL, [DATA, "gen2-main", "prod"]] }, ["branchName invalid"]],
+    ["wants a preview's names set", { code: PREVIEW, edits: [] }, ["postRefactor invalid"]],
+    [
+      "passes when they are",
+      { code: PREVIEW, edits: [[ENTRY, /$/, 'bucket.bucketName = "media-prod";']] },
+      ["gen2-redeployed"],
+    ],
+    ["passes with every move on record", { edits: [CALL], before: moved(...ALL) }, ["gen2-redeployed"]],
+    ["fails with one missing", { edits: [CALL], before: moved("authusers", "storagevisits") }, ["moves invalid"]],
+    ["sees records that appear later", { edits: [CALL], after: moved("authusers") }, ["refactor.json stale"]],
+    [
+      "does without records that are deleted",
+      { edits: [CALL], before: moved(...ALL), after: (run) => run.remove(".amplify") },
+      ["gen2-redeployed"],
+    ],
+    [
+      "wants the branch that was tested",
+      { edits: [CALL], before: (run) => git(run, "checkout", "-qb", "other") },
+      [`${ENTRY} missing`],
+    ],
+    [
+      "cannot be confirmed from another branch",
+      { edits: [CALL], after: (run) => git(run, "checkout", "-qb", "other") },
+      ["code.branch invalid"],
+    ],
+  ])("%s", async (_, { code, edits, before, after, options }, expected) => {
+    const { run, files } = await gen2(code);
+    for (const edit of edits) replace(run, ...edit);
+    if (edits.length > 0) commit(run);
+    before?.(run);
+    files["refactor.json"] = await refactorEvidence(contextOf(run, "refactor", files));
+    after?.(run);
+    const context = contextOf(run, "refactor", files, { given: ["refactored"], ...options });
+    expect(await outcome(gen2Redeployed, context)).toEqual(expected);
+  });
+});
+
+describe("the plan for what is left", async () => {
+  const { run, files } = await gen1((all) => {
+    everything(all);
+    add(all, "geo/streets", "Map");
+    add(all, "custom/jobs", "customCDK");
+    add(all, "storage/archive", "S3", {}, { serviceType: "imported" });
+    add(all, "hosting/site", "amplifyhosting");
+  });
+  const choices = { manual_code: { "geo/streets": "Not used" } };
+  const remove = (id) => (plan) => {
+    plan.keep = plan.keep.filter(({ resource }) => resource !== id);
+    plan.removable.push({ resource: id });
+  };
+  test.each([
+    ["as it is made", () => undefined, ["gen1-idle"]],
+    ["may keep more", (plan) => plan.keep.push(plan.removable.pop()), ["gen1-idle"]],
+    ...["auth/users", "custom/jobs", "storage/archive", "geo/streets", "hosting/site"].map((id) => [
+      `may not remove ${id}`,
+      remove(id),
+      ["removable invalid"],
+    ]),
+    ["may not leave one out", (plan) => plan.keep.shift(), ["keep invalid"]],
+    ["may not list one twice", (plan) => plan.keep.push(plan.removable[0]), ["keep invalid"]],
+  ])("%s", async (_, edit, expected) => {
+    const all = { ...files, "refactor.json": { code: null, moves: null } };
+    const context = contextOf(run, "decommission", all, { choices });
+    all["decommission.json"] = planDecommission(context);
+    edit(all["decommission.json"]);
+    expect(await outcome(deletionApproved, context)).toEqual(expected);
+  });
+});
+
+test("next gives the run's branches, and the phase's part of the to-do list", async () => {
+  const { run, files } = await gen1((all) => {
+    authSettings(all).triggers = { PreSignup: ["custom"] };
+    all[`${API}/schema.graphql`] = NOTE.replace("@model", "@model @searchable");
+  });
+  const said = (phase) => handover(contextOf(run, phase, { ...files, "generate.json": { code: { branch: "next" } } }));
+  expect(said("assess")).toBeUndefined();
+  expect(said("lock")).toMatch(
+    /Environment: prod\n\nBefore lock:\n\n- Replace @searchable\. .*\n {2}In Gen1: .*graphql:1$/,
+  );
+  expect(said("refactor")).toContain('- Gen1 branch: main\n- Gen2 branch: next\n\nNothing is under "Before refactor".');
+  expect(said("decommission")).toContain("- Test each auth trigger after refactor.");
+});
