@@ -29,8 +29,16 @@ lambda:
 rds:
   min_storage_gb: 20
   min_io2_storage_gb: 100
+  max_storage_gb: 65536
+  max_sql_server_storage_gb: 16384
   sources:
     - https://github.com/boto/botocore/blob/0e6e2404b85dc336dd2889814e089bde7d1a4c55/botocore/data/rds/2014-10-31/service-2.json
+  read_on: 2026-12-25
+alb:
+  default_idle_seconds: 60
+  max_idle_seconds: 4000
+  sources:
+    - https://pypi.org/project/botocore/1.43.107/ (botocore/data/elbv2/2015-12-01/service-2.json)
   read_on: 2026-12-25
 elasticache:
   # The share of a node's memory that is held back by default, and so holds no data.

@@ -1,7 +1,7 @@
 # The thresholds behind the recommendation. They are judgments, and docs/estimate.md gives the rule that uses them.
 # Below this share of the AWS total compared like with like, cost says nothing either way.
 min_compared_share: 0.6
-# AWS on demand must cost this much more than GCP before the advice is to stay.
+# What an estimate may be out by. A smaller difference between the clouds, either way, is said to be within it.
 stay_margin: 0.15
 # Above this share of the total resting on sizes that nobody gave, the total is no basis for a decision.
 max_assumed_share: 0.25

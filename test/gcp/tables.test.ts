@@ -82,10 +82,14 @@ test.each(readdirSync(`${ROOT}gates/gcp`).filter((file) => file !== "choices.sch
   },
 );
 
-test("the design and estimate checks import nothing of the steps that they check", () => {
+test("the checks share no code with the steps, and run one only for a seal that has been taken away", () => {
   const folder = `${ROOT}src/workflows/gcp/checks`;
-  const imports = readdirSync(folder).flatMap(
-    (file) => readFileSync(`${folder}/${file}`, "utf8").match(/"\.\.\/(design|estimate|source)\/[^"]+"/g) ?? [],
-  );
-  expect([...new Set(imports)]).toEqual(['"../source/estate.ts"']);
+  const imports = readdirSync(folder, { recursive: true })
+    .filter((file) => /^(design|estimate|generate)\/.+/.test(file))
+    .flatMap((file) =>
+      [...readFileSync(`${folder}/${file}`, "utf8").matchAll(/"\.\.\/\.\.\/((design|estimate|source|generate)\/[^"]+)"/g)].map(
+        ([, imported]) => `${file}: ${imported}`,
+      ),
+    );
+  expect(imports.sort()).toEqual(["design/source.ts: design/step.ts", "estimate/recommendation.ts: estimate/step.ts"]);
 });

@@ -1,7 +1,5 @@
 import type { BuiltIn, Command } from "../command.ts";
-import { CONFIRM, MANIFESTS_AND_CAPTURE, REASON, RUN, TERRAFORM } from "../options.ts";
-import { costRows } from "./cost-rows.ts";
-import { workshopRows } from "./workshop-rows.ts";
+import { ANSWERS, BILLING, CONFIRM, MANIFESTS_AND_CAPTURE, REASON, RUN, TERRAFORM } from "../options.ts";
 
 const SURE =
   /\.(tf|tofu)(\.json)?$|\.tfstate$|(^|\/)(tf)?(plan|state|show)\.json$|(^|\/)live-capture\/manifest\.json$/i;
@@ -15,7 +13,7 @@ const commands: Command[] = [
     summary: "Evaluate a project's Terraform and list its GCP resources; needs no run and writes nothing",
     args: ["[project]"],
     options: [...TERRAFORM, ...MANIFESTS_AND_CAPTURE],
-    load: async () => (await import("./design.ts")).inventory,
+    load: async () => (await import("./inventory.ts")).inventory,
   },
   {
     name: "gcp code",
@@ -50,13 +48,78 @@ const commands: Command[] = [
       ...RUN,
     ],
     gate: true,
-    load: async () => (await import("./design.ts")).override,
+    load: async () => (await import("./override.ts")).override,
+  },
+  {
+    name: "gcp billing",
+    tool: "reads",
+    summary: "Read a GCP billing export, or a folder of them, into an average month; needs no run and writes nothing",
+    args: ["<file>"],
+    options: BILLING.filter(({ repeatable }) => !repeatable),
+    load: async () => (await import("./billing.ts")).billing,
+  },
+  {
+    name: "gcp prices",
+    summary: "Show the price book's age and coverage; with refresh, fetch AWS's public price list into your cache",
+    args: ["[action]"],
+    options: [
+      { flag: "--region <region>", help: "an AWS region", repeatable: true },
+      { flag: "--url <address>", help: "refresh from this copy of AWS's price list" },
+      { flag: "--timeout <seconds>", help: "how long the server may be silent (default: 60)" },
+      { flag: "--book <dir>", help: "refresh the book in this folder, in place of your cache" },
+    ],
+    load: async () => (await import("./prices.ts")).prices,
+  },
+  {
+    name: "gcp reprice",
+    tool: "writes",
+    summary: "Change preferences or usage, redo the design and estimate, and keep the result as a scenario",
+    options: [
+      ...ANSWERS.filter(({ flag }) => /^--(set|defaults)/.test(flag)),
+      { flag: "--name <name>", help: "the new scenario's name (default: scenario-NNN)" },
+      { flag: "--from <name>", help: "the scenario whose settings to start from (default: the chosen one)" },
+      CONFIRM,
+      ...RUN,
+    ],
+    gate: true,
+    load: async () => (await import("./workshop.ts")).reprice,
+  },
+  {
+    name: "gcp compare",
+    tool: "reads",
+    summary: "Show the scenarios side by side, with what caused each difference",
+    options: [
+      {
+        flag: "--scenario <name>",
+        help: "show only these; the first is what the rest are set against",
+        repeatable: true,
+      },
+      ...RUN,
+    ],
+    load: async () => (await import("./workshop.ts")).compare,
+  },
+  {
+    name: "gcp choose",
+    tool: "writes",
+    summary: "Make a scenario the design",
+    args: ["<scenario>"],
+    options: [CONFIRM, ...RUN],
+    gate: true,
+    load: async () => (await import("./workshop.ts")).choose,
+  },
+  {
+    name: "gcp drop",
+    summary: "Take a scenario off the list, and move its file to superseded/",
+    args: ["<scenario>"],
+    options: [CONFIRM, ...RUN],
+    gate: true,
+    load: async () => (await import("./workshop.ts")).drop,
   },
 ];
 
 export const gcp: BuiltIn = {
   name: "gcp",
-  commands: [...commands, ...costRows, ...workshopRows],
+  commands,
   looksFor:
     "Terraform (.tf, .tf.json, .tofu, terraform.tfstate, or a plan as JSON), a GCP billing export, a live-capture folder, or code that calls a model",
   fits: (files) => files.some((file) => SURE.test(file)) || (files.some((file) => POSSIBLE.test(file)) && "maybe"),

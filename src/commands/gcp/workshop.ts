@@ -11,7 +11,7 @@ import { failureIn, openRun, type Run } from "../../runner/run.ts";
 import { begin } from "../../runner/transitions.ts";
 import type { Choices, Context, Phase } from "../../runner/workflow.ts";
 import { comparisonBlocks } from "../../workflows/gcp/workshop/blocks.ts";
-import { compareScenarios } from "../../workflows/gcp/workshop/compare.ts";
+import { compareScenarios, sideBySide } from "../../workflows/gcp/workshop/compare.ts";
 import * as scenarios from "../../workflows/gcp/workshop/scenarios.ts";
 import { describeQuestions, withInput } from "../answers.ts";
 import type { Handler, Input, Io, Result } from "../command.ts";
@@ -22,31 +22,31 @@ import { report } from "../verdict.ts";
 export const reprice: Handler = (input, io) =>
   inWorkshop(input, io, async (run, workshop, before) => {
     const name = scenarios.newName(before, input.name as string | undefined);
-    const start = typeof input.from === "string" ? scenarios.readScenario(before, input.from).choices : {};
-    const saved = settingsOver(run.choices, start);
+    const from = typeof input.from === "string" ? scenarios.readScenario(before, input.from) : undefined;
+    const saved = settingsOver(run.choices, from?.choices ?? {});
     const choices = await withInput(run, saved, input, io);
     const frozen = ({ defaults: _, ...all }: Choices) => digestOf({ ...all, ...scenarios.NO_SETTINGS });
     if (frozen(choices) !== frozen(saved))
       throw new UsageError(
         "A reprice changes preferences and usage only. The inventory is frozen, and run_mode is set with run.",
       );
-    let kept = { from: "", name };
+    let pair: scenarios.Named[] = [];
     const record = (after: Context) => {
-      const { files, ...names } = scenarios.keep(before, { name, scenario: scenarios.currentScenario(after) });
-      kept = names;
+      const { files, kept } = scenarios.keep(before, { name, context: after });
+      pair = from ? [from, ...kept.slice(1)] : kept;
       return files;
     };
     const result = await revised(run, workshop, { choices, confirm: input.confirm === true, record }, io);
     if (result.exit !== 0) return result;
-    const pair = [typeof input.from === "string" ? input.from : kept.from, kept.name ?? ""];
-    const compared = await compareScenarios(contextFor(openRun(run), workshop), pair, true);
-    io.say("", markdownOf(comparisonBlocks(compared)), "", ...waysOn(run, `${kept.name} is now the design.`));
-    return { exit: 0, data: { ...result.data, scenario: kept.name, scenarios: compared } };
+    const scenario = pair.at(-1)?.name;
+    const compared = sideBySide(pair, scenario);
+    io.say("", markdownOf(comparisonBlocks(compared)), "", ...waysOn(run, `${scenario} is now the design.`));
+    return { exit: 0, data: { ...result.data, scenario, scenarios: compared } };
   });
 
 export const choose: Handler = (input, io) =>
   inWorkshop(input, io, async (run, workshop, before) => {
-    const { choices, artifacts } = scenarios.readScenario(before, String(input.scenario));
+    const { name: scenario, choices, artifacts } = scenarios.readScenario(before, String(input.scenario));
     const revision = {
       choices: settingsOver(run.choices, choices),
       given: artifacts,
@@ -54,7 +54,6 @@ export const choose: Handler = (input, io) =>
       record: () => scenarios.keep(before).files,
     };
     const { exit, data } = await revised(run, workshop, revision, io);
-    const scenario = scenarios.spelled(String(input.scenario));
     io.say(...waysOn(run, `${scenario} is now the design.`));
     return { exit, data: { ...data, scenario } };
   });
@@ -70,7 +69,7 @@ export const compare: Handler = async (input, io) => {
 
 export const drop: Handler = (input, io) =>
   inWorkshop(input, io, async (saved, workshop, context) => {
-    const { name } = scenarios.listed(context, String(input.scenario));
+    const { name } = scenarios.findScenario(context, String(input.scenario));
     await begin(saved, workshop, input.confirm === true);
     const run = openRun(saved);
     const rest = scenarios.listScenarios(context).filter((other) => other.name !== name);

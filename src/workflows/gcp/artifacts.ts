@@ -51,6 +51,9 @@ export const CODE_DESIGN = "aws-design-code.json";
 export const ESTIMATE = "estimation-infra.json";
 export const BILLING_ESTIMATE = "estimation-billing.json";
 export const AI_ESTIMATE = "estimation-ai.json";
+export const GUIDE = "MIGRATION_GUIDE.md";
+export const TERRAFORM_FOLDER = "terraform/";
+export const GENERATION_INDEX = "generation-infra.json";
 
 /** Which AWS resource of a design something is about. */
 export interface Owner {
@@ -72,6 +75,11 @@ export interface Unit {
 
 export function entriesOf(design: Design): Entry[] {
   return design.clusters.flatMap((cluster) => cluster.resources);
+}
+
+/** It has no place on AWS yet, so no total and no Terraform covers it. */
+export function isOutside({ disposition }: { disposition: string }): boolean {
+  return disposition === "deferred" || disposition === "needs_review";
 }
 
 export function unitsOf(design: Design): Unit[] {
@@ -103,6 +111,13 @@ export function unitsOfEntry(entry: Entry): Unit[] {
   return [unit(undefined, entry), ...parts.map((part) => unit(part.name, part))];
 }
 
-export function ownerKey({ gcp_address, part, addition }: Owner): string {
-  return addition === undefined ? `${gcp_address}${part === undefined ? "" : ` (${part})`}` : `aws.${addition}`;
+/** What `KEY@ADDRESS` and an override name. The parts of a resource share its address. */
+export function addressOf({ gcp_address, addition }: Owner): string {
+  return addition === undefined ? gcp_address : `aws.${addition}`;
+}
+
+export function ownerKey(owner: Owner): string {
+  return owner.addition === undefined && owner.part !== undefined
+    ? `${owner.gcp_address} (${owner.part})`
+    : addressOf(owner);
 }

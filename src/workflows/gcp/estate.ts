@@ -24,10 +24,10 @@ export interface Estate {
 }
 
 export function estateOf(context: Context): Estate {
-  const inventory = context.has(INVENTORY) ? context.read<Inventory>(INVENTORY) : undefined;
+  const inventory = context.readIfThere<Inventory>(INVENTORY);
   const resources = inventory?.resources ?? [];
   const contents = new Map(inventory?.kubernetes?.map((each) => [each.cluster, each]));
-  const clusters = context.has(CLUSTERS) ? context.read<Clusters>(CLUSTERS).clusters : [];
+  const clusters = context.readIfThere<Clusters>(CLUSTERS)?.clusters ?? [];
   const edges = clusters.flatMap((cluster) => cluster.edges ?? []).filter(({ evidence }) => evidence !== "depends_on");
   const byAddress = new Map(resources.map((resource) => [resource.address, resource]));
   const byType = groupBy(resources, ({ type }) => shortType(type));

@@ -8,9 +8,8 @@ import { AI, type AiProfile, BILLING, type BillingProfile, INVENTORY, type Inven
  * since each can say whose project it is.
  */
 export function summarise(context: Context): { "feedback.json": Feedback } {
-  const ifThere = <T>(artifact: string) => (context.has(artifact) ? context.read<T>(artifact) : undefined);
-  const { resources = [], warnings = [] } = ifThere<Inventory>(INVENTORY) ?? {};
-  const [bill, ai] = [ifThere<BillingProfile>(BILLING), ifThere<AiProfile>(AI)];
+  const { resources = [], warnings = [] } = context.readIfThere<Inventory>(INVENTORY) ?? {};
+  const [bill, ai] = [context.readIfThere<BillingProfile>(BILLING), context.readIfThere<AiProfile>(AI)];
   return {
     "feedback.json": {
       resources: resources.length,

@@ -4,10 +4,10 @@ import { type Design, ownerKey, type Recommendation, unitsOf } from "./artifacts
 // A seal shows an edit by hand to what has no property that a check could test. Like a receipt, it does not stop a forger.
 
 export function sealOf(value: unknown): string {
-  return String(digestOf(value)).slice(0, 12);
+  return digestOf(value).slice(0, 12);
 }
 
-export function sealDesign(design: Design): Design {
+export function sealDesign(design: Design) {
   const sources = unitsOf(design).flatMap(({ owner, source }) =>
     source ? `${sealOf(ownerKey(owner))}:${sealOf(source)}` : [],
   );

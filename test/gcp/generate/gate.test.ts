@@ -175,7 +175,7 @@ describe("against policy", () => {
       .must("begin generate");
     expect(complaints(run)).toEqual([
       expect.stringContaining(WORLD),
-      "aws_acm_certificate.ingress gets a placeholder from a variable.",
+      "aws_acm_certificate.ingress gets a placeholder from a variable. A tfvars file in terraform/ causes this. Change its value there.",
     ]);
   });
 

@@ -1,9 +1,9 @@
 import type { Context } from "../../../runner/workflow.ts";
-import { generateCard } from "../generate/card.ts";
 import { clarifyCard } from "./clarify.ts";
 import { designCard } from "./design.ts";
 import { discoverCard } from "./discover.ts";
 import { estimateCard } from "./estimate.ts";
+import { generateCard } from "./generate.ts";
 
 const CARDS: Record<string, { summary(context: Context): string[]; breadcrumb: string }> = {
   discover: {

@@ -13,12 +13,14 @@ import {
   type Design,
   type Entry,
   entriesOf,
+  isOutside,
   type Unit,
   unitsOfEntry,
 } from "../artifacts.ts";
 import { rowFor } from "../tables/resource-types.ts";
 import { bullets } from "./bullets.ts";
 import { describeCodeWork } from "./code.ts";
+import { byText, saidOf } from "./warnings.ts";
 
 const MOST_ROWS = 5;
 export const LABELS = {
@@ -37,10 +39,10 @@ export const DISPOSITIONS = {
 const CATEGORIES = ["compute", "database", "cache", "edge", "storage", "messaging"];
 
 export function designCard(context: Context): string[] {
-  const design = context.has(DESIGN) ? context.read<Design>(DESIGN) : undefined;
+  const design = context.readIfThere<Design>(DESIGN);
   const entries = design ? entriesOf(design) : [];
-  const billed = context.has(BILLING_DESIGN) ? context.read<BillingDesign>(BILLING_DESIGN).services : [];
-  const ai = context.has(AI_DESIGN) ? context.read<AiDesign>(AI_DESIGN) : undefined;
+  const billed = context.readIfThere<BillingDesign>(BILLING_DESIGN)?.services ?? [];
+  const ai = context.readIfThere<AiDesign>(AI_DESIGN);
   const models = ai?.models ?? [];
   const named = [
     ...billed.map((each) => ({ ...each, name: each.gcp_service })),
@@ -56,17 +58,15 @@ export function designCard(context: Context): string[] {
   ];
   // The last row is kept for a model, so that infrastructure does not hide that there are any.
   const firstModel = rows.length - models.length;
-  const shown = rows.filter(
-    (_, index) =>
-      index < MOST_ROWS - 1 || index === (models.length > 0 ? Math.max(firstModel, MOST_ROWS - 1) : MOST_ROWS - 1),
-  );
+  const last = models.length > 0 ? Math.max(firstModel, MOST_ROWS - 1) : MOST_ROWS - 1;
+  const shown = rows.filter((_, index) => index < MOST_ROWS - 1 || index === last);
   const more = entries.length + named.length - shown.length;
   const tally = groupBy([...entries, ...named], ({ disposition }): string => disposition);
   const counts = Object.entries(DISPOSITIONS).flatMap(([name, label]) =>
     tally.has(name) ? [`${tally.get(name)?.length} ${label}`] : [],
   );
   const added = design?.additions?.map(({ aws_service }) => aws_service) ?? [];
-  const open = entries.filter(({ disposition }) => disposition === "deferred" || disposition === "needs_review");
+  const open = entries.filter(isOutside);
   return [
     table(["GCP", "AWS", "How we chose this"], shown),
     [
@@ -103,7 +103,7 @@ function mostTelling(entries: Entry[]): Entry[] {
     (gcp_config && CATEGORIES.indexOf(rowFor(gcp_type).category) + 1) || CATEGORIES.length + 1;
   const byKind = groupBy(
     entries.filter(({ disposition }) => disposition === "mapped"),
-    (entry) => String(rank(entry)),
+    rank,
   );
   const turns = [...byKind.values()].flatMap((same) =>
     same.map((entry, turn) => ({ entry, turn: rank(entry) > CATEGORIES.length ? entries.length : turn })),
@@ -120,18 +120,13 @@ export function describe(entry: Entry): string {
 }
 
 function describeUnit({ service, config: { instance_class, vcpu, memory_gb, count, multi_az, role } }: Unit): string {
-  const size =
-    instance_class ??
-    (vcpu ? `${vcpu} vCPU/${memory_gb} GB` : memory_gb ? `${Number(memory_gb) * 1024} MB` : undefined);
+  const memory = vcpu ? `${vcpu} vCPU/${memory_gb} GB` : `${Number(memory_gb) * 1024} MB`;
+  const size = instance_class ?? (memory_gb && memory);
   return [service, size && `${Number(count) > 1 ? `${count} x ` : ""}${size}`, multi_az && role && "Multi-AZ"]
     .filter(Boolean)
     .join(", ");
 }
 
-/** A warning is `ADDRESS: text`, and one text is said once. */
 function alike(warnings: string[]): string[] {
-  const groups = groupBy(warnings, (warning) => warning.slice(warning.indexOf(": ") + 1));
-  return [...groups.values()].map(([first = "", ...rest]) =>
-    rest.length > 0 ? first.replace(": ", ` and ${rest.length} more: `) : first,
-  );
+  return byText(warnings).map(({ addresses, text }) => saidOf(addresses, text));
 }

@@ -1,5 +1,6 @@
-import { counted, dollars } from "../../../report/text.ts";
-import type { Estimate } from "../artifacts.ts";
+import { counted, dollars, percent } from "../../../report/text.ts";
+import { monthlyOf } from "../amounts.ts";
+import type { Charge, Estimate } from "../artifacts.ts";
 import { money } from "../billing/card.ts";
 
 /** Where the GCP side comes from. A little at list prices does not stop it from being the bill. */
@@ -9,7 +10,7 @@ export function basisOfToday({
   gcp_monthly,
 }: Omit<Estimate["current_costs"], "not_compared">): "list" | "bill" | "both" {
   if (source !== "billing") return "list";
-  const listed = lines.reduce((sum, { price_source, monthly }) => sum + (price_source === "bill" ? 0 : monthly), 0);
+  const listed = monthlyOf(atListPrices(lines));
   return listed > (gcp_monthly ?? 0) * 0.05 ? "both" : "bill";
 }
 
@@ -17,12 +18,11 @@ export function basisOfToday({
 export function describeBillUse({ current_costs: { bill, list_prices, lines } }: Estimate): string[] {
   if (!bill) return [];
   const { total_monthly, compared_monthly, currency } = bill;
-  const share = total_monthly > 0 ? Math.round((100 * compared_monthly) / total_monthly) : 0;
-  const atList = list_prices ? lines.filter(({ price_source }) => price_source !== "bill") : [];
-  const listed = atList.reduce((sum, { monthly }) => sum + monthly, 0);
+  const share = percent(total_monthly > 0 ? compared_monthly / total_monthly : 0);
+  const listed = list_prices ? monthlyOf(atListPrices(lines)) : 0;
   const rest = listed >= 0.005 ? ` ${dollars(listed)} of the GCP side is at list prices.` : "";
   return [
-    `The bill is ${money(total_monthly, currency)} a month before credits and tax, and ${money(compared_monthly, currency)} (${share}%) of it ${list_prices ? "is for what is compared" : "could be priced on AWS"}.${rest}`,
+    `The bill is ${money(total_monthly, currency)} a month before credits and tax, and ${money(compared_monthly, currency)} (${share}) of it ${list_prices ? "is for what is compared" : "could be priced on AWS"}.${rest}`,
   ];
 }
 
@@ -45,10 +45,16 @@ export function describeMove({ migration_costs: move, assumptions }: Estimate): 
   ].filter(Boolean);
   return [
     `Moving costs ${dollars(move.one_off_total)} once: ${items.join(", ")}.${move.work ? "" : " People's time is not in it (--set move_work_usd=)."}`,
-    saving === null
-      ? "Too little is compared to say when it pays back."
-      : payback === null
-        ? "It never pays back, since AWS on demand costs no less."
-        : `At ${dollars(saving)} saved a month, it pays back in ${counted(payback, "month")}.`,
+    describePayback(saving, payback),
   ];
+}
+
+function describePayback(saving: number | null, months: number | null): string {
+  if (saving === null) return "Too little is compared to say when it pays back.";
+  if (months === null) return "It never pays back, since AWS on demand costs no less.";
+  return `At ${dollars(saving)} saved a month, it pays back in ${counted(months, "month")}.`;
+}
+
+function atListPrices(lines: Charge[]): Charge[] {
+  return lines.filter(({ price_source }) => price_source !== "bill");
 }

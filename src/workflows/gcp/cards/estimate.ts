@@ -1,7 +1,8 @@
-import { groupBy } from "../../../data/lists.ts";
+import { distinctBy, groupBy } from "../../../data/lists.ts";
 import { table } from "../../../report/table.ts";
 import { counted, dollars, plain } from "../../../report/text.ts";
 import type { Context } from "../../../runner/workflow.ts";
+import { monthlyOf, rounded } from "../amounts.ts";
 import {
   AI_ESTIMATE,
   BILLING_ESTIMATE,
@@ -18,10 +19,11 @@ import { aiCard } from "./ai.ts";
 import { bullets } from "./bullets.ts";
 import { basisOfToday, describeBillUse, describeMove, describeUnmatched } from "./estimate-money.ts";
 import { OUTCOMES } from "./outcomes.ts";
+import { saidOf } from "./warnings.ts";
 
 const DAY_MS = 86_400_000;
 
-export interface CostRows {
+interface CostRows {
   header: string[];
   rows: string[][];
   total: string[];
@@ -38,9 +40,8 @@ export function estimateCard(context: Context): string[] {
   if (!estimate.lines) return [summaryOf(file), ...others];
   const { recommendation, unpriced } = estimate;
   // On the billing route the spend that is left out says it better.
-  const gaps = [...groupBy(file === ESTIMATE ? unpriced : [], describeGap)].map(
-    ([gap, [first, ...rest]]) =>
-      `${first && ownerKey(first)}${rest.length > 0 ? ` and ${rest.length} more` : ""}: ${gap}`,
+  const gaps = [...groupBy(file === ESTIMATE ? unpriced : [], describeGap)].map(([gap, same]) =>
+    saidOf(same.map(ownerKey), gap),
   );
   const { header, rows, total } = costRows(estimate);
   return [
@@ -65,12 +66,12 @@ export function costRows({ lines, current_costs, projected_costs, aws_region }: 
   const gcp = groupBy(current_costs.lines, (line) => serviceOf.get(ownerKey(line)) ?? `${line.service} (GCP only)`);
   const leftOut = new Set(current_costs.not_compared.map((gap) => serviceOf.get(ownerKey(gap))));
   const aws = groupBy(lines, ({ service }) => service);
-  const inTier = (service: string, name: string) => total(aws.get(service)?.filter(({ tier }) => tier === name));
+  const inTier = (service: string, name: string) => monthlyOf(aws.get(service)?.filter(({ tier }) => tier === name));
   const amounts = [...new Set([...aws.keys(), ...gcp.keys()])]
     .map((service) => ({
       service,
       balanced: inTier(service, "balanced"),
-      today: leftOut.has(service) && !gcp.has(service) ? undefined : total(gcp.get(service)),
+      today: leftOut.has(service) && !gcp.has(service) ? undefined : monthlyOf(gcp.get(service)),
     }))
     .sort((a, b) => b.balanced - a.balanced);
   const figure = (amount: number | null | undefined, isPart: boolean) =>
@@ -100,16 +101,18 @@ export function costRows({ lines, current_costs, projected_costs, aws_region }: 
 function basis({ lines, current_costs, projected_costs, price_book, assumptions }: Estimate): string[] {
   const { oldest, newest, refreshed } = price_book;
   const balanced = lines.filter(({ tier }) => tier === "balanced");
-  const borrowed = (charges: Charge[]) => total(charges.filter(({ approximate }) => approximate));
+  const borrowed = (charges: Charge[]) => monthlyOf(charges.filter(({ approximate }) => approximate));
   const age = (date = "") => Math.floor((Date.now() - Date.parse(date)) / DAY_MS);
-  const weight = (key: string) => total(balanced.filter(({ factors }) => key in factors));
+  const weight = (key: string) => monthlyOf(balanced.filter(({ factors }) => key in factors));
   const heaviest = (by: string) =>
-    assumptions
-      .filter(({ chosen_by, key, value }) => chosen_by === by && value > 0 && weight(key) > 0)
-      .filter(({ key }, index, all) => all.findIndex((other) => other.key === key) === index)
+    distinctBy(
+      assumptions.filter(({ chosen_by, value }) => chosen_by === by && value > 0),
+      ({ key }) => key,
+    )
+      .filter(({ key }) => weight(key) > 0)
       .sort((a, b) => weight(b.key) - weight(a.key))
       .slice(0, 4)
-      .map(({ key, value }) => `${key}=${Number(value.toFixed(2))}`)
+      .map(({ key, value }) => `${key}=${rounded(value, 2)}`)
       .join(", ");
   const discounts = assumptions
     .filter(({ key, address }) => key.endsWith("_discount") && !address)
@@ -131,10 +134,11 @@ function basis({ lines, current_costs, projected_costs, price_book, assumptions 
   return said.filter((line) => line !== false);
 }
 
-function describeGap({ service, item, tiers, reason }: Unpriced): string {
-  return `${service ? `${service}${item ? ` ${item}` : ""}${tiers ? ` (${tiers.join(", ")})` : ""}. ` : ""}${reason}`;
+export function describeItem({ service, item, tiers }: Pick<Unpriced, "service" | "item" | "tiers">): string {
+  return [service, item, tiers && `(${tiers.join(", ")})`].filter(Boolean).join(" ");
 }
 
-function total(charges: Charge[] = []): number {
-  return charges.reduce((sum, { monthly }) => sum + monthly, 0);
+function describeGap({ service, item, tiers, reason }: Unpriced): string {
+  const what = describeItem({ service, item, tiers });
+  return what ? `${what}. ${reason}` : reason;
 }

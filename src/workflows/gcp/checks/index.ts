@@ -1,5 +1,5 @@
 import type { Check } from "../../../runner/workflow.ts";
-import { AI_DESIGN } from "../artifacts.ts";
+import { AI_DESIGN, BILLING_DESIGN } from "../artifacts.ts";
 
 /** By the names that the playbooks use, in the order of the phases. */
 export const checks: Record<string, Check> = {
@@ -23,16 +23,17 @@ export const checks: Record<string, Check> = {
   "workloads-are-connected": async (context) =>
     (await import("./design/connections.ts")).workloadsAreConnected(context),
   "workloads-fit": async (context) => (await import("./design/workloads.ts")).workloadsFit(context),
-  "parts-cover-the-bill": async (context) => (await import("./design/bill-parts.ts")).partsCoverTheBill(context),
+  "parts-cover-the-bill": async (context) =>
+    context.has(BILLING_DESIGN) ? (await import("./design/bill-parts.ts")).partsCoverTheBill(context) : [],
   "models-are-in-the-catalogue": async (context) =>
     context.has(AI_DESIGN) ? (await import("./design/models.ts")).modelsAreInTheCatalogue(context) : [],
   "every-sdk-has-a-replacement": async (context) => (await import("./design/sdks.ts")).everySdkHasAReplacement(context),
   "design-stays-in-scope": async (context) => (await import("./design/scope.ts")).designStaysInScope(context),
 
   "rates-are-recorded": async (context) => (await import("./estimate/rates.ts")).ratesAreRecorded(context),
-  "lines-match-the-book": async (context) => (await import("./estimate/arithmetic.ts")).linesMatchTheBook(context),
+  "lines-match-the-book": async (context) => (await import("./estimate/lines.ts")).linesMatchTheBook(context),
   "lines-cover-the-design": async (context) => (await import("./estimate/coverage.ts")).linesCoverTheDesign(context),
-  "totals-add-up": async (context) => (await import("./estimate/arithmetic.ts")).totalsAddUp(context),
+  "totals-add-up": async (context) => (await import("./estimate/totals.ts")).totalsAddUp(context),
   "baseline-follows-the-bill": async (context) => (await import("./estimate/bill.ts")).baselineFollowsTheBill(context),
   "move-adds-up": async (context) => (await import("./estimate/moving.ts")).moveAddsUp(context),
   "recommendation-follows": async (context) =>

@@ -1,4 +1,6 @@
+import { distinct } from "../../../data/lists.ts";
 import { InputError } from "../../../project/input-error.ts";
+import { shellWord } from "../../../report/text.ts";
 import { type Addition, type Entry, type Override, type Unit, unitsOfEntry } from "../artifacts.ts";
 import { BALANCER_ZONES } from "./load-balancers.ts";
 import { natGateways } from "./network.ts";
@@ -17,7 +19,7 @@ export function additionsFor(entries: Entry[], brief: Brief): Addition[] {
   const additions = new Map<string, Addition>();
   const add = (id: string, served: Unit[], rest: Omit<Addition, "id" | "serves">) => {
     if (served.length > 0)
-      additions.set(id, { id, ...rest, serves: [...new Set(served.map(({ owner }) => owner.gcp_address))] });
+      additions.set(id, { id, ...rest, serves: distinct(served.map(({ owner }) => owner.gcp_address)) });
   };
   const running = units.filter(({ config, service }) => config.runs && config.count !== 0 && service !== "Lambda");
   const behindBalancer = ({ owner }: Unit) => {
@@ -88,15 +90,11 @@ export function additionsFor(entries: Entry[], brief: Brief): Addition[] {
     },
   );
 
-  for (const [address, override] of Object.entries(brief.overrides)) {
+  // Every addition serves something, and nobody has said what an agent's own is for.
+  const first = (running[0] ?? units[0])?.owner.gcp_address ?? entries[0]?.gcp_address ?? "";
+  for (const [address, override] of Object.entries(brief.overrides))
     if (address.startsWith(ADDITION_PREFIX))
-      applyOverride(
-        additions,
-        address.slice(ADDITION_PREFIX.length),
-        override,
-        (running[0] ?? units[0])?.owner.gcp_address ?? entries[0]?.gcp_address ?? "",
-      );
-  }
+      applyOverride(additions, address.slice(ADDITION_PREFIX.length), override, first);
   return [...additions.values()];
 }
 
@@ -112,6 +110,7 @@ function applyOverride(
   if (!service)
     throw new InputError(`The design has no ${ADDITION_PREFIX}${id}. To add it, give its --target.`, {
       file: "choices.json",
+      remedy: `gcp override ${shellWord(ADDITION_PREFIX + id)} --clear`,
     });
   const aws_config = { ...known?.aws_config, ...(count ? { count: Number(count) } : {}), ...config };
   additions.set(id, {

@@ -1,10 +1,11 @@
 import table from "../../../../design-refs/gcp/sizing.yaml";
 import { entryIn } from "../../../data/values.ts";
+import { rounded } from "../amounts.ts";
 import { LIMITS } from "../tables/limits.ts";
 import { type Architecture, INSTANCE_CLASSES } from "../tables/machines.ts";
-import type { Need } from "./subject.ts";
+import type { Need, Placement } from "./subject.ts";
 
-export type ClassKind = "ec2" | "rds" | "aurora" | "elasticache";
+type ClassKind = "ec2" | "rds" | "aurora" | "elasticache";
 
 const SIZING = table as {
   families: Record<ClassKind, Record<Architecture, { burstable: string[]; steady: string[] }>>;
@@ -12,6 +13,7 @@ const SIZING = table as {
   gpus: Record<string, string[]>;
 };
 
+const NO_CLASS = "No class in phasegate's catalogue is that large or has that GPU, so the class is left open.";
 // About what a vCPU costs in GB of memory, so that "smallest" means the same as "cheapest" without looking at a price.
 const GB_PER_VCPU = 8;
 const SMALLEST_FIRST = Object.entries(INSTANCE_CLASSES)
@@ -29,7 +31,7 @@ const SMALLEST_FIRST = Object.entries(INSTANCE_CLASSES)
       Number(isBurstable(b.family)) - Number(isBurstable(a.family)),
   );
 
-export type InstanceClass = (typeof SMALLEST_FIRST)[number];
+type InstanceClass = (typeof SMALLEST_FIRST)[number];
 
 /** The class that was asked for by name, or else the smallest with no less of anything. Undefined when none is that large. */
 export function chooseClass(kind: ClassKind, need: Need, architecture: Architecture): InstanceClass | undefined {
@@ -40,11 +42,8 @@ export function chooseClass(kind: ClassKind, need: Need, architecture: Architect
   const sold = entryIn(SIZING.sold_as, kind === "aurora" ? kind : (need.engine ?? ""));
   const onlyBurstable = sold?.every((name) => burstable.some((family) => name.startsWith(family)));
   const gpuModel = need.gpu_type?.split("-").find((word) => entryIn(SIZING.gpus, word)) ?? "";
-  const families = need.gpus
-    ? (entryIn(SIZING.gpus, gpuModel) ?? [])
-    : need.shared_core || onlyBurstable
-      ? [...burstable, ...steady]
-      : steady;
+  const withoutGpu = need.shared_core || onlyBurstable ? [...burstable, ...steady] : steady;
+  const families = need.gpus ? (entryIn(SIZING.gpus, gpuModel) ?? []) : withoutGpu;
   return SMALLEST_FIRST.find(
     ({ name, family, vcpu, memory_gb, gpus }) =>
       families.includes(family) &&
@@ -68,11 +67,17 @@ export function lambdaMemoryMb({ vcpu = 0, memory_gb = 0 }: Need): number {
 }
 
 export function describeNeed({ vcpu, memory_gb = 0, shared_core, gpus }: Need): string {
-  const cpu = vcpu === undefined ? "" : `${Number(vcpu.toFixed(2))} ${shared_core ? "shared " : ""}vCPU and `;
-  return `${cpu}${Number(memory_gb.toFixed(2))} GB${gpus ? ` with ${gpus} GPU` : ""}`;
+  const cpu = vcpu === undefined ? "" : `${rounded(vcpu, 2)} ${shared_core ? "shared " : ""}vCPU and `;
+  return `${cpu}${rounded(memory_gb, 2)} GB${gpus ? ` with ${gpus} GPU` : ""}`;
 }
 
-export const NO_CLASS = "No class in phasegate's catalogue is that large or has that GPU, so the class is left open.";
+/** The placement, saying why it has this class. With none, a person must choose one. */
+export function withClass(placement: Placement, instance: InstanceClass | undefined, need: Need): Placement {
+  const because = (why: string) => ({ ...placement, rationale: `${placement.rationale} ${why}`.trim() });
+  if (!instance) return { ...because(NO_CLASS), human_expertise_required: true };
+  if (instance.name === need.instance_class) return because("Its class was given.");
+  return because(`${instance.name} is the smallest class that covers ${describeNeed(need)}.`);
+}
 
 function isBurstable(family: string): boolean {
   return Object.values(SIZING.families).some((kind) =>

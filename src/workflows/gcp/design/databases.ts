@@ -1,7 +1,7 @@
 import { LIMITS } from "../tables/limits.ts";
 import type { Architecture } from "../tables/machines.ts";
-import { chooseClass, describeNeed, NO_CLASS } from "./classes.ts";
-import { mapped, type Need, type Placement, type Rule, type Subject } from "./subject.ts";
+import { chooseClass, withClass } from "./classes.ts";
+import { mapped, type Need, type Rule, type Subject } from "./subject.ts";
 
 const ENGINE_NAMES = { postgres: "PostgreSQL", mysql: "MySQL", sqlserver: "SQL Server" } as const;
 const CACHE_NAMES: Record<string, string> = { redis: "Redis", valkey: "Valkey", memcached: "Memcached" };
@@ -72,7 +72,7 @@ export const sql: Rule = (subject) => {
   const placement = source.availability === "multi-az" ? "regional" : "zonal";
   const why = replica ? "It stays a read replica of its primary." : `Its availability is ${level}.`;
   const service = `${aurora ? "Aurora" : "RDS"} ${ENGINE_NAMES[family]}`;
-  return sizedAs(mapped(service, aws, { ...source, placement }, why), instance?.name, need);
+  return withClass(mapped(service, aws, { ...source, placement }, why), instance, need);
 };
 
 export const spanner: Rule = (subject) => {
@@ -122,9 +122,11 @@ export const cache: Rule = (subject) => {
   const capacity_tier =
     Object.entries(LIMITS.memorystore.capacity_tiers).find(([, most]) => (source.memory_gb ?? 0) <= most)?.[0] ?? "M5";
   const gcp = { ...source, tier: source.availability === "single-az" ? "basic" : "standard", capacity_tier };
-  const why = `${redundant ? "It keeps a replica in another zone." : "It has no standby."}${held < 1 ? " ElastiCache holds back part of each node's memory, and the class allows for that." : ""}`;
+  const standby = redundant ? "It keeps a replica in another zone." : "It has no standby.";
+  const why =
+    held < 1 ? `${standby} ElastiCache holds back part of each node's memory, and the class allows for that.` : standby;
   return {
-    ...sizedAs(mapped(`ElastiCache ${CACHE_NAMES[engine]}`, aws, gcp, why), instance?.name, need),
+    ...withClass(mapped(`ElastiCache ${CACHE_NAMES[engine]}`, aws, gcp, why), instance, need),
     confidence: "deterministic",
   };
 };
@@ -152,17 +154,4 @@ function engineOf(subject: Subject, need: Need): string {
 /** No code of the user's runs on a managed store, so it is on Graviton unless they rule that out. */
 function dataArchitecture({ want }: Subject): Architecture {
   return want("cpu_architecture") === "x86" ? "x86_64" : "arm64";
-}
-
-function sizedAs(placement: Placement, name: string | undefined, need: Need): Placement {
-  const size = !name
-    ? NO_CLASS
-    : name === need.instance_class
-      ? "Its class was given."
-      : `${name} is the smallest class that covers ${describeNeed(need)}.`;
-  return {
-    ...placement,
-    rationale: `${placement.rationale} ${size}`,
-    human_expertise_required: name ? undefined : true,
-  };
 }

@@ -1,12 +1,14 @@
 import { LIMITS } from "../tables/limits.ts";
 import type { Architecture } from "../tables/machines.ts";
-import { chooseClass, describeNeed, fargateSize, lambdaMemoryMb, NO_CLASS } from "./classes.ts";
+import type { TypeRow } from "../tables/resource-types.ts";
+import { chooseClass, describeNeed, fargateSize, lambdaMemoryMb, withClass } from "./classes.ts";
 import { mapped, type Need, type Placement, type Sized, type Subject } from "./subject.ts";
 
 export type Host = "Fargate" | "Lambda" | "EC2" | "EC2 Auto Scaling" | "EKS Node Group" | "Elastic Beanstalk";
 
 const { lambda } = LIMITS;
 const CONTAINER_HOST_DISK_GB = 30;
+const STANDARD_PAIRINGS: TypeRow["rule"][] = ["container-service", "container-job", "function"];
 
 /** What rules a host out. The EC2 hosts can run anything. */
 const ELIMINATORS: Partial<Record<Host, [test: (need: Need, subject: Subject) => unknown, why: string][]>> = {
@@ -45,17 +47,14 @@ export function host(
   if (asked && ruledOut(asked)) subject.refuse("target", `It cannot run on ${asked}: ${ruledOut(asked)}.`);
   const chosen = asked ?? preferred.find((candidate) => !ruledOut(candidate)) ?? "EC2 Auto Scaling";
   const [first = chosen] = preferred;
-  const why = asked
-    ? `${chosen} was asked for.`
-    : chosen === first
-      ? reason
-      : `${first} is ruled out, because ${ruledOut(first)}.`;
+  const byRule = chosen === first ? reason : `${first} is ruled out, because ${ruledOut(first)}.`;
   const placement = configure(subject, sized, chosen, isJob);
-  const confidence =
-    !asked && chosen === first && ["container-service", "container-job", "function"].includes(subject.row.rule ?? "")
-      ? "deterministic"
-      : "inferred";
-  return { ...placement, rationale: `${why} ${placement.rationale}`, confidence };
+  const isStandard = !asked && chosen === first && STANDARD_PAIRINGS.includes(subject.row.rule);
+  return {
+    ...placement,
+    rationale: `${asked ? `${chosen} was asked for.` : byRule} ${placement.rationale}`,
+    confidence: isStandard ? "deterministic" : "inferred",
+  };
 }
 
 function askedHost({ told, row }: Subject): Host | undefined {
@@ -100,17 +99,7 @@ function configure(subject: Subject, { source, need }: Sized, service: Host, isJ
     max_count: need.max_count && Math.max(need.max_count, count),
     multi_az: service !== "EC2" && (redundant || need.availability !== "single-az"),
   };
-  if (count > (need.max_count ?? count))
-    subject.warn(`It runs at most ${need.max_count} now, and ${count} on AWS. Confirm that it can run beside itself.`);
-  if (need.spot) subject.warn("It runs on Spot machines, and is designed on demand.");
-  if (need.stateful)
-    subject.warn(
-      "It keeps its disks when an instance is replaced, and a scaling group does not. Give that data a volume or a share of its own.",
-    );
-  if (need.ingress === "authenticated")
-    subject.warn(
-      "No grant here opens it to everyone, so it is not put on the internet. Callers from outside need another way in and another login.",
-    );
+  warnOfLosses(subject, need, count);
   if (service === "Fargate") {
     const size = fargateSize(need);
     const idle = need.always_on === false ? " Fargate does not scale to zero, so one task stays up." : "";
@@ -122,12 +111,6 @@ function configure(subject: Subject, { source, need }: Sized, service: Host, isJ
     );
   }
 
-  if (need.local_ssd_gb)
-    subject.warn(
-      "Its local SSDs become EBS volumes, which are slower. Choose a class with instance storage if it needs their speed.",
-    );
-  if (need.nested_virtualization)
-    subject.warn("It uses nested virtualization. Confirm that the class supports that, or choose a metal one.");
   const burstable = { ...need, shared_core: need.shared_core || (need.vcpu ?? 0) < 1 };
   // The largest classes are x86 only.
   const instance = chooseClass("ec2", burstable, architecture) ?? chooseClass("ec2", burstable, "x86_64");
@@ -141,10 +124,33 @@ function configure(subject: Subject, { source, need }: Sized, service: Host, isJ
     public_ip: need.public_ip,
     backups: need.backups,
   };
-  const rationale = !instance
-    ? NO_CLASS
-    : instance.name === need.instance_class
-      ? "Its class was given."
-      : `${instance.name} is the smallest class that covers ${describeNeed(need)}.`;
-  return { ...mapped(service, aws, source, rationale), human_expertise_required: instance ? undefined : true };
+  return withClass(mapped(service, aws, source, ""), instance, need);
+}
+
+/** What the source does that its host on AWS will not. */
+function warnOfLosses({ warn }: Subject, need: Need, count: number): void {
+  const losses: [applies: unknown, warning: string][] = [
+    [
+      count > (need.max_count ?? count),
+      `It runs at most ${need.max_count} now, and ${count} on AWS. Confirm that it can run beside itself.`,
+    ],
+    [need.spot, "It runs on Spot machines, and is designed on demand."],
+    [
+      need.stateful,
+      "It keeps its disks when an instance is replaced, and a scaling group does not. Give that data a volume or a share of its own.",
+    ],
+    [
+      need.ingress === "authenticated",
+      "No grant here opens it to everyone, so it is not put on the internet. Callers from outside need another way in and another login. If it is public, override it with --config ingress=public.",
+    ],
+    [
+      need.local_ssd_gb,
+      "Its local SSDs become EBS volumes, which are slower. Choose a class with instance storage if it needs their speed.",
+    ],
+    [
+      need.nested_virtualization,
+      "It uses nested virtualization. Confirm that the class supports that, or choose a metal one.",
+    ],
+  ];
+  for (const [applies, warning] of losses) if (applies) warn(warning);
 }

@@ -1,4 +1,4 @@
-import { groupBy } from "../../../data/lists.ts";
+import { compareText, distinct, groupBy } from "../../../data/lists.ts";
 import type { InventoryResource } from "../artifacts.ts";
 import type { Estate } from "../estate.ts";
 import { fieldsOf } from "../source/fields.ts";
@@ -61,16 +61,11 @@ export const loadBalancer: Rule = (subject) => {
       resource.type.includes("global") &&
       /^(80|443|8080)\b/.test(fields.text("port_range") ?? ""));
   const rules = group.filter(({ type }) => type.endsWith("forwarding_rule")).map((rule) => fieldsOf(rule));
+  const ports = rules.flatMap((rule) => rule.get("ports") ?? rule.get("port_range") ?? []);
   const aws = {
     scheme: fields.text("load_balancing_scheme")?.startsWith("INTERNAL") ? "internal" : "internet-facing",
     zones: BALANCER_ZONES,
-    listeners: [
-      ...new Set(
-        rules
-          .flatMap((rule) => rule.get("ports") ?? rule.get("port_range") ?? [])
-          .map((port) => String(port).replace(/^(\d+)-\1$/, "$1")),
-      ),
-    ].sort(),
+    listeners: distinct(ports.map((port) => String(port).replace(/^(\d+)-\1$/, "$1"))).sort(),
     target_groups: services.length,
   };
   const rationale = http ? "It routes HTTP by host and path." : "It passes TCP, UDP or TLS through.";
@@ -95,7 +90,7 @@ function groupOf(start: InventoryResource, estate: Estate): InventoryResource[] 
   });
   for (const part of all) groups.set(part, all);
   const sides = groupBy(all.filter(isRule), ({ config }) =>
-    String(String(config.load_balancing_scheme).startsWith("INTERNAL")),
+    String(config.load_balancing_scheme).startsWith("INTERNAL"),
   );
   for (const rules of sides.size > 1 ? sides.values() : []) {
     const side = reach(rules, (part) => estate.targets(part).filter((next) => !isRule(next)));
@@ -108,13 +103,11 @@ function reach(from: InventoryResource[], next: (part: InventoryResource) => Inv
   const parts = new Set(from);
   for (const part of parts)
     for (const other of next(part)) if (rowFor(other.type).rule === "load-balancer") parts.add(other);
-  const rank = (part: InventoryResource) =>
-    isRule(part)
-      ? String(part.config.port_range).startsWith("443")
-        ? -2
-        : -1
-      : rowFor(part.type).types.indexOf(shortType(part.type));
-  return [...parts].sort((a, b) => rank(a) - rank(b) || (a.address < b.address ? -1 : 1));
+  const rank = (part: InventoryResource) => {
+    if (!isRule(part)) return rowFor(part.type).types.indexOf(shortType(part.type));
+    return String(part.config.port_range).startsWith("443") ? -2 : -1;
+  };
+  return [...parts].sort((a, b) => rank(a) - rank(b) || compareText(a.address, b.address));
 }
 
 function isRule({ type }: InventoryResource): boolean {

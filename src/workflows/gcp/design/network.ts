@@ -24,6 +24,13 @@ export const firewall: Rule = ({ fields, warn }) => {
     );
   const direction = fields.text("direction")?.toLowerCase() ?? "ingress";
   const ranges = strings(fields.get(direction === "egress" ? "destination_ranges" : "source_ranges"));
+  if (fields.get("disabled") === true)
+    return mapped(
+      "Security Group",
+      { direction, ranges: [], ports: [] },
+      undefined,
+      "It is disabled, so its group has no rules.",
+    );
   const rules = fields.blocks("allow").flatMap((allow) => {
     const ports = strings(allow.get("ports"));
     return (ports.length > 0 ? ports : ["0-65535"]).map((range) => ({

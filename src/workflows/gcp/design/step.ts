@@ -1,7 +1,6 @@
 import { digestOf } from "../../../data/digest.ts";
 import { entryIn } from "../../../data/values.ts";
 import type { Context } from "../../../runner/workflow.ts";
-import { designForModels } from "../ai/design.ts";
 import {
   AI,
   AI_DESIGN,
@@ -15,7 +14,6 @@ import {
   CODE_DESIGN,
   type CodeProfile,
   DESIGN,
-  type Design,
   type Entry,
   INVENTORY,
   type InventoryResource,
@@ -23,8 +21,6 @@ import {
   PREFERENCES,
   type Preferences,
 } from "../artifacts.ts";
-import { designFromBill } from "../billing/design.ts";
-import { designForSdks } from "../code/design.ts";
 import { estateOf } from "../estate.ts";
 import { sealDesign } from "../seals.ts";
 import { nearestAwsRegion } from "../tables/regions.ts";
@@ -34,20 +30,25 @@ import { type Brief, subjectOf } from "./subject.ts";
 
 const SIZES = ["vcpu", "memory_gb", "count", "storage_gb"] as const;
 
-export function design(context: Context): Record<string, unknown> {
+export async function design(context: Context): Promise<Record<string, unknown>> {
   const results: Record<string, unknown> = {};
   const preferences = context.read<Preferences>(PREFERENCES);
-  if (context.has(INVENTORY)) results[DESIGN] = sealDesign(designInfrastructure(context));
-  else if (context.has(BILLING))
+  if (context.has(INVENTORY)) results[DESIGN] = designInfrastructure(context);
+  else if (context.has(BILLING)) {
+    const { designFromBill } = await import("../billing/design.ts");
     results[BILLING_DESIGN] = designFromBill(context.read<BillingProfile>(BILLING), preferences);
-  if (context.has(AI)) results[AI_DESIGN] = designForModels(context.read<AiProfile>(AI), preferences);
-  const sdks = context.has(CODE) ? context.read<CodeProfile>(CODE).sdks : [];
-  if (sdks.length > 0 || context.has(CODE_DESIGN))
-    results[CODE_DESIGN] = sdks.length > 0 ? designForSdks(sdks) : undefined;
+  }
+  if (context.has(AI)) {
+    const { designForModels } = await import("../ai/design.ts");
+    results[AI_DESIGN] = designForModels(context.read<AiProfile>(AI), preferences);
+  }
+  const sdks = context.readIfThere<CodeProfile>(CODE)?.sdks ?? [];
+  if (sdks.length > 0) results[CODE_DESIGN] = (await import("../code/design.ts")).designForSdks(sdks);
+  else if (context.has(CODE_DESIGN)) results[CODE_DESIGN] = undefined;
   return results;
 }
 
-function designInfrastructure(context: Context): Design {
+export function designInfrastructure(context: Context) {
   const estate = estateOf(context);
   const preferences = context.read<Preferences>(PREFERENCES);
   const overrides = context.choice<Record<string, Override>>("overrides") ?? {};
@@ -65,7 +66,7 @@ function designInfrastructure(context: Context): Design {
     brief.warnings.add(
       `The source spans ${[...homes].sort().join(", ")}, and this design is in one region. What relied on several regions no longer has them.`,
     );
-  return {
+  return sealDesign({
     aws_region,
     clusters: context
       .read<Clusters>(CLUSTERS)
@@ -78,7 +79,7 @@ function designInfrastructure(context: Context): Design {
     additions: additionsFor([...entries.values()], brief),
     warnings: [...brief.warnings],
     made_from: digestOf(preferences),
-  };
+  });
 }
 
 function entryFor(resource: InventoryResource, brief: Brief): Entry {

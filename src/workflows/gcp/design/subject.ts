@@ -1,7 +1,7 @@
 import { entryIn } from "../../../data/values.ts";
 import { InputError } from "../../../project/input-error.ts";
 import { shellWord } from "../../../report/text.ts";
-import type { Config, Entry, InventoryResource, Override, Preferences } from "../artifacts.ts";
+import type { Config, Constraint, Entry, InventoryResource, Override, Preferences } from "../artifacts.ts";
 import type { Estate } from "../estate.ts";
 import { type Fields, fieldsOf, type Setting } from "../source/fields.ts";
 import { readSize } from "../source/machine.ts";
@@ -53,16 +53,17 @@ export function subjectOf(resource: InventoryResource, brief: Brief): Subject {
   const own = entryIn(preferences.resource_constraints, resource.address) ?? {};
   const override: Record<string, unknown> = { ...entryIn(overrides, resource.address) };
   const told = (key: string, orForAll = false) => {
-    const chosen = [own[key], orForAll ? preferences.design_constraints[key] : undefined].map((answer) =>
-      answer?.chosen_by === "user" ? answer.value : undefined,
-    );
-    return (chosen[0] ?? override[key] ?? chosen[1])?.toString();
+    const byUser = (answer: Constraint | undefined) => (answer?.chosen_by === "user" ? answer.value : undefined);
+    const forAll = orForAll ? byUser(preferences.design_constraints[key]) : undefined;
+    return (byUser(own[key]) ?? override[key] ?? forAll)?.toString();
   };
   const want = (key: string) =>
     told(key, true) ??
     String((own[key] ?? preferences.design_constraints[key])?.value ?? QUESTIONS.get(key)?.default ?? "");
   const { specs, gaps } = readSource(resource, estate);
   const unknown = (setting: Setting) => gaps.some((gap) => gap.setting === setting);
+
+  const ingress = entryIn(overrides, resource.address)?.config?.ingress;
 
   const sized = specs.map((declared): Sized => {
     const source = { ...declared };
@@ -89,6 +90,7 @@ export function subjectOf(resource: InventoryResource, brief: Brief): Subject {
         gpu_type: size.gpu_type ?? source.gpu_type,
       }),
     };
+    if (ingress) need.ingress = ingress as Need["ingress"];
     if (told("count")) need.count = Number(told("count"));
     if (told("disk_gb")) need.storage_gb = Number(told("disk_gb"));
     return { source, need };
@@ -105,9 +107,10 @@ export function subjectOf(resource: InventoryResource, brief: Brief): Subject {
     want,
     told,
     refuse(setting, why) {
-      const undo = own[setting]
-        ? `run --confirm --set ${shellWord(`${setting}@${resource.address}=`)}`
-        : `gcp override ${shellWord(resource.address)} --clear`;
+      const undo =
+        own[setting]?.chosen_by === "user"
+          ? `run --confirm --set ${shellWord(`${setting}@${resource.address}=`)}`
+          : `gcp override ${shellWord(resource.address)} --clear`;
       throw new InputError(`${resource.address}: ${why}`, { file: "choices.json", remedy: undo });
     },
     about: (other) => subjectOf(other, brief),

@@ -1,4 +1,6 @@
+import { sumOf } from "../../../data/lists.ts";
 import { entryIn } from "../../../data/values.ts";
+import { rounded } from "../amounts.ts";
 import type { ClusterContents, Part, Workload } from "../artifacts.ts";
 import type { Spec } from "../source/spec.ts";
 import { demandOf, onAutopilot, perNodeOf, steadyOf } from "../source/workloads.ts";
@@ -51,26 +53,12 @@ export function tasksFor(subject: Subject, contents: ClusterContents): Part[] {
 export function nodeGroupsFor(subject: Subject, contents: ClusterContents): Part[] {
   const steady = steadyOf(contents);
   const daemons = perNodeOf(contents);
-  const node = (key: "vcpu" | "memory_gb", amount: number) =>
-    Number(((amount + daemons[key]) / NODES.usable_share).toFixed(4));
-  const group = (name: string, source: Spec, need: Need) =>
-    asPart(
-      name,
-      host(
-        subject,
-        {
-          source,
-          need: {
-            ...need,
-            vcpu: Math.max(node("vcpu", need.vcpu ?? 0), NODES.least_vcpu),
-            memory_gb: node("memory_gb", need.memory_gb ?? 0),
-            shared_core: false,
-          },
-        },
-        ["EKS Node Group"],
-        "",
-      ),
-    );
+  const node = (key: "vcpu" | "memory_gb", amount: number) => rounded((amount + daemons[key]) / NODES.usable_share, 4);
+  const group = (name: string, source: Spec, pods: Need) => {
+    const vcpu = Math.max(node("vcpu", pods.vcpu ?? 0), NODES.least_vcpu);
+    const need = { ...pods, vcpu, memory_gb: node("memory_gb", pods.memory_gb ?? 0), shared_core: false };
+    return asPart(name, host(subject, { source, need }, ["EKS Node Group"], ""));
+  };
   const accelerated = steady
     .filter(({ gpus }) => gpus > 0)
     .map((workload) => group(`${workload.kind}/${workload.name}`, sourceOf(subject, workload), needOf(workload)));
@@ -78,7 +66,7 @@ export function nodeGroupsFor(subject: Subject, contents: ClusterContents): Part
   const fitted = [...plain, ...contents.workloads.filter(({ kind, gpus }) => /Job$/.test(kind) && gpus === 0)];
   if (fitted.length === 0) return accelerated;
   const demand = demandOf(plain);
-  const pods = plain.reduce((sum, { replicas }) => sum + replicas, 0);
+  const pods = sumOf(plain, ({ replicas }) => replicas);
   const wanted = Math.ceil(
     Math.max(
       NODES.least_count,

@@ -1,7 +1,18 @@
-import { groupBy } from "../../../data/lists.ts";
-import { type Charge, type Design, type Estimate, ownerKey, type Unit, type Unpriced } from "../artifacts.ts";
+import { groupBy, sumOf } from "../../../data/lists.ts";
+import { cents, monthlyOf } from "../amounts.ts";
+import {
+  type Charge,
+  type Design,
+  type Estimate,
+  type Owner,
+  ownerKey,
+  type Unit,
+  type Unpriced,
+} from "../artifacts.ts";
 import type { Estate } from "../estate.ts";
-import { gcpBill, type Pricing, sum } from "./charges.ts";
+import { ASSUMPTIONS } from "../tables/questions.ts";
+import { gcpBill, type Pricing } from "./charges.ts";
+import { incompleteIn } from "./price.ts";
 
 /**
  * GCP at list prices, for just those resources that both clouds can price whole, and AWS for the same ones.
@@ -15,7 +26,7 @@ export function compare(
   pricing: Pricing,
 ): Estimate["current_costs"] {
   const charged = new Set(aws.lines.map(ownerKey));
-  const incomplete = new Set(aws.unpriced.filter(({ tiers }) => !tiers || tiers.includes("balanced")).map(ownerKey));
+  const incomplete = incompleteIn(aws);
   const home = homeOf(estate);
   const serves = new Map(design.additions?.map(({ id, serves }) => [id, serves]));
   const comparedAddresses = new Set<string>();
@@ -41,7 +52,22 @@ export function compare(
       lines.push(...(gcp?.charges ?? []));
     }
   }
-  return { source: "list_prices", gcp_monthly: lines.length > 0 ? sum(lines) : null, lines, not_compared };
+  return { source: "list_prices", gcp_monthly: lines.length > 0 ? cents(monthlyOf(lines)) : null, lines, not_compared };
+}
+
+/** How much less GCP would cost if the services that are priced as busy all month had traffic only in business hours. */
+export function savingWhenQuiet(lines: Charge[], units: Unit[], pricing: Pricing): number {
+  const quietValue = (key: string) => ASSUMPTIONS.get(key)?.follows?.values["business-hours"];
+  const quiet = {
+    ...pricing,
+    usage: { ...pricing.usage, of: (key: string, owner: Owner) => quietValue(key) ?? pricing.usage.of(key, owner) },
+  };
+  const linesOf = groupBy(lines, ownerKey);
+  return sumOf(units, (unit) => {
+    const own = linesOf.get(ownerKey(unit.owner));
+    const busy = own?.find(({ factors }) => factors.active_hours === ASSUMPTIONS.get("active_hours")?.default);
+    return busy ? monthlyOf(own) - monthlyOf(gcpBill(unit, busy.rate_region, quiet).charges) : 0;
+  });
 }
 
 /** The GCP region that holds the most resources. */

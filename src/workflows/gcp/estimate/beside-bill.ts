@@ -1,11 +1,11 @@
-import { groupBy } from "../../../data/lists.ts";
+import { groupBy, sumOf } from "../../../data/lists.ts";
 import type { BillUse } from "../../../generated/gcp/estimation-infra.ts";
+import { dollars } from "../../../report/text.ts";
+import { cents, monthlyOf } from "../amounts.ts";
 import { type BillingProfile, type Charge, type Estimate, ownerKey, type Unit } from "../artifacts.ts";
-import { money } from "../billing/card.ts";
 import { measure, productOf, SKU_TABLE } from "../billing/skus.ts";
 import { THRESHOLDS } from "../tables/thresholds.ts";
 import { billedLine } from "./billed.ts";
-import { cents, sum } from "./charges.ts";
 
 const WHAT_IF = "You set its usage, so both clouds are at list prices for that.";
 
@@ -32,7 +32,7 @@ export function withBill(
 ): Current {
   const { currency, total_monthly_spend: total_monthly } = profile.summary;
   const skus = profile.services.flatMap(measure);
-  const total = (some: { monthly_cost: number }[]) => some.reduce((all, { monthly_cost }) => all + monthly_cost, 0);
+  const total = (some: { monthly_cost: number }[]) => sumOf(some, ({ monthly_cost }) => monthly_cost);
   const billed = new Map([...groupBy(skus, ({ rule }) => rule.product ?? "")].map(([name, own]) => [name, total(own)]));
   const atList = groupBy(listed.lines, productOf);
   const leftOut = new Set(listed.not_compared.map(ownerKey));
@@ -53,7 +53,7 @@ export function withBill(
 
   for (const product of new Set([...atList.keys(), ...billed.keys()].filter(Boolean))) {
     const [own = [], amount = 0, others = []] = [atList.get(product), billed.get(product), outside.get(product)];
-    const list = own.reduce((all, { monthly }) => all + monthly, 0);
+    const list = monthlyOf(own);
     const isWhatIf = own.some(({ factors }) => setByHand.some((key) => key in factors));
     const isLike = !isWhatIf && !isSplit(product);
     const onlyBilled =
@@ -61,7 +61,7 @@ export function withBill(
       others.length > 0 &&
       !others.some(({ owner }) => awsGaps.has(ownerKey(owner)));
     if (rate && amount > 0 && onlyBilled) {
-      const copies = others.reduce((all, unit) => all + unit.copies, 0);
+      const copies = sumOf(others, (unit) => unit.copies);
       for (const unit of others) {
         const owner = { ...unit.owner, service: product, item: "billed" };
         lines.push(billedLine(owner, product, (amount * unit.copies) / copies, currency, rate));
@@ -96,12 +96,19 @@ export function withBill(
   };
   const not_compared = listed.not_compared.filter((gap) => leftOut.has(ownerKey(gap)));
   const source = lines.some(({ price_source }) => price_source === "bill") ? "billing" : "list_prices";
-  return { source, gcp_monthly: lines.length > 0 ? sum(lines) : null, lines, not_compared, bill, list_prices };
+  return {
+    source,
+    gcp_monthly: lines.length > 0 ? cents(monthlyOf(lines)) : null,
+    lines,
+    not_compared,
+    bill,
+    list_prices,
+  };
 }
 
 function whyNot(list: number, isSplit: boolean, rate: number | undefined): string {
   if (!rate) return "It is in a currency with no stated rate of exchange.";
   if (isSplit) return "Some of its resources are not compared, and the bill does not say which charge is whose.";
   if (list === 0) return "No resource that is compared matches it.";
-  return `It is what was billed beyond the ${money(list, "USD")} that the declared resources list at. There are more of them, or they scale higher.`;
+  return `It is what was billed beyond the ${dollars(list)} that the declared resources list at. There are more of them, or they scale higher.`;
 }

@@ -1,4 +1,5 @@
-import { ownerKey, type Unit } from "../artifacts.ts";
+import { sumOf } from "../../../data/lists.ts";
+import { addressOf, type Unit } from "../artifacts.ts";
 import { type Measured, SKU_TABLE } from "../billing/skus.ts";
 
 /** The bill's stored GB by class, as assumptions. Archived data priced as Standard would cost AWS several times too much. */
@@ -9,15 +10,14 @@ export function billedBuckets(skus: Measured[], units: Unit[]): [key: string, gb
   const held = new Map(buckets.map((bucket) => [bucket, 0]));
   const figures: [string, number][] = [];
   for (const [key, { classes, aged }] of Object.entries(SKU_TABLE.bucket_classes)) {
-    const gb = stored.reduce((sum, { rule, quantity = 0 }) => sum + (rule.gives?.[1] === key ? quantity : 0), 0);
+    const gb = sumOf(stored, ({ rule, quantity = 0 }) => (rule.gives?.[1] === key ? quantity : 0));
     const own = buckets.filter(({ config }) => classes.includes(String(config.storage_class)));
     const sharers = own.length > 0 ? own : buckets;
-    const each = gb / (sharers.reduce((sum, { copies }) => sum + copies, 0) || 1);
+    const each = gb / (sumOf(sharers, ({ copies }) => copies) || 1);
     if (own.length > 0 || !aged) for (const bucket of sharers) held.set(bucket, (held.get(bucket) ?? 0) + each);
     else if (gb > 0) figures.push([aged, each]);
   }
   const isEven = new Set(held.values()).size === 1;
-  for (const [{ owner }, gb] of held)
-    figures.push([isEven ? "bucket_gb" : `bucket_gb@${ownerKey({ ...owner, part: undefined })}`, gb]);
+  for (const [{ owner }, gb] of held) figures.push([isEven ? "bucket_gb" : `bucket_gb@${addressOf(owner)}`, gb]);
   return figures.map(([key, gb]) => [key, Number(gb.toPrecision(10))]);
 }

@@ -1,3 +1,5 @@
+import { sumOf } from "../../../data/lists.ts";
+import { cents, rounded } from "../amounts.ts";
 import type { BillingProfile, Charge, Owner, Preferences, Unit } from "../artifacts.ts";
 import { commitmentsOf } from "../billing/commitments.ts";
 import { measure, SKU_TABLE } from "../billing/skus.ts";
@@ -33,7 +35,7 @@ export function billedUsage(
       ({ service, source, config }) =>
         config.count !== 0 && (among?.includes(service) || among?.includes(String(source?.product))),
     );
-    const count = sharers.reduce((sum, { copies }) => sum + copies, 0) || 1;
+    const count = sumOf(sharers, ({ copies }) => copies) || 1;
     figures.set(key, Number((total / count).toPrecision(10)));
   }
   for (const [key, gb] of billedBuckets(skus, units)) figures.set(key, gb);
@@ -42,7 +44,7 @@ export function billedUsage(
   if (usd_rate !== undefined) figures.set("usd_rate", usd_rate);
   const commitments = commitmentsOf(profile);
   const rate = currency === "USD" ? 1 : (set.usd_rate ?? usd_rate);
-  if (commitments && rate) figures.set("commitment_monthly", Number((commitments.monthly_fees * rate).toFixed(2)));
+  if (commitments && rate) figures.set("commitment_monthly", cents(commitments.monthly_fees * rate));
   // A bill shows a commitment's term and not its start, so until somebody says, half of the longest is taken to be left.
   if (commitments && preferences.design_constraints.cud_status?.chosen_by !== "user")
     figures.set("commitment_months", Math.max(0, ...commitments.items.map(({ term_months }) => term_months)) / 2);
@@ -57,7 +59,7 @@ export function billedLine(
   currency: string,
   rate: number,
 ): Charge {
-  const quantity = Number(Math.max(0, amount).toFixed(6));
+  const quantity = rounded(Math.max(0, amount), 6);
   return {
     gcp_address,
     part,
@@ -71,7 +73,7 @@ export function billedLine(
     rate_region: "global",
     approximate: false,
     unit_price: rate,
-    monthly: Number((quantity * rate).toFixed(6)),
+    monthly: rounded(quantity * rate, 6),
     price_source: "bill",
   };
 }

@@ -1,4 +1,5 @@
 import { entryIn } from "../../../data/values.ts";
+import { rounded } from "../amounts.ts";
 import type { Charge, Config, Unit, Unpriced } from "../artifacts.ts";
 import type { Books } from "../prices/record.ts";
 import {
@@ -16,7 +17,7 @@ import { PRICED_REGIONS } from "../tables/regions.ts";
 import { findRate } from "./rates.ts";
 import type { Usage } from "./usage.ts";
 
-export interface Bill {
+interface Bill {
   charges: Charge[];
   unpriced: Unpriced[];
 }
@@ -40,15 +41,19 @@ interface Metered {
 }
 
 /** Premium raises the design to the redundancy that its service's row names. Optimized takes commitments off. */
-export function awsBill(unit: Unit, tier: Tier, region: string, { books, usage, meters: table }: Pricing): Bill {
-  const premium = entryIn(table.services, unit.service)?.premium;
-  const config = { ...unit.config };
-  if (tier === "premium" && premium && holds(premium.when, config) && config.count !== 0) {
-    for (const [key, least] of Object.entries(premium.at_least))
-      if (Number(config[key]) < Number(least)) config[key] = least;
-  }
-  const discounted = tier === "optimized";
-  return bill({ table, book: books.aws, unit, service: unit.service, config, region, discounted }, usage);
+export function awsBills(unit: Unit, region: string, { books, usage, meters: table }: Pricing): Record<Tier, Bill> {
+  const { service, config } = unit;
+  const priced = (config: Config, discounted: boolean) =>
+    bill({ table, book: books.aws, unit, service, config, region, discounted }, usage);
+  const { premium, meters = [] } = entryIn(table.services, service) ?? {};
+  const floors = premium && holds(premium.when, config) && config.count !== 0 ? Object.entries(premium.at_least) : [];
+  const raised = floors.filter(([key, least]) => Number(config[key]) < Number(least));
+  const balanced = priced(config, false);
+  return {
+    premium: raised.length > 0 ? priced({ ...config, ...Object.fromEntries(raised) }, false) : balanced,
+    balanced,
+    optimized: meters.some(({ discount }) => discount) ? priced(config, true) : balanced,
+  };
 }
 
 export function gcpBill(unit: Unit, region: string, { books, usage }: Pricing): Bill {
@@ -87,11 +92,8 @@ function read(
 ): Charge | string | undefined {
   const sizeOf = (factor: string | number) => {
     if (typeof factor === "number") return factor;
-    return factor === "hours"
-      ? HOURS_PER_MONTH
-      : ASSUMPTIONS.has(factor)
-        ? usage.of(factor, unit.owner)
-        : config[factor];
+    if (factor === "hours") return HOURS_PER_MONTH;
+    return ASSUMPTIONS.has(factor) ? usage.of(factor, unit.owner) : config[factor];
   };
   const factors = Object.fromEntries(
     meter.factors.map((factor) => [typeof factor === "number" ? "times" : factor, sizeOf(factor)]),
@@ -106,19 +108,10 @@ function read(
   if (absent.length > 0) return `The design does not give its ${absent.join(" or ")}.`;
 
   const [from, to = Number.POSITIVE_INFINITY] = meter.band ?? [0];
-  const quantity = tidy(
-    Math.min(
-      Object.values(factors).reduce<number>((product, factor) => product * Number(factor), 1),
-      to,
-    ) - from,
-  );
+  const product = Object.values(factors).reduce<number>((sofar, factor) => sofar * Number(factor), 1);
+  const quantity = tidy(Math.min(product, to) - from);
   if (quantity <= 0) return undefined;
-  const place = PRICED_REGIONS.get(region);
-  const rate = findRate(
-    book,
-    key,
-    meter.region === "edge" ? `edge:${place?.edge}` : meter.region === "pair" ? (place?.pair ?? region) : region,
-  );
+  const rate = findRate(book, key, regionOf(meter, region));
   if (!rate) return `The price book has no rate ${key}.`;
   const discount = discounted ? meter.discount : undefined;
   const unit_price = discount ? tidy(rate.unit_price * (1 - usage.of(discount, unit.owner))) : rate.unit_price;
@@ -142,9 +135,15 @@ function read(
     list_price: discount ? rate.unit_price : undefined,
     discount,
     // Millionths of a dollar, so that a small charge is never shown as nothing.
-    monthly: Number((quantity * unit_price).toFixed(6)),
+    monthly: rounded(quantity * unit_price, 6),
     assumed_size: unit.entry?.assumed ? true : undefined,
   };
+}
+
+function regionOf(meter: Meter, region: string): string {
+  const place = PRICED_REGIONS.get(region);
+  if (meter.region === "edge") return `edge:${place?.edge}`;
+  return meter.region === "pair" ? (place?.pair ?? region) : region;
 }
 
 function holds(conditions: Conditions = {}, config: Config): boolean {
@@ -153,12 +152,4 @@ function holds(conditions: Conditions = {}, config: Config): boolean {
 
 function tidy(value: number): number {
   return Number(value.toPrecision(12));
-}
-
-export function cents(amount: number): number {
-  return Number(amount.toFixed(2)) + 0;
-}
-
-export function sum(charges: Charge[]): number {
-  return cents(charges.reduce((total, { monthly }) => total + monthly, 0));
 }

@@ -1,27 +1,27 @@
 import { counted, dollars } from "../../../report/text.ts";
 import { spentOnModels } from "../ai/billed.ts";
+import { monthlyOf } from "../amounts.ts";
 import {
   type BillingProfile,
   type Charge,
   type Design,
-  type Estimate,
   entriesOf,
   type Inventory,
   type Preferences,
 } from "../artifacts.ts";
 import { money } from "../billing/card.ts";
 import { readSpend } from "../choices/numbers.ts";
-import { ASSUMPTIONS } from "../tables/questions.ts";
 import { THRESHOLDS } from "../tables/thresholds.ts";
-import { commonConditions, conditionsOfBill } from "./cautions.ts";
-import { sum } from "./charges.ts";
+import { answerIn, type Costs, commonConditions, conditionsOfBill } from "./cautions.ts";
 
 export interface Evidence {
-  costs: Omit<Estimate, "recommendation">;
+  costs: Costs;
   inventory: Inventory;
   design: Design;
   preferences: Preferences;
   profile: BillingProfile | undefined;
+  /** What GCP would save if its Cloud Run services, which nobody has called busy, were quiet out of hours. */
+  idleSaving: number;
 }
 
 const UNREAD = ["module-not-read", "excluded"];
@@ -35,11 +35,11 @@ const OF_WARNINGS: [codes: string[], condition: string][] = [
 ];
 
 /** What a person should settle before acting on the figures. */
-export function conditionsOf(evidence: Evidence, answer: (key: string) => string): string[] {
-  const { costs, design, inventory, preferences, profile } = evidence;
-  const resized = entriesOf(design).filter((entry) => entry.resized).length;
+export function conditionsOf({ costs, design, inventory, preferences, profile, idleSaving }: Evidence): string[] {
+  const answer = answerIn(preferences);
   const { root_chosen_by, other_roots = [] } = inventory.metadata ?? {};
   const entries = entriesOf(design);
+  const resized = entries.filter((entry) => entry.resized).length;
   const having = (disposition: string) => entries.filter((entry) => entry.disposition === disposition).length;
   const assumed = entries.filter((entry) => entry.assumed).length;
   const unread = inventory.warnings.filter(({ code = "" }) => UNREAD.includes(code)).length;
@@ -48,7 +48,7 @@ export function conditionsOf(evidence: Evidence, answer: (key: string) => string
       service && (!tiers || tiers.includes("balanced")) ? [service] : [],
     ),
   );
-  const cloudRun = sum(costs.current_costs.lines.filter(({ service }) => service === "Cloud Run"));
+  const cloudRun = monthlyOf(costs.current_costs.lines.filter(({ service }) => service === "Cloud Run"));
   const statedSpend = [
     answer("gcp_monthly_spend") === "unknown"
       ? "Check the baseline against a real bill (--billing FILE); it is list prices and assumed usage."
@@ -65,8 +65,8 @@ export function conditionsOf(evidence: Evidence, answer: (key: string) => string
       `Confirm the root; ${counted(other_roots.length, "other")} in this project ${other_roots.length === 1 ? "is" : "are"} not counted.`,
     resized > 0 &&
       `The AWS side has ${counted(resized, "resource")} resized and the GCP side has not. See what the same change would do on GCP.`,
-    idleSaving(evidence) > 0 &&
-      `Cloud Run is assumed busy all month. With traffic only in business hours, GCP is ${dollars(idleSaving(evidence))} less.`,
+    idleSaving > 0 &&
+      `Cloud Run is assumed busy all month. With traffic only in business hours, GCP is ${dollars(idleSaving)} less.`,
     having("needs_review") > 0 &&
       `Place the ${counted(having("needs_review"), "resource")} in needs_review; the totals leave that out.`,
     having("deferred") > 0 &&
@@ -83,10 +83,7 @@ export function conditionsOf(evidence: Evidence, answer: (key: string) => string
   ].filter((condition) => condition !== false);
 }
 
-function billAgainstTerraform(
-  { current_costs: { bill } }: Evidence["costs"],
-  profile: BillingProfile,
-): (string | false)[] {
+function billAgainstTerraform({ current_costs: { bill } }: Costs, profile: BillingProfile): (string | false)[] {
   if (bill?.usd_rate === undefined) return [];
   const { total_monthly, compared_monthly, currency, not_billed = [] } = bill;
   const unmatched = total_monthly - compared_monthly - spentOnModels(profile);
@@ -109,15 +106,4 @@ function mismatch(what: string, stated: string, baseline: number | null): string
     high * factor < baseline &&
     `${what} that you gave (${stated}) is far below the ${dollars(baseline)} priced here, so AWS will compare worse than shown. Check the usage assumptions.`
   );
-}
-
-/** How much less GCP would cost if the services that nobody has called busy were busy only in business hours. */
-export function idleSaving({ costs, preferences }: Evidence): number {
-  const guessed = costs.assumptions.some(
-    ({ key, address, chosen_by }) => key === "active_hours" && !address && chosen_by === "default",
-  );
-  if (!guessed || preferences.design_constraints.cloud_run_traffic_pattern?.chosen_by !== "default") return 0;
-  const { default: always = 1, follows } = ASSUMPTIONS.get("active_hours") ?? {};
-  const active = costs.current_costs.lines.filter(({ factors }) => factors.active_hours === always);
-  return sum(active) * (1 - (follows?.values["business-hours"] ?? always) / always);
 }

@@ -1,7 +1,8 @@
 import { digestOf } from "../../../data/digest.ts";
-import { groupBy } from "../../../data/lists.ts";
+import { groupBy, sumOf } from "../../../data/lists.ts";
 import type { PriceRecord } from "../../../generated/gcp/estimation-infra.ts";
 import type { Context } from "../../../runner/workflow.ts";
+import { cents, monthlyOf, rounded } from "../amounts.ts";
 import {
   BILLING,
   BILLING_DESIGN,
@@ -15,7 +16,7 @@ import {
 import { type BillEstimate, type BilledUnit, unitsOfBill } from "../billing/parts.ts";
 import { sealAdvice } from "../seals.ts";
 import { billedLine, usdRate } from "./billed.ts";
-import { cents, type Pricing, sum } from "./charges.ts";
+import type { Pricing } from "./charges.ts";
 import { costOfMoving } from "./moving.ts";
 import { comparedOnAws, dated, incompleteIn, priceOnAws } from "./price.ts";
 import { isPricedEnough, recommendFromBill } from "./recommend-bill.ts";
@@ -39,16 +40,14 @@ export function estimateFromBill(
       skus.map(({ sku, monthly_cost }) => [`${gcp_service}\n${sku}`, monthly_cost] as const),
     ),
   );
-  const billed = (...some: BilledUnit[]) =>
-    some
-      .flatMap(({ owner, skus }) => skus.map((sku) => costOf.get(`${owner.gcp_address}\n${sku}`) ?? 0))
-      .reduce((a, b) => a + b, 0);
+  const billed = (some: BilledUnit[] = []) =>
+    sumOf(some, ({ owner, skus }) => sumOf(skus, (sku) => costOf.get(`${owner.gcp_address}\n${sku}`) ?? 0));
   const gaps = incompleteIn(aws);
   const whole = units.filter(({ owner }) => !gaps.has(ownerKey(owner)));
   const lines = whole.flatMap((unit) => {
     const { gcp_address } = unit.owner;
     const owner = { ...unit.owner, service: gcp_address, item: "billed" };
-    return rate && !owner.addition ? [billedLine(owner, gcp_address, billed(unit), currency, rate)] : [];
+    return rate && !owner.addition ? [billedLine(owner, gcp_address, billed([unit]), currency, rate)] : [];
   });
   const reason = rate ? "Its AWS side is not wholly priced." : "The bill's currency has no stated rate of exchange.";
   const not_compared = units.flatMap(({ owner }) => (!rate || gaps.has(ownerKey(owner)) ? [{ ...owner, reason }] : []));
@@ -66,21 +65,21 @@ export function estimateFromBill(
   const unpriced = [...aws.unpriced, ...outside].map((gap) => ({ name: gap.gcp_address, ...gap }));
   const [gapsOf, wholeOf] = [groupBy(unpriced, ({ name }) => name), groupBy(whole, ({ owner }) => owner.gcp_address)];
   const unmatched = profile.services.flatMap(({ gcp_service: name, monthly_cost }) => {
-    const monthly = cents(monthly_cost - billed(...(wholeOf.get(name) ?? [])));
+    const monthly = cents(monthly_cost - billed(wholeOf.get(name)));
     const why = gapsOf.get(name)?.[0]?.reason;
     // A service's cost is in cents and its SKUs' are not, so a cent may be left with nothing unpriced.
     const isLeft = Math.abs(monthly) > (why ? 0 : 0.01);
     return isLeft ? [{ name, monthly, reason: why ?? "The design has nothing for it on AWS." }] : [];
   });
-  const priced = billed(...whole);
-  const priced_share = total_monthly > 0 ? Number(Math.max(0, Math.min(1, priced / total_monthly)).toFixed(4)) : 0;
+  const priced = billed(whole);
+  const priced_share = total_monthly > 0 ? rounded(Math.max(0, Math.min(1, priced / total_monthly)), 4) : 0;
 
   const sides = {
     ...aws,
     cost_comparison: comparedOnAws(aws.lines, not_compared),
     current_costs: {
       source: "billing" as const,
-      gcp_monthly: lines.length > 0 ? sum(lines) : null,
+      gcp_monthly: lines.length > 0 ? cents(monthlyOf(lines)) : null,
       lines,
       not_compared,
       bill: {

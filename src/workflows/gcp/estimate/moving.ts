@@ -1,12 +1,14 @@
+import { sumOf } from "../../../data/lists.ts";
 import { entryIn } from "../../../data/values.ts";
 import type { MigrationCosts } from "../../../generated/gcp/estimation-infra.ts";
+import { cents, monthlyOf, rounded } from "../amounts.ts";
 import { type BillingProfile, type Estimate, ownerKey, type Unit } from "../artifacts.ts";
 import { commitmentsOf } from "../billing/commitments.ts";
 import { AWS_METERS } from "../tables/meters.ts";
 import { forAll } from "./billed.ts";
-import { cents, gcpBill, type Pricing, sum } from "./charges.ts";
+import { gcpBill, type Pricing } from "./charges.ts";
 
-export interface Move {
+interface Move {
   costs: Pick<Estimate, "lines" | "projected_costs" | "current_costs" | "cost_comparison">;
   units: Unit[];
   /** Enough is priced on both clouds for the difference to be a saving. */
@@ -25,7 +27,7 @@ export function costOfMoving({ costs, units, comparable, gcpRegion, profile }: M
       entryIn(AWS_METERS.data, line.service)?.includes(line.item) &&
       !replicas.has(ownerKey(line)),
   );
-  const data_gb = cents(stored.reduce((total, { quantity }) => total + quantity, 0));
+  const data_gb = cents(sumOf(stored, ({ quantity }) => quantity));
   const copied = data_gb * assumed("move_egress_share");
   const copy: Unit = {
     owner: { gcp_address: stored[0]?.gcp_address ?? "", addition: "move" },
@@ -41,19 +43,20 @@ export function costOfMoving({ costs, units, comparable, gcpRegion, profile }: M
     fees === 0 && months > 0 && profile?.summary.currency !== "USD" && profile && commitmentsOf(profile);
   const stranded_commitments = feesUnknown ? null : cents(fees * months);
   const work = assumed("move_work_usd");
-  const one_off_total = cents(sum(egress_lines) + overlap + (stranded_commitments ?? 0) + work);
+  const egress = cents(monthlyOf(egress_lines));
+  const one_off_total = cents(egress + overlap + (stranded_commitments ?? 0) + work);
   const { gcp_monthly } = costs.current_costs;
   const monthly_saving =
     comparable && gcp_monthly !== null ? cents(gcp_monthly - costs.cost_comparison.aws_monthly_balanced) : null;
   return {
     data_gb,
-    egress: sum(egress_lines),
+    egress,
     overlap,
     stranded_commitments,
     work,
     one_off_total,
     monthly_saving,
-    payback_months: monthly_saving && monthly_saving > 0 ? Number((one_off_total / monthly_saving).toFixed(1)) : null,
+    payback_months: monthly_saving && monthly_saving > 0 ? rounded(one_off_total / monthly_saving, 1) : null,
     egress_lines,
   };
 }

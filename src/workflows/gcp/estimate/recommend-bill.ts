@@ -1,6 +1,7 @@
 import { groupBy } from "../../../data/lists.ts";
-import { dollars } from "../../../report/text.ts";
+import { dollars, listed, percent } from "../../../report/text.ts";
 import { spentOnModels } from "../ai/billed.ts";
+import { cents, monthlyOf } from "../amounts.ts";
 import {
   type BillingDesign,
   type BillingProfile,
@@ -10,17 +11,8 @@ import {
 } from "../artifacts.ts";
 import { money } from "../billing/card.ts";
 import { THRESHOLDS } from "../tables/thresholds.ts";
-import {
-  answerIn,
-  blockersOfBill,
-  type Costs,
-  commonConditions,
-  conditionsOfBill,
-  percent,
-  reasonsEitherWay,
-  withinMargin,
-} from "./cautions.ts";
-import { cents, sum } from "./charges.ts";
+import { type Costs, commonBlockers, commonConditions, conditionsOfBill, isForCost } from "./cautions.ts";
+import { verdictOn } from "./verdict.ts";
 
 /** Tokens are priced on the AI route, so the share that counts is of the rest of the bill. */
 export function isPricedEnough(share: number, profile: BillingProfile): boolean {
@@ -35,11 +27,10 @@ export function recommendFromBill(
   profile: BillingProfile,
   preferences: Preferences,
 ): Recommendation {
-  const answer = answerIn(preferences);
   const { priced_share, current_costs, cost_comparison } = costs;
   const [gcp, aws] = [current_costs.gcp_monthly, cost_comparison.aws_monthly_balanced];
   const comparable = gcp !== null && isPricedEnough(priced_share, profile);
-  const forCost = answer("motive") !== "strategic";
+  const forCost = isForCost(preferences);
   const { currency = "USD", usd_rate } = current_costs.bill ?? {};
   const tokensOf = (name: string) =>
     spentOnModels({ ...profile, services: profile.services.filter(({ gcp_service }) => gcp_service === name) });
@@ -48,8 +39,7 @@ export function recommendFromBill(
     .filter(({ monthly }) => monthly !== 0);
   const parts = design.services.flatMap(({ parts = [] }) => parts);
   const blockers = [
-    ...blockersOfBill(profile),
-    answer("compliance").includes("fedramp") && "FedRAMP may call for GovCloud, which is not priced",
+    ...commonBlockers(profile, preferences),
     !isPricedEnough(priced_share, profile) &&
       (forCost || priced_share === 0) &&
       `only ${percent(priced_share)} of the bill can be priced on AWS${spentOnModels(profile) > 0 ? ", apart from its models, which have advice of their own" : ""}`,
@@ -58,10 +48,10 @@ export function recommendFromBill(
   const conditions = [
     "Confirm the sizes against Terraform or a capture; a bill shows totals, and not how they divide into resources.",
     unmatched.length > 0 &&
-      `Price what the totals leave out: ${unmatched
-        .slice(0, 5)
-        .map(({ name, monthly }) => `${name} (${money(monthly, currency)})`)
-        .join(", ")}${unmatched.length > 5 ? ` and ${unmatched.length - 5} more` : ""}.`,
+      `Price what the totals leave out: ${listed(
+        unmatched.map(({ name, monthly }) => `${name} (${money(monthly, currency)})`),
+        5,
+      )}.`,
     ...doubts(costs),
     parts.some(({ name }) => name === "containers") &&
       "Count the Cloud Run services that scale to zero; each needs a Fargate task that runs all month.",
@@ -70,22 +60,10 @@ export function recommendFromBill(
     ...conditionsOfBill(profile, costs),
     ...commonConditions(costs, preferences),
   ].filter((condition) => condition !== false);
-  const lists = { ...reasonsEitherWay(costs, comparable), conditions };
-
-  if (blockers.length > 0) {
-    const summary = `Do not decide on this yet: ${blockers.join("; ")}.`;
-    return { path: "migrate_phased", outcome: "defer_for_evidence", summary, ...lists };
-  }
-  const figures = `For the ${percent(priced_share)} of the bill that can be priced, it is ${dollars(aws)} a month on AWS against ${dollars(gcp ?? 0)} on GCP before credits.`;
-  const dearer = comparable && aws > gcp * (1 + THRESHOLDS.stay_margin);
-  if (dearer && forCost) return { path: "stay", outcome: "stay", summary: `On cost alone, stay. ${figures}`, ...lists };
-  const verdict = dearer
-    ? "AWS costs more, but cost is not the reason"
-    : aws <= (gcp ?? 0)
-      ? "AWS costs no more"
-      : withinMargin(aws, gcp ?? 0);
-  const summary = comparable ? `${verdict}. ${figures}` : "Cost is not the reason, and cannot be compared.";
-  return { path: "migrate_phased", outcome: "conditional_go", summary, ...lists };
+  const figures = comparable
+    ? `For the ${percent(priced_share)} of the bill that can be priced, it is ${dollars(aws)} a month on AWS against ${dollars(gcp)} on GCP before credits.`
+    : undefined;
+  return verdictOn({ costs, forCost, figures, blockers, conditions, stayIf: [], mayMoveAtOnce: false });
 }
 
 /** A quantity in a unit that is not what its name says shows as a price far from what was billed. */
@@ -95,7 +73,7 @@ function doubts({ lines, current_costs }: Costs): string[] {
     ownerKey,
   );
   return current_costs.lines.flatMap((line) => {
-    const [low = 0, high = 0] = [line.monthly, sum(onAws.get(ownerKey(line)) ?? [])].sort((a, b) => a - b);
+    const [low = 0, high = 0] = [line.monthly, monthlyOf(onAws.get(ownerKey(line)))].sort((a, b) => a - b);
     const matters = high - low > (current_costs.gcp_monthly ?? 0) * THRESHOLDS.stay_margin;
     return matters && high > low * THRESHOLDS.doubtful_factor
       ? [

@@ -15,6 +15,7 @@ import {
   entriesOf,
   INVENTORY,
   type Inventory,
+  isOutside,
   PREFERENCES,
   type Preferences,
   type Unit,
@@ -25,10 +26,9 @@ import { openBooks } from "../prices/record.ts";
 import { sealAdvice } from "../seals.ts";
 import { AWS_METERS, BILLING_METERS } from "../tables/meters.ts";
 import { splitKey } from "../tables/questions.ts";
-import { compare, homeOf } from "./baseline.ts";
+import { compare, homeOf, savingWhenQuiet } from "./baseline.ts";
 import { withBill } from "./beside-bill.ts";
 import { billedUsage, usdRate } from "./billed.ts";
-import { estimateFromBill } from "./from-bill.ts";
 import { costOfMoving } from "./moving.ts";
 import { comparedOnAws, dated, incompleteIn, priceOnAws } from "./price.ts";
 import { isComparable, recommend } from "./recommend.ts";
@@ -37,11 +37,10 @@ import { usageFrom } from "./usage.ts";
 export async function estimate(context: Context): Promise<Record<string, unknown>> {
   const results: Record<string, unknown> = {};
   if (context.has(DESIGN)) results[ESTIMATE] = estimateInfrastructure(context);
-  if (context.has(BILLING_DESIGN))
-    results[BILLING_ESTIMATE] = estimateFromBill(context, {
-      ...basisOf(context, BILLING_ESTIMATE, []),
-      meters: BILLING_METERS,
-    });
+  if (context.has(BILLING_DESIGN)) {
+    const pricing = { ...basisOf(context, BILLING_ESTIMATE, []), meters: BILLING_METERS };
+    results[BILLING_ESTIMATE] = (await import("./from-bill.ts")).estimateFromBill(context, pricing);
+  }
   if (context.has(AI_DESIGN)) results[AI_ESTIMATE] = (await import("../ai/estimate.ts")).estimateAi(context);
   return results;
 }
@@ -49,14 +48,14 @@ export async function estimate(context: Context): Promise<Record<string, unknown
 function estimateInfrastructure(context: Context): Estimate {
   const design = context.read<Design>(DESIGN);
   const preferences = context.read<Preferences>(PREFERENCES);
-  const profile = profileOf(context);
+  const profile = context.readIfThere<BillingProfile>(BILLING);
   const estate = estateOf(context);
   const aws_region = String(preferences.design_constraints.target_region?.value);
   const units = unitsOf(design);
   const pricing = { ...basisOf(context, ESTIMATE, units), meters: AWS_METERS };
   const aws = priceOnAws(units, aws_region, pricing);
   const outside = entriesOf(design)
-    .filter(({ disposition }) => disposition === "deferred" || disposition === "needs_review")
+    .filter(isOutside)
     .map(({ gcp_address, disposition }) => ({
       gcp_address,
       reason: disposition === "deferred" ? "It is deferred." : "It needs review, and has no target yet.",
@@ -83,7 +82,12 @@ function estimateInfrastructure(context: Context): Estimate {
     made_from: digestOf([preferences, design]),
   };
   const inventory = context.read<Inventory>(INVENTORY);
-  return { ...sealAdvice(recommend({ costs, design, preferences, inventory, profile })), ...costs };
+  // Terraform shows warm instances, and never when they are busy.
+  const trafficIsKnown =
+    preferences.design_constraints.cloud_run_traffic_pattern?.chosen_by === "user" ||
+    setByHand.includes("active_hours");
+  const idleSaving = trafficIsKnown ? 0 : savingWhenQuiet(current_costs.lines, units, pricing);
+  return { ...sealAdvice(recommend({ costs, design, preferences, inventory, profile, idleSaving })), ...costs };
 }
 
 function basisOf(context: Context, file: string, units: Unit[]) {
@@ -91,18 +95,18 @@ function basisOf(context: Context, file: string, units: Unit[]) {
   const set = context.choice<Record<string, number>>("usage") ?? {};
   return {
     books: openBooks(context.choice("prices") === "latest" ? undefined : earlierRecord(context, file)),
-    usage: usageFrom(set, preferences, billedUsage(profileOf(context), units, preferences, set)),
+    usage: usageFrom(
+      set,
+      preferences,
+      billedUsage(context.readIfThere<BillingProfile>(BILLING), units, preferences, set),
+    ),
   };
-}
-
-function profileOf(context: Context): BillingProfile | undefined {
-  return context.has(BILLING) ? context.read<BillingProfile>(BILLING) : undefined;
 }
 
 /** The step is also what mends an estimate that is no longer JSON. */
 function earlierRecord(context: Context, file: string): PriceRecord | undefined {
   try {
-    return context.has(file) ? context.read<Partial<Estimate>>(file).price_book : undefined;
+    return context.readIfThere<Partial<Estimate>>(file)?.price_book;
   } catch {
     return undefined;
   }

@@ -1,7 +1,7 @@
 import { entryIn } from "../../../data/values.ts";
 import { InputError } from "../../../project/input-error.ts";
 import { shellWord } from "../../../report/text.ts";
-import { type Estimate, type Owner, ownerKey, type Preferences } from "../artifacts.ts";
+import { addressOf, type Estimate, type Owner, type Preferences } from "../artifacts.ts";
 import { ASSUMPTIONS, splitKey } from "../tables/questions.ts";
 
 export interface Usage {
@@ -16,7 +16,7 @@ export function usageFrom(set: Record<string, number>, preferences: Preferences,
   return {
     of(name, owner) {
       const row = ASSUMPTIONS.get(name);
-      const own = `${name}@${ownerKey({ ...owner, part: undefined })}`;
+      const own = `${name}@${addressOf(owner)}`;
       const isOwn = entryIn(set, own) !== undefined || (entryIn(set, name) === undefined && billed.has(own));
       const key = isOwn ? own : name;
       const followed =

@@ -1,9 +1,9 @@
 import type { BillingDesign, Config, Design, Entry } from "../artifacts.ts";
+import { HOURS_PER_MONTH } from "../tables/meters.ts";
 
 export const SKELETON_MARK =
   "SKELETON: made from a bill, which shows no sizes, names or connections. It is not ready to apply.";
 
-const HOURS = 730;
 /** A bill's parts that are charges and not resources. */
 const CHARGES = ["Data Transfer", "Public IPv4", "CloudWatch"];
 
@@ -22,7 +22,8 @@ export function skeletonDesign({ services, additions = [], aws_region }: Billing
     .map(({ name, aws_service, aws_config, usage }): Entry => {
       const { instance_class: _, ...kind } = aws_config as Config;
       const hours = (usage as Record<string, number>).instance_hours;
-      const count: Config = aws_service === "EC2" && hours ? { count: Math.max(Math.round(hours / HOURS), 1) } : {};
+      const count: Config =
+        aws_service === "EC2" && hours ? { count: Math.max(Math.round(hours / HOURS_PER_MONTH), 1) } : {};
       const usual = { runs: "always", scheme: "internet-facing" };
       return {
         gcp_address: name,

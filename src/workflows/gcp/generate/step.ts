@@ -15,12 +15,14 @@ import {
   type Design,
   ESTIMATE,
   type Estimate,
+  GENERATION_INDEX,
+  GUIDE,
   INVENTORY,
   type Inventory,
   PREFERENCES,
   type Preferences,
+  TERRAFORM_FOLDER,
 } from "../artifacts.ts";
-import { GUIDE, MANIFEST } from "../tables/generation.ts";
 import { build } from "./build.ts";
 import { aiGuide, callChanges, sdkGuide } from "./documents/code.ts";
 import { infraGuide, setUp, tasks } from "./documents/infra.ts";
@@ -34,7 +36,7 @@ import { templates } from "./templates.ts";
 import { terraformFiles } from "./terraform.ts";
 import { type Wave, wavesOf } from "./waves.ts";
 
-const FOLDERS = ["terraform/", "scripts/", "ai-migration/"];
+const FOLDERS = [TERRAFORM_FOLDER, "scripts/", "ai-migration/"];
 
 interface Route {
   files: Record<string, unknown>;
@@ -73,7 +75,7 @@ function infrastructure(context: Context): Route {
   const scripts = scriptFiles(stack, built, moves);
   const names = Object.keys(scripts).map((path) => path.replace("scripts/", ""));
   return {
-    files: { ...inTerraform(terraformFiles(stack, built)), ...scripts, [MANIFEST]: generation },
+    files: { ...inTerraform(terraformFiles(stack, built)), ...scripts, [GENERATION_INDEX]: generation },
     guide: infraGuide({
       design,
       generation,
@@ -153,7 +155,7 @@ function indexOf({ region }: Stack, handles: Map<Item, Handle>, built: Built, wa
 }
 
 function inTerraform(files: Record<string, string>): Record<string, string> {
-  return Object.fromEntries(Object.entries(files).map(([path, text]) => [`terraform/${path}`, text]));
+  return Object.fromEntries(Object.entries(files).map(([path, text]) => [TERRAFORM_FOLDER + path, text]));
 }
 
 function preference(context: Context, key: string): string {

@@ -39,7 +39,7 @@ export function concernOf(type: string): string {
 }
 
 /** 1.11 has write-only passwords, and the provider's sixth version lets a resource name its own region. */
-export function preamble(region: string, more: Body = {}): Declaration[] {
+function preamble(region: string, more: Body = {}): Declaration[] {
   const required_providers = block({ aws: { source: "hashicorp/aws", version: "~> 6.46" } });
   return [
     declaration("terraform", [], { required_version: ">= 1.11", required_providers, ...more }),

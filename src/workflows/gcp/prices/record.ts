@@ -5,10 +5,10 @@ import {
   editionOf,
   once,
   type PriceBook,
-  priceBook,
   type Rates,
   ratesAt,
   shippedEdition,
+  shippedRates,
 } from "../tables/price-book.ts";
 import { cachedBook, soundCache } from "./cache.ts";
 
@@ -17,10 +17,10 @@ type Refreshed = NonNullable<PriceRecord["refreshed"]>;
 
 /** The rates that an estimate says it used: an edition of the shipped book, under any refreshed rates. */
 export function booksOf({ edition = 1, refreshed }: PriceRecord): Books {
-  const shipped = ratesAt(priceBook("aws"), edition);
+  const shipped = shippedRates("aws", edition);
   return {
     aws: refreshed ? over(shipped, ratesAt(refreshed, refreshed.through)) : shipped,
-    gcp: ratesAt(priceBook("gcp"), edition),
+    gcp: shippedRates("gcp", edition),
   };
 }
 
@@ -50,7 +50,7 @@ export function openBooks(before: PriceRecord | undefined): Books & { record(): 
   const edition = kept ? (kept.edition ?? 1) : shippedEdition();
   const cache = kept ? kept.refreshed && soundCache() : cachedBook();
   const through = kept?.refreshed?.through ?? (cache ? editionOf(cache) : 0);
-  const shipped = ratesAt(priceBook("aws"), edition);
+  const shipped = shippedRates("aws", edition);
   const layers = [cache, kept?.refreshed].flatMap((book) => (book ? [ratesAt(book, through)] : []));
   const aws = layers.reduce(over, shipped);
   const used: PriceBook = { rates: {}, sources: {} };
@@ -66,7 +66,7 @@ export function openBooks(before: PriceRecord | undefined): Books & { record(): 
   };
   return {
     aws: layers.length > 0 ? { source: aws.source, rate: once(note) } : shipped,
-    gcp: ratesAt(priceBook("gcp"), edition),
+    gcp: shippedRates("gcp", edition),
     record() {
       const refreshed = { through, ...used } as Refreshed;
       return { edition, refreshed: layers.length > 0 ? { ...refreshed, seal: sealOf(refreshed) } : undefined };

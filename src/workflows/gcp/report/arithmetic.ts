@@ -3,28 +3,28 @@ import { counted, dollars } from "../../../report/text.ts";
 import type { Block, Section } from "../../../report/view.ts";
 import { type Charge, type Line, ownerKey } from "../artifacts.ts";
 import { TIERS } from "../tables/meters.ts";
+import { folded } from "./blocks.ts";
 
 const HEADER = ["Resource", "Item", "Quantity", "Unit price", "A month", "Rate"];
 
 /** Every line of the estimate, a service at a time. A line that is the same in several tiers is shown once. */
 export function arithmetic(lines: Line[], today: Charge[]): Section {
-  const aws = [...groupBy(lines, ({ service }) => service)].map(([service, own]) => {
+  const aws = [...groupBy(lines, ({ service }) => service)].flatMap(([service, own]) => {
     const alike = groupBy(own, ({ tier: _, ...charge }: Line) => JSON.stringify(charge));
     const rows = [...alike.values()].flatMap((same) => {
       const tiers = same.length === TIERS.length ? "all" : same.map(({ tier }) => tier).join(", ");
       return same.slice(0, 1).map((line) => [...row(line), tiers]);
     });
-    return folded(`AWS: ${service}`, [...HEADER, "Tiers"], rows);
+    return ofService(`AWS: ${service}`, [...HEADER, "Tiers"], rows);
   });
-  const gcp = [...groupBy(today, ({ service }) => service)].map(([service, own]) =>
-    folded(`GCP: ${service}`, HEADER, own.map(row)),
+  const gcp = [...groupBy(today, ({ service }) => service)].flatMap(([service, own]) =>
+    ofService(`GCP: ${service}`, HEADER, own.map(row)),
   );
   return { title: "Every line's arithmetic", blocks: [...aws, ...gcp] };
 }
 
-function folded(title: string, header: string[], rows: string[][]): Block {
-  const summary = `${title} (${counted(rows.length, "line")})`;
-  return { kind: "details", summary, blocks: [{ kind: "table", caption: "", header, rows }] };
+function ofService(title: string, header: string[], rows: string[][]): Block[] {
+  return folded(`${title} (${counted(rows.length, "line")})`, header, rows);
 }
 
 function row(line: Charge): string[] {

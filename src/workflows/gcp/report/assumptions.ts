@@ -1,6 +1,6 @@
 import { groupBy } from "../../../data/lists.ts";
 import type { BillingEstimate } from "../../../generated/gcp/estimation-billing.ts";
-import { counted, dollars } from "../../../report/text.ts";
+import { counted, dollars, listed } from "../../../report/text.ts";
 import type { Block } from "../../../report/view.ts";
 import type { Context } from "../../../runner/workflow.ts";
 import {
@@ -12,6 +12,9 @@ import {
   PREFERENCES,
   type Preferences,
 } from "../artifacts.ts";
+import { describeItem } from "../cards/estimate.ts";
+import { byText } from "../cards/warnings.ts";
+import { openUpTo } from "./blocks.ts";
 
 const CHOSEN_BY = {
   user: "You",
@@ -26,8 +29,11 @@ type Gap = BillingEstimate["unpriced"][number];
 
 /** What has no price comes first and open, since no total covers it. The rest is there for whoever wants it. */
 export function assumptions(context: Context, estimate: BillingEstimate | undefined): Block[] {
-  const inventory = context.has(INVENTORY) ? context.read<Inventory>(INVENTORY) : undefined;
-  const warnings = context.has(DESIGN) ? (context.read<Design>(DESIGN).warnings ?? []) : [];
+  const inventory = context.readIfThere<Inventory>(INVENTORY);
+  const warnings = byText(context.readIfThere<Design>(DESIGN)?.warnings ?? []).map(({ addresses, text }) => [
+    listed(addresses, MOST_NAMED),
+    text,
+  ]);
   const usage = (estimate?.assumptions ?? []).map(({ key, address, value, means, chosen_by }) => [
     address ? `${key}@${address}` : key,
     String(value),
@@ -44,13 +50,13 @@ export function assumptions(context: Context, estimate: BillingEstimate | undefi
   const notCompared = gaps(estimate?.current_costs?.not_compared);
   return [
     ...summary(inventory, estimate).map((text): Block => ({ kind: "paragraph", text })),
-    ...table("Outside the AWS totals", ["Resource", "Item", "Why"], gaps(estimate?.unpriced), true),
-    ...table("Left out of the comparison with GCP", ["Resource", "Item", "Why"], notCompared, true),
-    ...table("Warnings of the scan", ["Warning", "Where"], unread, true),
-    ...table("Warnings of the design", ["Resource", "Warning"], byText(warnings), true),
-    ...table("Preferences", ["Setting", "Value", "Chosen by"], answers(context)),
-    ...table("Usage", ["Setting", "Value", "Means", "Chosen by"], usage),
-    ...table("Values that the source does not give", ["Resource", "Attribute", "Why", "Where"], unknowns),
+    ...openUpTo(MOST_OPEN_ROWS, "Outside the AWS totals", ["Resource", "Item", "Why"], gaps(estimate?.unpriced)),
+    ...openUpTo(MOST_OPEN_ROWS, "Left out of the comparison with GCP", ["Resource", "Item", "Why"], notCompared),
+    ...openUpTo(MOST_OPEN_ROWS, "Warnings of the scan", ["Warning", "Where"], unread),
+    ...openUpTo(MOST_OPEN_ROWS, "Warnings of the design", ["Resource", "Warning"], warnings),
+    ...openUpTo(0, "Preferences", ["Setting", "Value", "Chosen by"], answers(context)),
+    ...openUpTo(0, "Usage", ["Setting", "Value", "Means", "Chosen by"], usage),
+    ...openUpTo(0, "Values that the source does not give", ["Resource", "Attribute", "Why", "Where"], unknowns),
   ];
 }
 
@@ -83,32 +89,8 @@ function answers(context: Context): string[][] {
 }
 
 function gaps(all: Gap[] = []): string[][] {
-  const item = ({ service, item, tiers }: Gap) =>
-    [service, item, tiers && `(${tiers.join(", ")})`].filter(Boolean).join(" ");
-  return [...groupBy(all, (gap) => `${item(gap)}\n${gap.reason}`).values()].flatMap((same) => {
+  return [...groupBy(all, (gap) => `${describeItem(gap)}\n${gap.reason}`).values()].flatMap((same) => {
     const names = same.map((gap) => ownerKey({ ...gap, gcp_address: gap.gcp_address ?? gap.name ?? "" }));
-    return same.slice(0, 1).map((gap) => [some(names), item(gap), gap.reason]);
+    return same.slice(0, 1).map((gap) => [listed(names, MOST_NAMED), describeItem(gap), gap.reason]);
   });
-}
-
-/** A warning is `ADDRESS: text`, and one text is said once. */
-function byText(warnings: string[]): string[][] {
-  const parts = warnings.map((warning) => /^(?:(\S+): )?(.*)$/s.exec(warning)?.slice(1) ?? []);
-  return [...groupBy(parts, ([, text = ""]) => text)].map(([text, same]) => [
-    some(same.map(([address = ""]) => address)),
-    text,
-  ]);
-}
-
-function some(names: string[]): string {
-  const more = names.length - MOST_NAMED;
-  return `${names.slice(0, MOST_NAMED).join(", ")}${more > 0 ? ` and ${more} more` : ""}`;
-}
-
-function table(title: string, header: string[], rows: string[][], isWeighty = false): Block[] {
-  if (rows.length === 0) return [];
-  if (isWeighty && rows.length <= MOST_OPEN_ROWS) return [{ kind: "table", caption: title, header, rows }];
-  return [
-    { kind: "details", summary: `${title} (${rows.length})`, blocks: [{ kind: "table", caption: "", header, rows }] },
-  ];
 }

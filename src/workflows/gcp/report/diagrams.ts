@@ -1,6 +1,6 @@
 import type { Diagram } from "../../../report/view.ts";
-import { type Clusters, type Design, type Edge, type Entry, entriesOf } from "../artifacts.ts";
-import { rowFor } from "../tables/resource-types.ts";
+import { type Clusters, type Design, type Edge, type Entry, entriesOf, isOutside } from "../artifacts.ts";
+import { rowFor, shortType } from "../tables/resource-types.ts";
 
 /** Traffic and data. Identities, keys and settings would join everything to everything. */
 const FLOWS = new Set<Edge["relationship_type"]>([
@@ -26,11 +26,11 @@ export function beforeAndAfter(design: Design, { clusters }: Clusters): Diagram[
   const sources = new Set(edges.filter(({ from, to }) => from !== to).map(({ from }) => from));
   const shown = [...entries.values()].filter(({ gcp_address, gcp_type, disposition }) => {
     const { primary, category } = rowFor(gcp_type);
-    if (disposition !== "mapped") return disposition === "deferred" || disposition === "needs_review";
+    if (disposition !== "mapped") return isOutside({ disposition });
     return primary || sources.has(gcp_address) || category === "messaging" || category === "orchestration";
   });
   const additions = (design.additions ?? []).filter(({ aws_service }) => aws_service !== "Data Transfer");
-  const before = shown.map((entry) => ({ ...named(entry), type: entry.gcp_type.replace(/^google_/, "") }));
+  const before = shown.map((entry) => ({ ...named(entry), type: shortType(entry.gcp_type) }));
   const after = shown.map((entry): Diagram["nodes"][number] =>
     entry.disposition === "mapped"
       ? { ...named(entry), type: entry.aws_service ?? "" }

@@ -4,6 +4,9 @@ import type { Block, Section } from "../../../report/view.ts";
 import { type Design, type Entry, entriesOf } from "../artifacts.ts";
 import { DISPOSITIONS, describe, LABELS } from "../cards/design.ts";
 
+import { folded } from "./blocks.ts";
+
+const HEADER = ["GCP", "AWS", "Why"];
 const MOST_OPEN_ROWS = 40;
 
 export function mapping(design: Design): Section {
@@ -11,21 +14,13 @@ export function mapping(design: Design): Section {
   const blocks = Object.entries(DISPOSITIONS).flatMap(([disposition, label]): Block[] => {
     const entries = groups.get(disposition) ?? [];
     const title = `${counted(entries.length, "resource")} ${label}`;
-    const table: Block = {
-      kind: "table",
-      caption: "",
-      header: ["GCP", "AWS", "Why"],
-      rows: entries.map((entry) => [entry.gcp_address, target(entry), why(entry)]),
-    };
-    if (entries.length === 0) return [];
-    const isOpen = disposition !== "folded" && disposition !== "not_needed" && entries.length <= MOST_OPEN_ROWS;
-    return [isOpen ? { ...table, caption: title } : { kind: "details", summary: title, blocks: [table] }];
+    const rows = entries.map((entry) => [entry.gcp_address, target(entry), why(entry)]);
+    const isOpen =
+      disposition !== "folded" && disposition !== "not_needed" && rows.length > 0 && rows.length <= MOST_OPEN_ROWS;
+    return isOpen ? [{ kind: "table", caption: title, header: HEADER, rows }] : folded(title, HEADER, rows);
   });
   const added = (design.additions ?? []).map(({ id, aws_service, rationale }) => [id, aws_service, rationale]);
-  if (added.length > 0) {
-    const table: Block = { kind: "table", caption: "", header: ["Name", "AWS", "Why"], rows: added };
-    blocks.push({ kind: "details", summary: `${added.length} added, as AWS needs them`, blocks: [table] });
-  }
+  blocks.push(...folded(`${added.length} added, as AWS needs them`, ["Name", "AWS", "Why"], added));
   return { title: "What each resource becomes", blocks };
 }
 

@@ -17,7 +17,6 @@ import { estateSections } from "../cards/estate-view.ts";
 import { costRows } from "../cards/estimate.ts";
 import { basisOfToday, describeBillUse, describeMove, describeUnmatched } from "../cards/estimate-money.ts";
 import { OUTCOMES } from "../cards/outcomes.ts";
-import { generateSections } from "../generate/view.ts";
 import { comparisonBlocks } from "../workshop/blocks.ts";
 import { compareScenarios } from "../workshop/compare.ts";
 import { INDEX } from "../workshop/scenarios.ts";
@@ -25,15 +24,15 @@ import { arithmetic } from "./arithmetic.ts";
 import { assumptions } from "./assumptions.ts";
 import { beforeAndAfter } from "./diagrams.ts";
 import { mapping } from "./mapping.ts";
+import { terraformSections } from "./terraform.ts";
 
 const BASES = { list: "at list prices", bill: "as billed", both: "partly as billed and partly at list prices" };
 
 export async function view(context: Context): Promise<View> {
-  const optional = <T>(file: string) => (context.has(file) ? context.read<T>(file) : undefined);
-  const main = optional<BillingEstimate>(ESTIMATE) ?? optional<BillingEstimate>(BILLING_ESTIMATE);
+  const main = context.readIfThere<BillingEstimate>(ESTIMATE) ?? context.readIfThere<BillingEstimate>(BILLING_ESTIMATE);
   const priced = main?.lines && (main as Estimate);
-  const design = optional<Design>(DESIGN);
-  const clusters = optional<Clusters>(CLUSTERS);
+  const design = context.readIfThere<Design>(DESIGN);
+  const clusters = context.readIfThere<Clusters>(CLUSTERS);
   const sections: (Section | undefined)[] = [
     main && { title: "The case for and against", blocks: reasons(main.recommendation) },
     priced && { title: "Cost", blocks: cost(priced) },
@@ -43,12 +42,12 @@ export async function view(context: Context): Promise<View> {
     design && clusters && { title: "Before and after", blocks: beforeAndAfter(design, clusters) },
     design && mapping(design),
     ...estateSections(context),
-    ...generateSections(context),
+    ...terraformSections(context),
     priced && arithmetic(priced.lines, priced.current_costs.lines),
   ];
   return {
     title: "GCP to AWS",
-    verdict: verdictOf(main, optional<AiEstimate>(AI_ESTIMATE)),
+    verdict: verdictOf(main, context.readIfThere<AiEstimate>(AI_ESTIMATE)),
     assumptions: assumptions(context, main),
     sections: sections.filter((section) => section !== undefined),
   };

@@ -1,3 +1,5 @@
+import { sumOf } from "../../../data/lists.ts";
+import { entryIn } from "../../../data/values.ts";
 import { REDACTED } from "../../../terraform/types.ts";
 import type { InventoryResource } from "../artifacts.ts";
 
@@ -33,12 +35,9 @@ export function fieldsOf(resource: InventoryResource, gaps: Gap[] = [], prefix: 
     for (const part of parts(path)) {
       // State writes an unset attribute as "" or [], and a file written by hand may give a block as an object.
       if (part === "0" && typeof value === "object" && !Array.isArray(value)) continue;
-      value =
-        typeof value === "object" && value !== null && Object.hasOwn(value, part)
-          ? (value as Record<string, unknown>)[part]
-          : value === null
-            ? null
-            : undefined;
+      // All that is below an unknown value is unknown too.
+      if (value === null) return null;
+      value = typeof value === "object" ? entryIn(value as Record<string, unknown>, part) : undefined;
     }
     return value === "" || (Array.isArray(value) && value.length === 0) ? undefined : value;
   };
@@ -72,25 +71,24 @@ export function fieldsOf(resource: InventoryResource, gaps: Gap[] = [], prefix: 
     block: (path) => fieldsOf(resource, gaps, [...parts(path), "0"]),
     blocks(path) {
       const value = get(path);
-      const count = Array.isArray(value) ? value.length : value === undefined ? 0 : 1;
-      return Array.from({ length: count }, (_, index) => fieldsOf(resource, gaps, [...parts(path), String(index)]));
+      const all = value === undefined ? [] : [value].flat();
+      return all.map((_, index) => fieldsOf(resource, gaps, [...parts(path), String(index)]));
     },
     sized,
-    number: (setting, path, absent) =>
-      sized(
-        setting,
-        path,
-        (text) => (setting === "disk_gb" && text === "0" ? absent : Number(text) >= 0 ? Number(text) : undefined),
-        absent,
-      ),
+    number(setting, path, absent) {
+      // State writes a disk size that was never set as 0.
+      const parse = (text: string) => (setting === "disk_gb" && text === "0" ? absent : amountIn(text));
+      return sized(setting, path, parse, absent);
+    },
     missing,
   };
 }
 
+function amountIn(text: string): number | undefined {
+  return Number(text) >= 0 ? Number(text) : undefined;
+}
+
 /** Undefined if a term is. */
 export function total(terms: (number | undefined)[]): number | undefined {
-  return terms.reduce<number | undefined>(
-    (sum, term) => (sum === undefined || term === undefined ? undefined : sum + term),
-    0,
-  );
+  return terms.includes(undefined) ? undefined : sumOf(terms, Number);
 }

@@ -1,4 +1,5 @@
 import { entryIn } from "../../../data/values.ts";
+import { rounded } from "../amounts.ts";
 import { LIMITS } from "../tables/limits.ts";
 import { INSTANCE_CLASSES, MACHINE_TYPES } from "../tables/machines.ts";
 import type { Spec } from "./spec.ts";
@@ -72,5 +73,5 @@ export function readCpu(text: string): number | undefined {
 export function readMemory(text: string): number | undefined {
   const [, amount, prefix = "", binary] = /^(\d*\.?\d+) ?(?:([kmgt])(i?)b?)?$/i.exec(text) ?? [];
   const bytes = Number(amount) * (binary ? 1024 : 1000) ** (prefix ? "kmgt".indexOf(prefix.toLowerCase()) + 1 : 0);
-  return amount ? Number((bytes / 2 ** 30).toFixed(4)) : undefined;
+  return amount ? rounded(bytes / 2 ** 30, 4) : undefined;
 }

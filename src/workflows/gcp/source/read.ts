@@ -1,3 +1,4 @@
+import { distinctBy } from "../../../data/lists.ts";
 import type { InventoryResource } from "../artifacts.ts";
 import type { Estate } from "../estate.ts";
 import { type RuleName, rowFor } from "../tables/resource-types.ts";
@@ -40,6 +41,6 @@ export function readSource(resource: InventoryResource, estate: Estate): { specs
   }
   return {
     specs,
-    gaps: gaps.filter((gap, index) => gaps.findIndex(({ setting }) => setting === gap.setting) === index),
+    gaps: distinctBy(gaps, ({ setting }) => setting),
   };
 }

@@ -1,8 +1,9 @@
 import { entryIn } from "../../../data/values.ts";
 import { LIMITS } from "../tables/limits.ts";
 import { type Fields, total } from "./fields.ts";
+import { grantsToAll } from "./grants.ts";
 import { readCpu, readMemory } from "./machine.ts";
-import type { Reader, Reading, Spec } from "./spec.ts";
+import type { Reader, Spec } from "./spec.ts";
 
 const { cloud_run, cloud_functions, app_engine } = LIMITS;
 
@@ -29,9 +30,11 @@ export const readContainerService: Reader = ({ resource, fields, estate }) => {
     : spec
         .blocks("containers")
         .some((container) => container.has("resources") && String(container.get("resources.0.cpu_idle")) !== "true");
-  const grantsAll = ({ config }: Reading["resource"]) => [config.member, config.members].flat().includes("allUsers");
-  const openToAll = fields.get("invoker_iam_disabled") === true || estate.referrers(resource).some(grantsAll);
-  const ingress = firstApi ? fields.text(annotation("run.googleapis.com/ingress")) : fields.text("ingress");
+  const restriction = firstApi ? fields.text(annotation("run.googleapis.com/ingress")) : fields.text("ingress");
+  const openToAll = fields.get("invoker_iam_disabled") === true || estate.referrers(resource).some(grantsToAll);
+  const callers = openToAll ? "public" : "authenticated";
+  const ingress = /internal(_only)?$/i.test(restriction ?? "") ? "internal" : callers;
+  const whenWarm = unthrottled || worker ? "every-hour" : "active-and-idle";
   return [
     {
       product: "Cloud Run",
@@ -40,14 +43,8 @@ export const readContainerService: Reader = ({ resource, fields, estate }) => {
       max_count: Number(most) || undefined,
       always_on: least !== 0,
       billing: unthrottled || worker ? "instance-based" : "request-based",
-      paid_for: least === 0 && !worker ? "active-hours" : unthrottled || worker ? "every-hour" : "active-and-idle",
-      ingress: worker
-        ? "none"
-        : /internal(_only)?$/i.test(ingress ?? "")
-          ? "internal"
-          : openToAll
-            ? "public"
-            : "authenticated",
+      paid_for: least === 0 && !worker ? "active-hours" : whenWarm,
+      ingress: worker ? "none" : ingress,
       timeout_seconds: seconds(spec.get(firstApi ? "timeout_seconds" : "timeout")) ?? cloud_run.default_timeout_seconds,
     },
   ];

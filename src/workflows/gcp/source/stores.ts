@@ -120,12 +120,8 @@ export const readFileShare: Reader = ({ fields }) => [
 ];
 
 function readAvailability(fields: Fields, path: string, redundant: string, absent: string): string | undefined {
-  return fields.sized(
-    "availability",
-    path,
-    (text) => (text.toUpperCase() === redundant ? "multi-az" : /^(zonal|basic)$/i.test(text) ? "single-az" : undefined),
-    absent,
-  );
+  const levels = { [redundant]: "multi-az", ZONAL: "single-az", BASIC: "single-az" };
+  return fields.sized("availability", path, (text) => entryIn(levels, text.toUpperCase()), absent);
 }
 
 function readEngine({ resource, fields, estate, open }: Reading): Pick<Spec, "engine" | "version"> {

@@ -1,3 +1,5 @@
+import { sumOf } from "../../../data/lists.ts";
+import { rounded } from "../amounts.ts";
 import type { ClusterContents, Workload } from "../artifacts.ts";
 import { LIMITS } from "../tables/limits.ts";
 import { NODES } from "../tables/machines.ts";
@@ -13,7 +15,11 @@ export function steadyOf({ workloads }: ClusterContents): Workload[] {
 }
 
 export function demandOf(pods: (Demand & { replicas: number })[]): Demand {
-  const added = (key: keyof Demand) => Number(pods.reduce((sum, pod) => sum + pod[key] * pod.replicas, 0).toFixed(4));
+  const added = (key: keyof Demand) =>
+    rounded(
+      sumOf(pods, (pod) => pod[key] * pod.replicas),
+      4,
+    );
   return { vcpu: added("vcpu"), memory_gb: added("memory_gb") };
 }
 
@@ -31,8 +37,8 @@ export function onAutopilot(pod: Workload): Workload {
   const vcpu = Math.max(pod.vcpu, min_vcpu, pod.memory_gb / most);
   return {
     ...pod,
-    vcpu: Number(vcpu.toFixed(4)),
-    memory_gb: Number(Math.max(pod.memory_gb, min_memory_gb, vcpu * least).toFixed(4)),
+    vcpu: rounded(vcpu, 4),
+    memory_gb: rounded(Math.max(pod.memory_gb, min_memory_gb, vcpu * least), 4),
   };
 }
 

@@ -10,6 +10,3 @@ export const GENERATION = table as {
   sql_server_versions: Record<string, string>;
   google_ranges: string[];
 };
-
-export const MANIFEST = "generation-infra.json";
-export const GUIDE = "MIGRATION_GUIDE.md";

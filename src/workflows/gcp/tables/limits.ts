@@ -9,7 +9,13 @@ interface Limits {
     memory_mb_per_vcpu: number;
     runtimes: string[];
   };
-  rds: { min_storage_gb: number; min_io2_storage_gb: number };
+  rds: {
+    min_storage_gb: number;
+    min_io2_storage_gb: number;
+    max_storage_gb: number;
+    max_sql_server_storage_gb: number;
+  };
+  alb: { default_idle_seconds: number; max_idle_seconds: number };
   elasticache: { reserved_memory_share: number };
   sqs: { max_retention_seconds: number };
   cloud_run: {

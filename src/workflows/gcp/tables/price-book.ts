@@ -1,4 +1,6 @@
 import { readFileSync } from "node:fs";
+import { remember } from "../../../data/lists.ts";
+import { entryIn } from "../../../data/values.ts";
 import { packagePath } from "../../../package-path.ts";
 
 export type Cloud = "aws" | "gcp";
@@ -29,28 +31,53 @@ export interface Rates {
   source(id: string): Source | undefined;
 }
 
-const books = new Map<string, PriceBook>();
+const RATES_START = '\n"rates": {';
+const files = new Map<Cloud, Buffer>();
 
 export function priceBook(cloud: Cloud): PriceBook {
-  const book: PriceBook =
-    books.get(cloud) ?? JSON.parse(readFileSync(packagePath(`design-refs/gcp/prices/${cloud}.json`), "utf8"));
-  books.set(cloud, book);
-  return book;
+  return JSON.parse(fileOf(cloud).toString());
 }
 
-export function editionOf(...all: PriceBook[]): number {
-  return all
-    .flatMap(({ sources }) => Object.values(sources))
-    .reduce((last, { edition = 1 }) => Math.max(last, edition), 1);
+export function editionOf(...all: Pick<PriceBook, "sources">[]): number {
+  return Math.max(1, ...all.flatMap(({ sources }) => Object.values(sources).map(({ edition = 1 }) => edition)));
 }
 
 /** The two shipped books share one run of edition numbers. */
 export function shippedEdition(): number {
-  return editionOf(priceBook("aws"), priceBook("gcp"));
+  return editionOf(headOf("aws"), headOf("gcp"));
 }
 
-export function ratesAt(book: PriceBook, edition: number): Rates {
-  const source = (id: string) => (Object.hasOwn(book.sources, id) ? book.sources[id] : undefined);
+export function ratesAt({ sources, rates }: PriceBook, edition: number): Rates {
+  return ratesIn(sources, (key) => entryIn(rates, key), edition);
+}
+
+/** A shipped book has its sources first and then a line for each rate. An estimate parses only the few that it needs. */
+export function shippedRates(cloud: Cloud, edition: number): Rates {
+  const file = fileOf(cloud);
+  const find = (key: string) => {
+    const start = file.indexOf(`\n${JSON.stringify(key)}: {"unit"`);
+    if (start < 0) return undefined;
+    const line = file.toString("utf8", start, file.indexOf("\n", start + 1));
+    return JSON.parse(line.slice(line.indexOf(": {") + 1, line.lastIndexOf("}") + 1));
+  };
+  return ratesIn(headOf(cloud).sources, find, edition);
+}
+
+function fileOf(cloud: Cloud): Buffer {
+  return remember(files, cloud, () => readFileSync(packagePath(`design-refs/gcp/prices/${cloud}.json`)));
+}
+
+function headOf(cloud: Cloud): Pick<PriceBook, "sources"> {
+  const file = fileOf(cloud);
+  return JSON.parse(`${file.toString("utf8", 0, file.indexOf(RATES_START))}"rates": {}}`);
+}
+
+function ratesIn(
+  sources: PriceBook["sources"],
+  find: (key: string) => PriceBook["rates"][string] | undefined,
+  edition: number,
+): Rates {
+  const source = (id: string) => entryIn(sources, id);
   const current = (history: Prices[string]) => {
     const at = history.findIndex((id, index) => index % 2 === 1 && (source(String(id))?.edition ?? 1) <= edition);
     return at < 0 ? [] : [history.slice(at - 1, at + 1) as [number, string]];
@@ -58,7 +85,7 @@ export function ratesAt(book: PriceBook, edition: number): Rates {
   return {
     source,
     rate: once((key) => {
-      const { unit = "", usd = {} } = (Object.hasOwn(book.rates, key) && book.rates[key]) || {};
+      const { unit = "", usd = {} } = find(key) ?? {};
       const regions = Object.entries(usd).flatMap(([region, history]) =>
         current(history).map((pair) => [region, pair]),
       );
@@ -69,8 +96,5 @@ export function ratesAt(book: PriceBook, edition: number): Rates {
 
 export function once(find: Rates["rate"]): Rates["rate"] {
   const found = new Map<string, RateEntry | undefined>();
-  return (key) => {
-    if (!found.has(key)) found.set(key, find(key));
-    return found.get(key);
-  };
+  return (key) => remember(found, key, () => find(key));
 }

@@ -1,12 +1,13 @@
 import { digestOf } from "../../../data/digest.ts";
 import { InputError } from "../../../project/input-error.ts";
 import type { Choices, Context } from "../../../runner/workflow.ts";
+import { cents, monthlyOf } from "../amounts.ts";
 import { type Override, PREFERENCES, type Preferences } from "../artifacts.ts";
 import { clarify } from "../clarify/step.ts";
 import { design } from "../design/step.ts";
 import { estimate } from "../estimate/step.ts";
 import { ASSUMPTIONS, splitKey } from "../tables/questions.ts";
-import { cents, costsOf } from "./costs.ts";
+import { costsOf } from "./costs.ts";
 import { KEYED_SETTINGS, type Scenario, SETTINGS } from "./scenarios.ts";
 
 /** `monthly` is what the change adds to the balanced total, after those listed before it. */
@@ -39,7 +40,7 @@ export async function causesOf(context: Context, base: Scenario, other: Scenario
     before = after;
   }
   const whole = (costsOf(other).balanced ?? 0) - (costsOf(base).balanced ?? 0);
-  const rest = cents(causes.reduce((left, { monthly }) => left - monthly, whole));
+  const rest = cents(whole - monthlyOf(causes));
   return rest === 0 ? causes : [...causes, { setting: "hand edits or newer prices", from: "", to: "", monthly: rest }];
 }
 
@@ -49,6 +50,7 @@ async function rehearse(context: Context, choices: Choices): Promise<Scenario["a
   const supposed: Context = {
     ...context,
     read: <T>(file: string) => (made[file] ?? context.read(file)) as T,
+    readIfThere: <T>(file: string) => (made[file] ?? context.readIfThere(file)) as T,
     choice: <T>(section: string) => (SETTINGS.includes(section) ? choices[section] : context.choice(section)) as T,
   };
   for (const step of [clarify, design, estimate]) Object.assign(made, await step(supposed));

@@ -1,7 +1,17 @@
+import { distinct } from "../../../data/lists.ts";
 import type { Context } from "../../../runner/workflow.ts";
+import { cents } from "../amounts.ts";
 import type { Cause } from "./causes.ts";
-import { type Costs, cents, costsOf, unusedIn } from "./costs.ts";
-import { currentScenario, digestOfScenario, listScenarios, readScenario, spelled, UNSAVED } from "./scenarios.ts";
+import { type Costs, costsOf, unusedIn } from "./costs.ts";
+import {
+  currentScenario,
+  digestOfScenario,
+  listScenarios,
+  type Named,
+  readScenario,
+  spelled,
+  UNSAVED,
+} from "./scenarios.ts";
 import { type ServiceChange, servicesOf } from "./services.ts";
 
 /** The first is the base, and each other's differences are from it. */
@@ -16,32 +26,38 @@ export interface Compared extends Omit<Costs, "items"> {
   services: ServiceChange[];
 }
 
-/** Finding the causes redoes the design and estimate for each setting, so a quick look leaves them out. */
-export async function compareScenarios(context: Context, names?: string[], quick = false): Promise<Compared[]> {
+/** Finding the causes redoes the design and estimate for each setting. */
+export async function compareScenarios(context: Context, names?: string[]): Promise<Compared[]> {
   const current = currentScenario(context);
   const digest = digestOfScenario(current);
   const listed = listScenarios(context);
   const chosen = listed.findLast((scenario) => scenario.digest === digest)?.name ?? UNSAVED;
   const wanted = names?.map(spelled) ?? [...listed.map(({ name }) => name), ...(chosen === UNSAVED ? [UNSAVED] : [])];
-  const scenarios = [...new Set(wanted)].map((name) => ({
-    name,
-    ...(name === UNSAVED ? current : readScenario(context, name)),
-  }));
+  const scenarios = distinct(wanted).map((name) =>
+    name === UNSAVED ? { name, ...current } : readScenario(context, name),
+  );
+  const [base, ...others] = scenarios;
+  const causes = new Map<string, Cause[]>();
+  for (const other of others)
+    if (base) causes.set(other.name, await (await import("./causes.ts")).causesOf(context, base, other));
+  return sideBySide(scenarios, chosen).map((each) => ({ ...each, causes: causes.get(each.name) ?? [] }));
+}
+
+/** All but the causes. */
+export function sideBySide(scenarios: Named[], chosen: string | undefined): Compared[] {
   const [base] = scenarios;
   if (!base) return [];
   const first = costsOf(base);
-  const compared: Compared[] = [];
-  for (const scenario of scenarios) {
-    const { items, ...costs } = costsOf(scenario);
-    compared.push({
+  return scenarios.map((scenario) => {
+    const { items, ...costs } = scenario === base ? first : costsOf(scenario);
+    return {
       name: scenario.name,
       chosen: scenario.name === chosen,
       ...costs,
       difference: costs.balanced === null || first.balanced === null ? null : cents(costs.balanced - first.balanced),
       unused: unusedIn(scenario),
-      causes: scenario === base || quick ? [] : await (await import("./causes.ts")).causesOf(context, base, scenario),
+      causes: [],
       services: servicesOf(first.items, items),
-    });
-  }
-  return compared;
+    };
+  });
 }

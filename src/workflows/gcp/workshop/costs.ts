@@ -1,5 +1,7 @@
+import { sumOf } from "../../../data/lists.ts";
 import type { AiEstimate } from "../../../generated/gcp/estimation-ai.ts";
 import type { BillingEstimate } from "../../../generated/gcp/estimation-billing.ts";
+import { cents } from "../amounts.ts";
 import { AI_ESTIMATE, BILLING_ESTIMATE, ESTIMATE, type Recommendation } from "../artifacts.ts";
 import type { Scenario } from "./scenarios.ts";
 
@@ -28,7 +30,7 @@ export interface Costs {
 }
 
 export function costsOf({ artifacts }: Pick<Scenario, "artifacts">): Costs {
-  const main = (artifacts[ESTIMATE] ?? artifacts[BILLING_ESTIMATE]) as BillingEstimate | undefined;
+  const main = mainEstimate(artifacts);
   const ai = artifacts[AI_ESTIMATE] as AiEstimate | undefined;
   const tier = (name: "premium" | "balanced" | "optimized") =>
     total(main?.projected_costs?.[`aws_monthly_${name}`], ai?.totals?.bedrock_monthly);
@@ -63,16 +65,16 @@ export function costsOf({ artifacts }: Pick<Scenario, "artifacts">): Costs {
 }
 
 export function unusedIn({ artifacts, choices }: Scenario): string[] {
-  const main = (artifacts[ESTIMATE] ?? artifacts[BILLING_ESTIMATE]) as BillingEstimate | undefined;
+  const main = mainEstimate(artifacts);
   const read = new Set(main?.assumptions?.map(({ key }) => key));
   return Object.keys(choices.usage ?? {}).filter((key) => !key.includes("@") && !read.has(key));
 }
 
-export function cents(amount: number): number {
-  return Math.round(amount * 100) / 100 || 0;
+function mainEstimate(artifacts: Scenario["artifacts"]): BillingEstimate | undefined {
+  return (artifacts[ESTIMATE] ?? artifacts[BILLING_ESTIMATE]) as BillingEstimate | undefined;
 }
 
 function total(...parts: (number | null | undefined)[]): number | null {
   const known = parts.filter((part) => typeof part === "number");
-  return known.length > 0 ? cents(known.reduce((sum, part) => sum + part)) : null;
+  return known.length > 0 ? cents(sumOf(known, Number)) : null;
 }

@@ -32,6 +32,10 @@ export interface Scenario {
   artifacts: Record<string, unknown>;
 }
 
+export interface Named extends Scenario {
+  name: string;
+}
+
 type Listed = ScenarioIndex["scenarios"][number];
 
 export function currentScenario(context: Context): Scenario {
@@ -42,10 +46,10 @@ export function currentScenario(context: Context): Scenario {
 }
 
 export function listScenarios(context: Context): Listed[] {
-  return context.has(INDEX) ? context.read<ScenarioIndex>(INDEX).scenarios : [];
+  return context.readIfThere<ScenarioIndex>(INDEX)?.scenarios ?? [];
 }
 
-export function listed(context: Context, typed: string): Listed {
+export function findScenario(context: Context, typed: string): Listed {
   const known = listScenarios(context);
   const found = known.find(({ name }) => name === spelled(typed));
   if (found) return found;
@@ -53,33 +57,35 @@ export function listed(context: Context, typed: string): Listed {
   throw new UsageError(`There is no scenario "${typed}". ${names ? `There is ${names}.` : "None has been made."}`);
 }
 
-export function readScenario(context: Context, typed: string): Scenario {
-  const found = listed(context, typed);
+export function readScenario(context: Context, typed: string): Named {
+  const found = findScenario(context, typed);
   const scenario = whole(context, found);
   if (!scenario) throw new InputError(damage(found), { file: fileOf(found.name) });
-  return { ...scenario, choices: { ...NO_SETTINGS, ...scenario.choices } };
+  return { ...scenario, name: found.name, choices: { ...NO_SETTINGS, ...scenario.choices } };
 }
 
-/** The files that keep the state before a change, unless it is kept already, and the state after it under `name`. */
-export function keep(before: Context, after?: { name: string | undefined; scenario: Scenario }) {
+/** Keeps the state before a change, unless it is kept already, and any state after it. Gives both, and their files. */
+export function keep(before: Context, after?: { name: string | undefined; context: Context }) {
   const scenarios = [...listScenarios(before)];
   const files: Record<string, unknown> = {};
-  const add = (name: string, scenario: Scenario) => {
-    scenarios.push({ name, digest: digestOfScenario(scenario) });
-    files[fileOf(name)] = `${JSON.stringify(scenario)}\n`;
-    return name;
-  };
   const unused = (number = scenarios.length + 1): string => {
     const name = `scenario-${String(number).padStart(3, "0")}`;
     return name === after?.name || scenarios.some((taken) => taken.name === name) ? unused(number + 1) : name;
   };
+  const add = (name: string, { digest, text }: ReturnType<typeof stored>) => {
+    scenarios.push({ name, digest });
+    files[fileOf(name)] = text;
+    return name;
+  };
   const previous = currentScenario(before);
-  const digest = digestOfScenario(previous);
-  const from =
-    scenarios.findLast((each) => each.digest === digest)?.name ??
-    add(scenarios.length === 0 ? BASELINE : unused(), previous);
-  const name = after && add(after.name ?? unused(), after.scenario);
-  return { from, name, files: { ...files, [INDEX]: { scenarios } } };
+  const file = stored(previous);
+  const known = scenarios.findLast(({ digest }) => digest === file.digest)?.name;
+  const kept: Named[] = [{ ...previous, name: known ?? add(scenarios.length === 0 ? BASELINE : unused(), file) }];
+  if (after) {
+    const next = currentScenario(after.context);
+    kept.push({ ...next, name: add(after.name ?? unused(), stored(next)) });
+  }
+  return { kept, files: { ...files, [INDEX]: { scenarios } } };
 }
 
 /** The name as it is kept, which is also a file's name on any file system. */
@@ -101,8 +107,17 @@ export const scenariosAreWhole: Check = (context) =>
     .filter((each) => !whole(context, each))
     .map((each): Problem => ({ file: fileOf(each.name), message: damage(each), fix: `gcp drop ${each.name}` }));
 
-export function digestOfScenario({ choices, artifacts }: Scenario): string {
-  return sha256(digestOf(choices) + JSON.stringify(artifacts));
+export function digestOfScenario(scenario: Scenario): string {
+  return stored(scenario).digest;
+}
+
+/** The artifacts may be megabytes, so they are turned into text once for both. */
+function stored({ choices, artifacts }: Scenario): { digest: string; text: string } {
+  const json = JSON.stringify(artifacts);
+  return {
+    digest: sha256(digestOf(choices) + json),
+    text: `{"choices":${JSON.stringify(choices)},"artifacts":${json}}\n`,
+  };
 }
 
 export function fileOf(name: string): string {

@@ -1,5 +1,6 @@
-import { groupBy } from "../../../data/lists.ts";
-import { cents, type Item } from "./costs.ts";
+import { distinct, groupBy } from "../../../data/lists.ts";
+import { cents, monthlyOf } from "../amounts.ts";
+import type { Item } from "./costs.ts";
 
 const MOST_REASONS = 3;
 
@@ -13,8 +14,8 @@ export interface ServiceChange {
 /** Each service whose balanced cost differs, largest difference first, with what differs in its lines. */
 export function servicesOf(base: Item[], other: Item[]): ServiceChange[] {
   const [before, after] = [base, other].map((items) => groupBy(items, ({ service }) => service));
-  const sum = (items: Item[]) => cents(items.reduce((total, { monthly }) => total + monthly, 0));
-  return [...new Set([...base, ...other].map(({ service }) => service))]
+  const sum = (items: Item[]) => cents(monthlyOf(items));
+  return distinct([...base, ...other].map(({ service }) => service))
     .map((service) => {
       const [was, is] = [before?.get(service) ?? [], after?.get(service) ?? []];
       return { service, from: sum(was), to: sum(is), why: reasons(was, is) };

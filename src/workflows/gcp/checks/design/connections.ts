@@ -6,7 +6,7 @@ import { viewOf } from "./view.ts";
 /** The costs that people forget are those of things with no GCP twin. Leaving one out takes a person's consent. */
 export function workloadsAreConnected(context: CheckContext): Problem[] {
   const view = viewOf(context);
-  const lacking = view ? omissionsOf(view.design).map(([what]) => what) : [];
+  const lacking = view ? omissionsOf(view.design).map(({ what }) => what) : [];
   if (lacking.length > 0)
     context.requireApproval(
       "design-omissions",
@@ -16,20 +16,20 @@ export function workloadsAreConnected(context: CheckContext): Problem[] {
   return [];
 }
 
-export function omissionsOf(design: Design): [what: string, services: string[], needed: boolean][] {
+export function omissionsOf(design: Design): { what: string; services: string[] }[] {
   const units = unitsOf(design).filter(({ config }) => config.count !== 0);
   const hosted = units.filter(
     ({ service, entry }) => entry && /^(Fargate|EC2|EKS Node|Elastic Beanstalk)/.test(service),
   );
-  const needs: [what: string, services: string[], needed: boolean][] = [
-    ["NAT gateway", ["NAT Gateway"], hosted.some(({ config }) => config.public_ip !== true)],
-    [
-      "load balancer",
-      ["ALB", "NLB", "API Gateway"],
-      hosted.some(({ source }) => source?.ingress === "public" || source?.ingress === "authenticated"),
-    ],
-    ["EKS cluster", ["EKS"], hosted.some(({ service }) => service === "EKS Node Group")],
-    ["data transfer", ["Data Transfer"], hosted.length > 0],
+  const needs = [
+    { what: "NAT gateway", services: ["NAT Gateway"], needed: hosted.some(({ config }) => config.public_ip !== true) },
+    {
+      what: "load balancer",
+      services: ["ALB", "NLB", "API Gateway"],
+      needed: hosted.some(({ source }) => source?.ingress === "public" || source?.ingress === "authenticated"),
+    },
+    { what: "EKS cluster", services: ["EKS"], needed: hosted.some(({ service }) => service === "EKS Node Group") },
+    { what: "data transfer", services: ["Data Transfer"], needed: hosted.length > 0 },
   ];
-  return needs.filter(([, services, needed]) => needed && !units.some(({ service }) => services.includes(service)));
+  return needs.filter(({ services, needed }) => needed && !units.some(({ service }) => services.includes(service)));
 }

@@ -1,3 +1,4 @@
+import { sumOf } from "../../../../data/lists.ts";
 import { entryIn } from "../../../../data/values.ts";
 import type { InventoryResource } from "../../artifacts.ts";
 import type { Estate } from "../../estate.ts";
@@ -64,10 +65,8 @@ const READERS: Partial<Record<RuleName, (config: Block, resource: InventoryResou
     const scaled = estate
       .referrers(resource, /^target$/)
       .map((scaler) => number(first(scaler.config.autoscaling_policy).min_replicas) || 0);
-    const disk = all(template.disk).reduce(
-      (sum, { disk_size_gb, source }) => sum + (source === undefined ? number(disk_size_gb) || 0 : 0),
-      0,
-    );
+    const ownDisks = all(template.disk).filter(({ source }) => source === undefined);
+    const disk = sumOf(ownDisks, ({ disk_size_gb }) => number(disk_size_gb) || 0);
     return [{ ...machine(template), count: Math.max(number(config.target_size) || 0, ...scaled), disk }];
   },
   cluster(config, resource, estate) {
@@ -83,20 +82,9 @@ const READERS: Partial<Record<RuleName, (config: Block, resource: InventoryResou
   "node-pool": (config, resource, estate) => [pool(config, estate.targets(resource, /^cluster$/)[0]?.config ?? config)],
   sql(config) {
     const settings = first(config.settings);
-    const tier = String(settings.tier);
-    const [vcpu, megabytes] = tier.startsWith("db-custom-") ? tier.split("-").slice(-2).map(Number) : [];
-    const shared = entryIn(LIMITS.cloud_sql.shared_core_memory_gb, tier);
-    const named = machine({ machine_type: tier.slice(3) });
-    const size = shared
-      ? { memory: shared }
-      : vcpu && megabytes
-        ? { vcpu, memory: megabytes / 1024 }
-        : named.vcpu
-          ? named
-          : { vcpu: number(/optimized-N-(\d+)$/.exec(tier)?.[1] ?? first(config.machine_config).cpu_count) };
     return [
       {
-        ...size,
+        ...databaseSize(String(settings.tier), config),
         disk: number(settings.disk_size),
         redundant: (settings.availability_type ?? config.availability_type) === "REGIONAL",
       },
@@ -117,10 +105,27 @@ export function floorsOf(resource: InventoryResource, estate: Estate): Floor[] {
   return (rule && READERS[rule]?.(resource.config, resource, estate)) ?? [];
 }
 
+export function isReplica(resource: InventoryResource | undefined): boolean {
+  return (
+    resource !== undefined &&
+    ("master_instance_name" in resource.config || resource.config.instance_type === "READ_POOL")
+  );
+}
+
+function databaseSize(tier: string, config: Block): Floor {
+  const shared = entryIn(LIMITS.cloud_sql.shared_core_memory_gb, tier);
+  if (shared) return { memory: shared };
+  const [vcpu, megabytes] = tier.startsWith("db-custom-") ? tier.split("-").slice(-2).map(Number) : [];
+  if (vcpu && megabytes) return { vcpu, memory: megabytes / 1024 };
+  const named = machine({ machine_type: tier.slice("db-".length) });
+  if (named.vcpu) return named;
+  return { vcpu: number(/optimized-N-(\d+)$/.exec(tier)?.[1] ?? first(config.machine_config).cpu_count) };
+}
+
 function containers(spec: Block): Floor {
   const limits = all(spec.containers).map((container) => first(first(container.resources).limits));
   const added = (key: string, absent: number) =>
-    limits.reduce((sum, limit) => sum + (key in limit ? quantity(limit[key]) : absent), 0) || Number.NaN;
+    sumOf(limits, (limit) => (key in limit ? quantity(limit[key]) : absent)) || Number.NaN;
   const { default_vcpu, default_memory_gb } = LIMITS.cloud_run;
   return {
     vcpu: added("cpu", default_vcpu),

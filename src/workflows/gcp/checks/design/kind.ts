@@ -3,6 +3,7 @@ import type { Problem } from "../../../../runner/failure.ts";
 import type { Unit } from "../../artifacts.ts";
 import { MACHINE_TYPES } from "../../tables/machines.ts";
 import { rowFor } from "../../tables/resource-types.ts";
+import { isReplica } from "./floors.ts";
 import type { Placed } from "./view.ts";
 
 const ENGINES = {
@@ -22,14 +23,13 @@ export function lesserKind({ resource, entry, answer, fault }: Placed, { service
     entry.gcp_type === "google_app_engine_application";
   const worksAllDay =
     category === "compute" && rule !== "container-job" && service !== "Lambda" && !owner.part?.startsWith("CronJob/");
-  const isReplica = "master_instance_name" in declared || declared.instance_type === "READ_POOL";
   const faults: [broken: unknown, message: string][] = [
     [
       config.count === 0 && (answer("count") ?? (mayBeEmpty ? "0" : "1")) !== "0",
       "It has a count of 0. To leave it out, override its target with none.",
     ],
     [worksAllDay && config.runs === "on-demand", "It is no job, so it runs always."],
-    [config.role === "replica" && !isReplica, "Its source is no replica."],
+    [config.role === "replica" && !isReplica(resource), "Its source is no replica."],
     [
       name && rule === "sql" && !(service.endsWith(name) && String(config.engine ?? engine).startsWith(engine)),
       `Its source runs ${name}.`,
@@ -43,15 +43,13 @@ export function overstatedSource({ userSaid, fault }: Placed, { config, source =
   const exceeds = (key: string) =>
     Number(source[key]) > Number(config[key]) + (key === "count" ? Number(config.read_replicas ?? 0) : 0);
   const listedVcpu = entryIn(MACHINE_TYPES, String(source.machine_type))?.[0];
-  const overstated = [
-    exceeds("count") &&
-      !userSaid("count") &&
-      !(source.engine && userSaid("availability", true) === "single-az") &&
-      "count",
-    exceeds("storage_gb") && !userSaid("disk_gb") && "storage_gb",
-    listedVcpu !== undefined && listedVcpu !== source.vcpu && "machine_type",
-  ];
-  return overstated
-    .filter((key) => key !== false)
-    .map((key) => fault("gcp_config", `Its ${key} is more than the target has, or than the source does.`));
+  const isDownsized = userSaid("count") || (source.engine && userSaid("availability", true) === "single-az");
+  const overstated = {
+    count: exceeds("count") && !isDownsized,
+    storage_gb: exceeds("storage_gb") && !userSaid("disk_gb"),
+    machine_type: listedVcpu !== undefined && listedVcpu !== source.vcpu,
+  };
+  return Object.entries(overstated)
+    .filter(([, isOverstated]) => isOverstated)
+    .map(([key]) => fault("gcp_config", `Its ${key} is more than the target has, or than the source does.`));
 }

@@ -6,6 +6,7 @@ import { DESIGN, type Entry, type Override, unitsOfEntry } from "../../artifacts
 import { INSTANCE_CLASSES, kindOf } from "../../tables/machines.ts";
 import { AVAILABILITY } from "../../tables/questions.ts";
 import { rowFor } from "../../tables/resource-types.ts";
+import { isReplica } from "./floors.ts";
 import { type Placed, viewOf } from "./view.ts";
 
 export function designFollowsPreferences(context: CheckContext): Problem[] {
@@ -17,10 +18,10 @@ export function designFollowsPreferences(context: CheckContext): Problem[] {
     { at: [], named: view.design.aws_region },
     ...view.design.clusters.map(({ aws_region }, index) => ({ at: ["clusters", index], named: aws_region })),
   ];
-  const { made_from = digestOf(view.preferences) } = view.design;
+  const { made_from } = view.design;
   const outdated: Problem = { file: DESIGN, reason: "stale", message: "It was made from other answers than today's." };
   return [
-    ...(made_from === digestOf(view.preferences) ? [] : [outdated]),
+    ...(made_from === undefined || made_from === digestOf(view.preferences) ? [] : [outdated]),
     ...regions
       .filter(({ named }) => named !== undefined && named !== region)
       .map(({ at }) => ({ file: DESIGN, path: [...at, "aws_region"], message: `The target region is ${region}.` })),
@@ -39,28 +40,14 @@ export function designFollowsPreferences(context: CheckContext): Problem[] {
 function availability({ entry, resource, answer, userSaid, fault }: Placed): Problem[] {
   const wanted = answer("availability");
   const { rule } = rowFor(entry.gcp_type);
-  if (
-    !wanted ||
-    (rule === "sql" &&
-      entry.aws_config?.role === "replica" &&
-      resource &&
-      ("master_instance_name" in resource.config || resource.config.instance_type === "READ_POOL"))
-  )
-    return [];
+  if (!wanted || (entry.aws_config?.role === "replica" && isReplica(resource))) return [];
   const single = wanted === "single-az";
   if (rule === "cache")
     return userSaid("availability", true) && !single && !isRedundant(entry)
       ? [fault("aws_config", `It must be ${wanted}.`)]
       : [];
   if (rule !== "sql") return [];
-  const aurora = entry.aws_service?.startsWith("Aurora") === true;
-  const level = !isRedundant(entry)
-    ? "single-az"
-    : !aurora
-      ? "multi-az"
-      : entry.aws_config?.global === true
-        ? "multi-region"
-        : "multi-az-ha";
+  const level = levelOf(entry);
   const familyIsFixed =
     entry.aws_service === "RDS SQL Server" ||
     entry.gcp_type !== "google_sql_database_instance" ||
@@ -69,6 +56,12 @@ function availability({ entry, resource, answer, userSaid, fault }: Placed): Pro
   if (entry.override && (!userSaid("availability", true) || AVAILABILITY.indexOf(level) > AVAILABILITY.indexOf(wanted)))
     return [];
   return [fault("aws_config", `It is designed ${level}, and the answer is ${wanted}.`)];
+}
+
+function levelOf(entry: Entry): string {
+  if (!isRedundant(entry)) return "single-az";
+  if (!entry.aws_service?.startsWith("Aurora")) return "multi-az";
+  return entry.aws_config?.global === true ? "multi-region" : "multi-az-ha";
 }
 
 export function isRedundant({ aws_service, aws_config = {} }: Entry): boolean {

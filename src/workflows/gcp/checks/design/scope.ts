@@ -1,6 +1,9 @@
+import { remember } from "../../../../data/lists.ts";
+import { entryIn } from "../../../../data/values.ts";
 import type { Problem } from "../../../../runner/failure.ts";
 import type { CheckContext } from "../../../../runner/workflow.ts";
-import { AI_DESIGN, BILLING_DESIGN, CODE_DESIGN, DESIGN } from "../../artifacts.ts";
+import { AI_DESIGN, BILLING_DESIGN, CODE_DESIGN, DESIGN, type Design, type Override } from "../../artifacts.ts";
+import { overrideCommand } from "./view.ts";
 
 /** What design leaves to later phases, as it shows in a key and in a sentence. */
 const OUT_OF_SCOPE: [what: string, key: RegExp, sentence: RegExp][] = [
@@ -18,41 +21,62 @@ const OUT_OF_SCOPE: [what: string, key: RegExp, sentence: RegExp][] = [
   ],
   ["staffing", /staff|headcount/i, /\b\d+ (engineers?|developers?|FTEs?)\b/i],
 ];
-const ANY_KEY = new RegExp(OUT_OF_SCOPE.map(([, key]) => key.source).join("|"), "i");
 const PROSE_KEYS = ["rationale", "reason", "warnings"];
 
+type Path = string[];
+
 export function designStaysInScope(context: CheckContext): Problem[] {
-  const problems: Problem[] = [];
-  const judged = new Map<string, string | undefined>();
-  // A quoted index of an address is the user's text, not ours or the agent's.
-  const inSentence = (text: string) => {
-    if (!judged.has(text))
-      judged.set(text, OUT_OF_SCOPE.find(([, , sentence]) => sentence.test(text.replace(/\[".*?"\]/g, "")))?.[0]);
-    return judged.get(text);
+  return [DESIGN, BILLING_DESIGN, AI_DESIGN, CODE_DESIGN].filter(context.has).flatMap((file) =>
+    outOfScope(context.read(file)).map(([path, what]) => ({
+      file,
+      path,
+      message: `It holds ${what}. A design only says what each resource becomes.`,
+      fix: file === DESIGN ? fixForOverride(context, path) : undefined,
+    })),
+  );
+}
+
+function outOfScope(artifact: object): [Path, what: string][] {
+  const found: [Path, string][] = [];
+  // Most keys and sentences come many times over.
+  const [keys, sentences] = [new Map<string, string | undefined>(), new Map<string, string | undefined>()];
+  const path: Path = [];
+  const visit = (node: object, inProse: boolean) => {
+    for (const key in node) {
+      const value: unknown = node[key as keyof object];
+      const isProse = inProse || PROSE_KEYS.includes(key);
+      let what = remember(keys, key, () => inKey(key));
+      if (isProse && typeof value === "string") what ??= remember(sentences, value, () => inSentence(value));
+      path.push(key);
+      if (what) found.push([[...path], what]);
+      else if (typeof value === "object" && value !== null) visit(value, isProse);
+      path.pop();
+    }
   };
-  for (const file of [DESIGN, BILLING_DESIGN, AI_DESIGN, CODE_DESIGN].filter(context.has)) {
-    const path: string[] = [];
-    const visit = (node: Record<string, unknown>, inProse: boolean) => {
-      for (const key in node) {
-        const value = node[key];
-        const prose = inProse || PROSE_KEYS.includes(key);
-        const what = ANY_KEY.test(key)
-          ? OUT_OF_SCOPE.find(([, pattern]) => pattern.test(key))?.[0]
-          : prose && typeof value === "string"
-            ? inSentence(value)
-            : undefined;
-        path.push(key);
-        if (what)
-          problems.push({
-            file,
-            path: [...path],
-            message: `It holds ${what}. A design only says what each resource becomes.`,
-          });
-        else if (typeof value === "object" && value !== null) visit(value as Record<string, unknown>, prose);
-        path.pop();
-      }
-    };
-    visit(context.read(file), false);
-  }
-  return problems;
+  visit(artifact, false);
+  return found;
+}
+
+function inKey(key: string): string | undefined {
+  return OUT_OF_SCOPE.find(([, pattern]) => pattern.test(key))?.[0];
+}
+
+/** A quoted index of an address is the user's text, not ours or the agent's. */
+function inSentence(text: string): string | undefined {
+  const unquoted = text.replace(/\[".*?"\]/g, "");
+  return OUT_OF_SCOPE.find(([, , sentence]) => sentence.test(unquoted))?.[0];
+}
+
+/** The step would only write an override's reason or `--config` again. */
+function fixForOverride(context: CheckContext, path: Path): string | undefined {
+  const { clusters, additions = [] } = context.read<Design>(DESIGN);
+  const [list, outer, , inner] = path;
+  const isAddition = list === "additions";
+  const address = isAddition
+    ? `aws.${additions[Number(outer)]?.id}`
+    : clusters[Number(outer)]?.resources[Number(inner)]?.gcp_address;
+  if (!address || !entryIn(context.choice<Record<string, Override>>("overrides"), address)) return undefined;
+  const key = path[isAddition ? 2 : 4];
+  if (key === "aws_config") return overrideCommand(address, "--clear");
+  return key === (isAddition ? "rationale" : "override") ? overrideCommand(address, '--reason "<why>"') : undefined;
 }

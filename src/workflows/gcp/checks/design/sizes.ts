@@ -1,6 +1,7 @@
 import { entryIn } from "../../../../data/values.ts";
 import type { Problem } from "../../../../runner/failure.ts";
 import type { CheckContext } from "../../../../runner/workflow.ts";
+import { rounded } from "../../amounts.ts";
 import { type Unit, unitsOfEntry } from "../../artifacts.ts";
 import { LIMITS } from "../../tables/limits.ts";
 import { INSTANCE_CLASSES, kindOf } from "../../tables/machines.ts";
@@ -16,9 +17,10 @@ const USER_ONLY = "Only the user can ask for less, with --set";
 
 export function nothingIsSmaller(context: CheckContext): Problem[] {
   const view = viewOf(context);
-  return (view?.placed ?? []).flatMap((placed) => {
+  if (!view) return [];
+  return view.placed.flatMap((placed) => {
     const units = unitsOfEntry(placed.entry);
-    if (!view || !placed.resource || units.length === 0) return [];
+    if (!placed.resource || units.length === 0) return [];
     // Its manifests are then its measure, and its nodes only what it costs now.
     const isReplaced = clusterByWorkloads(placed, view) !== undefined;
     const floors = floorsOf(placed.resource, view.estate).flatMap((floor) => {
@@ -64,7 +66,7 @@ function shortfalls(placed: Placed, { service, config }: Unit, floor: Floor): Pr
     .map(([setting, what, has, least = 0]) =>
       fault(
         "aws_config",
-        `It has ${Number(has.toFixed(2))} ${what}, and its source has ${Number(least.toFixed(2))}. ${USER_ONLY} ${setting}@ADDRESS=.`,
+        `It has ${rounded(has, 2)} ${what}, and its source has ${rounded(least, 2)}. ${USER_ONLY} ${setting}@ADDRESS=.`,
       ),
     );
   const lessAvailable =
@@ -72,15 +74,8 @@ function shortfalls(placed: Placed, { service, config }: Unit, floor: Floor): Pr
     !isRedundant(entry) &&
     config.role !== "replica" &&
     userSaid("availability", true) !== "single-az";
-  return lessAvailable
-    ? [
-        ...problems,
-        fault(
-          "aws_config",
-          `Its source has a standby in another zone, and it has none. ${USER_ONLY} availability@ADDRESS=single-az.`,
-        ),
-      ]
-    : problems;
+  const noStandby = `Its source has a standby in another zone, and it has none. ${USER_ONLY} availability@ADDRESS=single-az.`;
+  return lessAvailable ? [...problems, fault("aws_config", noStandby)] : problems;
 }
 
 /** The GCP baseline is priced from `gcp_config`, so that must be what the inventory says. */
@@ -103,7 +98,8 @@ function mayLackClass(service: string, { vcpu = 0, memory = 0, gpus }: Floor): b
 }
 
 function kindFor(service: string): string | undefined {
-  return /^(RDS|Aurora)/.test(service) ? "db" : service.startsWith("ElastiCache") ? "cache" : undefined;
+  if (/^(RDS|Aurora)/.test(service)) return "db";
+  return service.startsWith("ElastiCache") ? "cache" : undefined;
 }
 
 function impossible({ fault }: Placed, { service, config }: Unit): Problem[] {

@@ -1,6 +1,6 @@
 import type { Problem } from "../../../../runner/failure.ts";
 import type { CheckContext } from "../../../../runner/workflow.ts";
-import { DESIGN, ownerKey, type Unit, unitsOf, unitsOfEntry } from "../../artifacts.ts";
+import { DESIGN, type Design, ownerKey, type Unit, unitsOf, unitsOfEntry } from "../../artifacts.ts";
 import { sealOf } from "../../seals.ts";
 import { omissionsOf } from "./connections.ts";
 import { viewOf } from "./view.ts";
@@ -8,32 +8,38 @@ import { viewOf } from "./view.ts";
 const EDITED = "Its gcp_config is not what was read from the inventory, and the GCP baseline is priced from it.";
 
 /** The AWS side may be tailored. What it is compared with may not, and what AWS needs is not dropped in silence. */
-export function sourceIsAsRead(context: CheckContext): Problem[] {
+export async function sourceIsAsRead(context: CheckContext): Promise<Problem[]> {
   const view = viewOf(context);
-  if (!view) return [];
+  const seal = view && (await sealFor(view.design, context));
+  if (!view || !seal) return [];
   const { design, placed } = view;
-  const { as_made, made_from, additions = [] } = design;
-  // A design that was written by hand, or by an earlier release, has no seal.
-  if (!as_made)
-    return made_from && !context.wasCompleted
-      ? [{ file: DESIGN, path: ["as_made"], reason: "missing", message: "The step writes it, and it is not here." }]
-      : [];
-  const sealed = new Map(as_made.sources.map((seal) => seal.split(":") as [string, string]));
-  const isEdited = ({ owner, source }: Unit) => sealed.get(sealOf(ownerKey(owner))) !== (source && sealOf(source));
-  const needsConsent = omissionsOf(design).flatMap(([, services]) => services);
-  const dropped = as_made.additions.filter(
-    ({ id, aws_service }) => !additions.some((each) => each.id === id) && !needsConsent.includes(aws_service),
-  );
-  return [
-    ...placed.flatMap(({ entry, fault }) => (unitsOfEntry(entry).some(isEdited) ? [fault("gcp_config", EDITED)] : [])),
-    ...[
-      ...unitsOf(design)
-        .filter((unit) => unit.owner.addition && isEdited(unit))
-        .map(({ owner }) => `${ownerKey(owner)}: ${EDITED}`),
-      ...dropped.map(
+  // A design that was written by hand need not give a source at all, and is then not compared with it.
+  const isByHand = !design.as_made && !design.made_from;
+  const sealed = new Map(seal.sources.map((pair) => pair.split(":") as [string, string]));
+  const isEdited = ({ owner, source }: Unit) =>
+    !(isByHand && !source?.product) && sealed.get(sealOf(ownerKey(owner))) !== (source && sealOf(source));
+  const present = new Set(design.additions?.map(({ id }) => id));
+  const absent = isByHand ? [] : seal.additions.filter(({ id }) => !present.has(id));
+  const needsConsent = absent.length > 0 ? omissionsOf(design).flatMap(({ services }) => services) : [];
+  const ofAdditions = [
+    ...unitsOf({ ...design, clusters: [] })
+      .filter(isEdited)
+      .map(({ owner }) => `${ownerKey(owner)}: ${EDITED}`),
+    ...absent
+      .filter(({ aws_service }) => !needsConsent.includes(aws_service))
+      .map(
         ({ id, aws_service }) =>
           `AWS needs aws.${id} (${aws_service}), and it is not here. To leave it out, override its target with none.`,
       ),
-    ].map((message) => ({ file: DESIGN, path: ["additions"], message })),
   ];
+  return [
+    ...placed.filter(({ entry }) => unitsOfEntry(entry).some(isEdited)).map(({ fault }) => fault("gcp_config", EDITED)),
+    ...ofAdditions.map((message) => ({ file: DESIGN, path: ["additions"], message })),
+  ];
+}
+
+/** An earlier release wrote no seal, and its receipt stands for one. Taking the seal away gets the one that is due. */
+async function sealFor(design: Design, context: CheckContext): Promise<Design["as_made"]> {
+  if (design.as_made || context.isVouchedFor()) return design.as_made;
+  return (await import("../../design/step.ts")).designInfrastructure(context).as_made;
 }

@@ -1,7 +1,9 @@
 import { entryIn } from "../../../../data/values.ts";
+import { shellWord } from "../../../../report/text.ts";
 import type { Problem } from "../../../../runner/failure.ts";
 import type { CheckContext } from "../../../../runner/workflow.ts";
 import {
+  type Constraint,
   DESIGN,
   type Design,
   type Entry,
@@ -30,6 +32,9 @@ export interface DesignView {
   preferences: Preferences;
 }
 
+/** The keys of an entry that an override decides. */
+const OVERRIDDEN = ["aws_service", "aws_config", "parts"];
+
 const views = new WeakMap<CheckContext, DesignView>();
 
 /** Undefined when the infra route is not active. */
@@ -38,6 +43,14 @@ export function viewOf(context: CheckContext): DesignView | undefined {
   const view = views.get(context) ?? makeView(context);
   views.set(context, view);
   return view;
+}
+
+export function overrideCommand(address: string, flags: string): string {
+  return `gcp override ${shellWord(address)} ${flags}`;
+}
+
+function byUser(answer: Constraint | undefined): string | undefined {
+  return answer?.chosen_by === "user" ? answer.value.toString() : undefined;
 }
 
 function makeView(context: CheckContext): DesignView {
@@ -49,16 +62,20 @@ function makeView(context: CheckContext): DesignView {
       const path = ["clusters", outer, "resources", inner];
       const own = entryIn(preferences.resource_constraints, entry.gcp_address) ?? {};
       const userSaid: Placed["userSaid"] = (key, orForAll) =>
-        [own[key], orForAll ? preferences.design_constraints[key] : undefined]
-          .find((answer) => answer?.chosen_by === "user")
-          ?.value.toString();
+        byUser(own[key]) ?? (orForAll ? byUser(preferences.design_constraints[key]) : undefined);
       return {
         entry,
         path,
         resource: estate.get(entry.gcp_address),
         userSaid,
         answer: (key) => userSaid(key, true) ?? (own[key] ?? preferences.design_constraints[key])?.value.toString(),
-        fault: (key, message) => ({ file: DESIGN, path: [...path, key], message: `${entry.gcp_address}: ${message}` }),
+        fault: (key, message) => ({
+          file: DESIGN,
+          path: [...path, key],
+          message: `${entry.gcp_address}: ${message}`,
+          // The step would only apply the override again.
+          fix: entry.override && OVERRIDDEN.includes(key) ? overrideCommand(entry.gcp_address, "--clear") : undefined,
+        }),
       };
     }),
   );

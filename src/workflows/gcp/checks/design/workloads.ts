@@ -1,3 +1,4 @@
+import { sumOf } from "../../../../data/lists.ts";
 import { entryIn } from "../../../../data/values.ts";
 import type { Problem } from "../../../../runner/failure.ts";
 import type { CheckContext } from "../../../../runner/workflow.ts";
@@ -22,9 +23,10 @@ export function clusterByWorkloads(placed: Placed, view: DesignView): Placed | u
 /** What the manifests ask for is there: room for their pods, each volume, and each way in. */
 export function workloadsFit(context: CheckContext): Problem[] {
   const view = viewOf(context);
-  return (view?.placed ?? []).flatMap((placed) => {
-    const contents = placed.resource && view?.estate.contentsOf(placed.resource);
-    if (!view || !placed.resource || !contents || placed.entry.disposition !== "mapped") return [];
+  if (!view) return [];
+  return view.placed.flatMap((placed) => {
+    const contents = placed.resource && view.estate.contentsOf(placed.resource);
+    if (!placed.resource || !contents || placed.entry.disposition !== "mapped") return [];
     const pools = new Set(view.estate.referrers(placed.resource, /^cluster$/));
     const family = [placed, ...view.placed.filter(({ resource }) => resource && pools.has(resource))];
     const units = family.flatMap(({ entry }) => unitsOfEntry(entry));
@@ -57,7 +59,7 @@ function room({ workloads }: ClusterContents, units: Unit[]): string[] {
   const running = units.filter(({ config }) => config.runs === "always" && Number(config.count) > 0);
   const sizeOf = ({ config }: Unit) => {
     // A class that is left open is unpriced, and said to be.
-    if (config.instance_class === null) return [1, 1, 1].map(() => Number.POSITIVE_INFINITY);
+    if (config.instance_class === null) return [Infinity, Infinity, Infinity];
     const [vcpu, memory, , gpus = 0] = entryIn(INSTANCE_CLASSES, String(config.instance_class)) ?? [
       Number(config.vcpu),
       Number(config.memory_gb),
@@ -75,8 +77,8 @@ function room({ workloads }: ClusterContents, units: Unit[]): string[] {
   });
   const together = pods.filter(({ kind, name }) => !own.has(`${kind}/${name}`));
   const short = (["vcpu", "memory_gb"] as const).filter((key, index) => {
-    const has = shared.reduce((sum, unit) => sum + Number(sizeOf(unit)[index]) * Number(unit.config.count), 0);
-    return has + ROUNDING < together.reduce((sum, pod) => sum + pod[key] * pod.replicas, 0);
+    const has = sumOf(shared, (unit) => Number(sizeOf(unit)[index]) * Number(unit.config.count));
+    return has + ROUNDING < sumOf(together, (pod) => pod[key] * pod.replicas);
   });
   return homeless.length > 0
     ? homeless.map(
@@ -96,6 +98,6 @@ function baseline({ workloads }: ClusterContents, units: Unit[]): string[] {
   }
   const billed = units.flatMap(({ source }) => (source?.product === "GKE Autopilot" ? [source] : []));
   return (["vcpu", "memory_gb"] as const)
-    .filter((key) => billed.reduce((sum, source) => sum + Number(source[key]) * Number(source.count), 0) > most[key])
+    .filter((key) => sumOf(billed, (source) => Number(source[key]) * Number(source.count)) > most[key])
     .map((key) => `The ${key} of its source is more than its workloads request.`);
 }

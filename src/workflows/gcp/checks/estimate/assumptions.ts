@@ -1,11 +1,12 @@
+import { sumOf } from "../../../../data/lists.ts";
 import { entryIn } from "../../../../data/values.ts";
 import type { Problem } from "../../../../runner/failure.ts";
 import type { CheckContext } from "../../../../runner/workflow.ts";
-import { ESTIMATE, ownerKey, PREFERENCES, type Preferences } from "../../artifacts.ts";
+import { addressOf, ESTIMATE, PREFERENCES, type Preferences } from "../../artifacts.ts";
 import { commitmentsOf } from "../../billing/commitments.ts";
 import { measure, SKU_TABLE } from "../../billing/skus.ts";
 import { ASSUMPTIONS } from "../../tables/questions.ts";
-import { type Subject, total } from "./subject.ts";
+import type { Subject } from "./subject.ts";
 
 /** Each assumption is what the person set, or else what the bill shows, or else the default. */
 export function misstated(context: CheckContext, subject: Subject): Problem[] {
@@ -22,11 +23,8 @@ export function misstated(context: CheckContext, subject: Subject): Problem[] {
     const usual =
       billed ?? entryIn(row?.follows?.values, String(answers[row?.follows?.question ?? ""]?.value)) ?? row?.default;
     // A run that was written by hand has no choices to hold a user's figure against.
-    const right = chosen
-      ? (entryIn(chosen, key) ?? entryIn(chosen, name) ?? usual)
-      : chosen_by === "user" && context.isClaim
-        ? value
-        : usual;
+    const isTakenOnTrust = !chosen && chosen_by === "user" && context.isClaim;
+    const right = isTakenOnTrust ? value : (entryIn(chosen, key) ?? entryIn(chosen, name) ?? usual);
     const slack = name === "commitment_monthly" ? 0.00501 : value * 1e-8;
     if (right === undefined || Math.abs(value - right) > slack)
       return [subject.fault(["assumptions", index, "value"], `${key} is ${right}. Change it with --set.`)];
@@ -36,13 +34,9 @@ export function misstated(context: CheckContext, subject: Subject): Problem[] {
   });
 }
 
-export function statedValue({ estimate }: Subject, key: string): number | undefined {
-  return estimate.assumptions.find((each) => each.key === key && !each.address)?.value;
-}
-
 /** US dollars for one unit of the bill's currency. */
 export function statedRate(subject: Subject): number | undefined {
-  return subject.profile?.summary.currency === "USD" ? 1 : statedValue(subject, "usd_rate") || undefined;
+  return subject.profile?.summary.currency === "USD" ? 1 : subject.assumed("usd_rate") || undefined;
 }
 
 function figuresOfBill(subject: Subject, termIsKnown: boolean): (key: string) => number | undefined {
@@ -60,10 +54,10 @@ function figuresOfBill(subject: Subject, termIsKnown: boolean): (key: string) =>
     const feeding = skus.filter(({ rule, quantity }) => rule.feeds === key && quantity !== undefined);
     if (feeding.length === 0) return undefined;
     const among = new Set<unknown>(entryIn(SKU_TABLE.shared_among, key));
-    const sharers = total(units, (unit) =>
+    const sharers = sumOf(units, (unit) =>
       unit.config.count !== 0 && (among.has(unit.service) || among.has(unit.source?.product)) ? unit.copies : 0,
     );
-    return total(feeding, ({ quantity = 0 }) => quantity) / Math.max(sharers, 1);
+    return sumOf(feeding, ({ quantity = 0 }) => quantity) / Math.max(sharers, 1);
   };
 }
 
@@ -72,28 +66,18 @@ function storedByClass({ profile, units }: Subject): (key: string, address?: str
   const skus = profile?.services.flatMap(measure).filter(({ rule }) => rule.feeds === "bucket_gb") ?? [];
   const buckets = units.filter(({ service, config }) => service === "S3" && config.count !== 0);
   if (buckets.length === 0 || skus.every(({ quantity }) => quantity === undefined)) return () => undefined;
+  const all = sumOf(buckets, ({ copies }) => copies);
   const shares = Object.entries(SKU_TABLE.bucket_classes).map(([gives, { classes, aged }]) => {
-    const gb = total(skus, ({ rule, quantity = 0 }) => (rule.gives?.[1] === gives ? quantity : 0));
-    const own = total(buckets, ({ config, copies }) => (classes.includes(String(config.storage_class)) ? copies : 0));
-    return own > 0
-      ? { key: "bucket_gb", classes, gb: gb / own }
-      : {
-          key: aged ?? "bucket_gb",
-          gb:
-            gb /
-            Math.max(
-              1,
-              total(buckets, ({ copies }) => copies),
-            ),
-        };
+    const gb = sumOf(skus, ({ rule, quantity = 0 }) => (rule.gives?.[1] === gives ? quantity : 0));
+    const own = sumOf(buckets, ({ config, copies }) => (classes.includes(String(config.storage_class)) ? copies : 0));
+    if (own > 0) return { key: "bucket_gb", classes, gb: gb / own };
+    return { key: aged ?? "bucket_gb", gb: gb / Math.max(1, all) };
   });
-  const classOf = new Map(
-    buckets.map(({ owner, config }) => [ownerKey({ ...owner, part: undefined }), String(config.storage_class)]),
-  );
+  const classOf = new Map(buckets.map(({ owner, config }) => [addressOf(owner), String(config.storage_class)]));
   return (key, address) => {
     const own = shares.filter((share) => share.key === key);
     if (own.length === 0) return undefined;
     const kind = address ? classOf.get(address) : String(buckets[0]?.config.storage_class);
-    return total(own, ({ classes, gb }) => (!classes || classes.includes(kind ?? "") ? gb : 0));
+    return sumOf(own, ({ classes, gb }) => (!classes || classes.includes(kind ?? "") ? gb : 0));
   };
 }

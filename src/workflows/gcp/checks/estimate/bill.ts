@@ -1,16 +1,24 @@
 import { digestOf } from "../../../../data/digest.ts";
-import { groupBy } from "../../../../data/lists.ts";
+import { groupBy, sumOf } from "../../../../data/lists.ts";
+import { entryIn } from "../../../../data/values.ts";
 import type { Problem } from "../../../../runner/failure.ts";
 import type { CheckContext } from "../../../../runner/workflow.ts";
+import { monthlyOf } from "../../amounts.ts";
 import { BILLING_ESTIMATE, type BillingProfile, type Charge, ownerKey } from "../../artifacts.ts";
 import type { BillEstimate, BilledUnit } from "../../billing/parts.ts";
 import { measure, productOf, SKU_TABLE } from "../../billing/skus.ts";
 import { THRESHOLDS } from "../../tables/thresholds.ts";
 import { statedRate } from "./assumptions.ts";
-import { dueFor } from "./dues.ts";
-import { isToTheCent, type Subject, subjectOf, total } from "./subject.ts";
+import { isWhollyPriced } from "./dues.ts";
+import { isToTheCent, type Subject, subjectOf } from "./subject.ts";
 
 const LINES = "current_costs.lines";
+/** The product whose resources also run up charges under each of these. */
+const BILLED_WITH = {
+  "Persistent Disk": "Compute Engine",
+  "External IPs": "Compute Engine",
+  "Cloud Run": "Cloud Run Job",
+};
 
 /** What the baseline takes from the bill is on the bill, at the stated rate, and the rest of the bill is reported. */
 export function baselineFollowsTheBill(context: CheckContext): Problem[] {
@@ -36,8 +44,8 @@ export function baselineFollowsTheBill(context: CheckContext): Problem[] {
       line.unit_price !== rate ||
       !isToTheCent(line.monthly, line.quantity * line.unit_price, 0.01),
   );
-  const accounted = bill.compared_monthly + total(bill.unmatched, ({ monthly }) => monthly);
-  const spend = total(profile.services, ({ monthly_cost }) => monthly_cost);
+  const accounted = bill.compared_monthly + monthlyOf(bill.unmatched);
+  const spend = sumOf(profile.services, ({ monthly_cost }) => monthly_cost);
   return [
     ...misconverted.map((line) =>
       fault(LINES, `${ownerKey(line)}: It is not ${currency} at the stated rate of exchange.`),
@@ -64,13 +72,13 @@ function byPart(subject: Subject, profile: BillingProfile, rate: number | undefi
   let priced = 0;
   const problems = (units as BilledUnit[]).flatMap((unit) => {
     const key = ownerKey(unit.owner);
-    const isWhole = dueFor("aws", unit, "balanced", subject).unpriceable.length === 0;
+    const isWhole = isWhollyPriced(unit, subject);
     const names = new Set(unit.skus);
-    const cost = total(skusOf.get(unit.owner.gcp_address) ?? [], (each) =>
+    const cost = sumOf(skusOf.get(unit.owner.gcp_address) ?? [], (each) =>
       names.has(each.sku) ? each.monthly_cost : 0,
     );
     const isDue = isWhole && rate !== undefined;
-    const found = total(own.get(key) ?? [], ({ quantity }) => quantity);
+    const found = sumOf(own.get(key) ?? [], ({ quantity }) => quantity);
     own.delete(key);
     if (isWhole) priced += cost;
     if (isDue === leftOut.has(key))
@@ -106,27 +114,22 @@ function byProduct(subject: Subject, profile: BillingProfile, chosen: object, ra
     units.filter(({ owner }) => unlisted.has(ownerKey(owner))),
     ({ source }) => String(source?.product),
   );
-  const sharing: Record<string, string> = {
-    "Persistent Disk": "Compute Engine",
-    "External IPs": "Compute Engine",
-    "Cloud Run": "Cloud Run Job",
-  };
   const owners = (charges: Charge[]) => digestOf(charges.map(ownerKey).sort());
   const changed = new Set(Object.keys(chosen).map((key) => key.split("@")[0]));
   let compared = 0;
 
   const problems = [...new Set([...atList.keys(), ...used.keys()])].flatMap((product) => {
     const [list = [], found = [], others = []] = [atList.get(product), used.get(product), outside.get(product)];
-    const amount = total(spend.get(product) ?? [], ({ monthly_cost }) => monthly_cost);
-    const listPrice = total(list, ({ monthly }) => monthly);
+    const amount = sumOf(spend.get(product) ?? [], ({ monthly_cost }) => monthly_cost);
+    const listPrice = monthlyOf(list);
     const isOnlyBilled =
       SKU_TABLE.bill_only.includes(product) &&
       others.length > 0 &&
-      others.every((unit) => dueFor("aws", unit, "balanced", subject).unpriceable.length === 0);
+      others.every((unit) => isWhollyPriced(unit, subject));
     const isLike =
       others.length === 0 &&
       list.every(({ factors }) => !Object.keys(factors).some((name) => changed.has(name))) &&
-      !outside.has(sharing[product] ?? "") &&
+      !outside.has(entryIn(BILLED_WITH, product) ?? "") &&
       amount * rate <= listPrice * THRESHOLDS.bill_excess_factor;
     if (amount * rate <= 0 || !(isOnlyBilled || isLike)) {
       compared += rate ? Math.max(0, Math.min(amount, listPrice / rate)) : 0;
@@ -139,7 +142,7 @@ function byProduct(subject: Subject, profile: BillingProfile, chosen: object, ra
     const isBilled = found.every(({ price_source }) => price_source === "bill") && owners(found) === due;
     return isBilled &&
       isToTheCent(
-        total(found, ({ quantity }) => quantity),
+        sumOf(found, ({ quantity }) => quantity),
         amount,
       )
       ? []

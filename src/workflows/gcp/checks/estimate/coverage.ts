@@ -9,12 +9,13 @@ import {
   type Design,
   ESTIMATE,
   entriesOf,
+  isOutside,
   ownerKey,
   type Unit,
 } from "../../artifacts.ts";
 import { TIERS } from "../../tables/meters.ts";
 import { sameSet } from "../same-set.ts";
-import { audit, dueFor } from "./dues.ts";
+import { audit, dueOnAws, dueOnGcp, isWhollyPriced } from "./dues.ts";
 import { type Subject, subjectOf } from "./subject.ts";
 
 /** Every meter of every resource is a line, or is unpriced for a true reason; and there is no other line. */
@@ -22,7 +23,7 @@ export function linesCoverTheDesign(context: CheckContext): Problem[] {
   const subject = subjectOf(context);
   if (subject?.file === ESTIMATE) {
     const design = context.read<Design>(DESIGN);
-    const outside = entriesOf(design).filter(({ disposition }) => isOutside(disposition));
+    const outside = entriesOf(design).filter(isOutside);
     return [
       ...onAws(
         subject,
@@ -34,7 +35,7 @@ export function linesCoverTheDesign(context: CheckContext): Problem[] {
   if (!context.has(BILLING_ESTIMATE)) return [];
   const { services } = context.read<BillingDesign>(BILLING_DESIGN);
   if (subject) {
-    const outside = services.filter(({ disposition }) => isOutside(disposition));
+    const outside = services.filter(isOutside);
     return onAws(
       subject,
       outside.map(({ gcp_service }) => gcp_service),
@@ -53,10 +54,6 @@ export function linesCoverTheDesign(context: CheckContext): Problem[] {
   );
 }
 
-function isOutside(disposition: string): boolean {
-  return disposition === "deferred" || disposition === "needs_review";
-}
-
 function onAws(subject: Subject, outside: string[]): Problem[] {
   const { estimate, units, fault } = subject;
   const aws = groupBy(estimate.lines, ownerKey);
@@ -64,11 +61,11 @@ function onAws(subject: Subject, outside: string[]): Problem[] {
   const ofUnit = (unit: Unit) =>
     TIERS.flatMap((tier) => {
       const key = ownerKey(unit.owner);
-      const due = dueFor("aws", unit, tier, subject);
+      const due = dueOnAws(unit, tier, subject);
       const declared = unpriced.get(key)?.filter(({ tiers }) => !tiers || tiers.includes(tier)) ?? [];
       const hushed = due.unpriceable.filter((item) => !declared.some((gap) => gap.item === item));
       return [
-        ...audit(due, aws.get(key)?.filter((line) => line.tier === tier) ?? [], unit).map((message) =>
+        ...audit(due, aws.get(key)?.filter((line) => line.tier === tier) ?? [], unit, tier).map((message) =>
           fault("lines", `${key}: In the ${tier} tier, ${message}`),
         ),
         ...hushed.map((item) =>
@@ -101,15 +98,12 @@ function onGcp(subject: Subject, design: Design): Problem[] {
   );
   const ofUnit = (unit: Unit): Problem[] => {
     const key = ownerKey(unit.owner);
-    const baseline = unit.source?.product ? dueFor("gcp", unit, "balanced", subject) : undefined;
+    const baseline = unit.source?.product ? dueOnGcp(unit, subject) : undefined;
     if (!baseline && !costing.has(key)) return [];
     const hasTwin = unit.owner.addition
       ? serves.get(unit.owner.addition)?.some((address) => comparedAddresses.has(address))
       : baseline;
-    const comparable =
-      Boolean(hasTwin) &&
-      !baseline?.unpriceable.length &&
-      dueFor("aws", unit, "balanced", subject).unpriceable.length === 0;
+    const comparable = Boolean(hasTwin) && !baseline?.unpriceable.length && isWhollyPriced(unit, subject);
     if (comparable === leftOut.has(key))
       return [
         fault(
@@ -118,7 +112,7 @@ function onGcp(subject: Subject, design: Design): Problem[] {
         ),
       ];
     const due = comparable && baseline ? baseline : { lines: [], unpriceable: [] };
-    return audit(due, gcp.get(key) ?? [], unit).map((message) =>
+    return audit(due, gcp.get(key) ?? [], unit, "balanced").map((message) =>
       fault([...listedAt, "lines"], `${key}: On GCP, ${message}`),
     );
   };

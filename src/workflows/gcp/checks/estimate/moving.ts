@@ -1,12 +1,14 @@
+import { sumOf } from "../../../../data/lists.ts";
 import { entryIn } from "../../../../data/values.ts";
 import type { Problem } from "../../../../runner/failure.ts";
 import type { CheckContext } from "../../../../runner/workflow.ts";
+import { monthlyOf } from "../../amounts.ts";
 import { ownerKey } from "../../artifacts.ts";
 import { commitmentsOf } from "../../billing/commitments.ts";
 import { AWS_METERS, GCP_METERS } from "../../tables/meters.ts";
-import { statedRate, statedValue } from "./assumptions.ts";
+import { statedRate } from "./assumptions.ts";
 import { isCompared } from "./recommendation.ts";
-import { isToTheCent, subjectOf, total } from "./subject.ts";
+import { isToTheCent, subjectOf } from "./subject.ts";
 
 const NEEDS = ["overlap_months", "move_egress_share", "commitment_monthly", "commitment_months", "move_work_usd"];
 
@@ -17,12 +19,12 @@ export function moveAddsUp(context: CheckContext): Problem[] {
   const { estimate, units, profile, fault } = subject;
   const { migration_costs: move, lines, projected_costs, current_costs, cost_comparison } = estimate;
   if (!move) return [{ ...fault("migration_costs", "The cost of moving is not here."), reason: "missing" }];
-  const unstated = NEEDS.filter((key) => statedValue(subject, key) === undefined);
+  const unstated = NEEDS.filter((key) => subject.assumed(key) === undefined);
   if (unstated.length > 0) return [fault("assumptions", `The cost of moving needs ${unstated.join(", ")}.`)];
-  const value = (key: string) => statedValue(subject, key) ?? 0;
+  const value = (key: string) => subject.assumed(key) ?? 0;
 
   const roles = new Map(units.map(({ owner, config }) => [ownerKey(owner), config.role]));
-  const data = total(lines, (line) =>
+  const data = sumOf(lines, (line) =>
     line.tier === "balanced" &&
     entryIn(AWS_METERS.data, line.service)?.includes(line.item) &&
     roles.get(ownerKey(line)) !== "replica"
@@ -49,7 +51,7 @@ export function moveAddsUp(context: CheckContext): Problem[] {
   const saving = isCompared(subject) ? (current_costs.gcp_monthly ?? 0) - cost_comparison.aws_monthly_balanced : null;
   const expected: [key: keyof typeof move, amount: number | null, roundings?: number][] = [
     ["data_gb", data],
-    ["egress", total(move.egress_lines, ({ monthly }) => monthly)],
+    ["egress", monthlyOf(move.egress_lines)],
     ["overlap", projected_costs.aws_monthly_balanced * value("overlap_months")],
     ["stranded_commitments", feesUnknown ? null : value("commitment_monthly") * value("commitment_months")],
     ["work", value("move_work_usd")],

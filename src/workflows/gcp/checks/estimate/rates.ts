@@ -28,9 +28,6 @@ export function ratesAreRecorded(context: CheckContext): Problem[] {
   if (refreshed.seal !== sealOf(refreshed)) return at("refreshed", "The recorded rates have been edited.");
   const [wrong] = unconfirmed(refreshed).filter(({ known }) => known || !context.wasCompleted);
   if (!wrong) return [];
-  const fix = "step estimate --set prices=latest";
-  return at("refreshed", `The rate ${wrong.key} is not one that was fetched on this machine.`).map((each) => ({
-    ...each,
-    fix,
-  }));
+  const message = `The rate ${wrong.key} is not one that was fetched on this machine.`;
+  return [{ ...subject.fault("price_book.refreshed", message), fix: "step estimate --set prices=latest" }];
 }

@@ -2,7 +2,8 @@ import { digestOf } from "../../../../data/digest.ts";
 import type { Problem } from "../../../../runner/failure.ts";
 import type { CheckContext } from "../../../../runner/workflow.ts";
 import { spentOnModels } from "../../ai/billed.ts";
-import { ESTIMATE, INVENTORY, type Inventory, PREFERENCES, type Preferences } from "../../artifacts.ts";
+import { cents } from "../../amounts.ts";
+import { ESTIMATE, type Estimate, INVENTORY, type Inventory, PREFERENCES, type Preferences } from "../../artifacts.ts";
 import { sealOf } from "../../seals.ts";
 import { rowFor } from "../../tables/resource-types.ts";
 import { THRESHOLDS } from "../../tables/thresholds.ts";
@@ -22,7 +23,7 @@ export function isCompared({ estimate, profile }: Subject): boolean {
 }
 
 /** An agent may be more cautious than the figures, and never bolder. */
-export function recommendationFollows(context: CheckContext): Problem[] {
+export async function recommendationFollows(context: CheckContext): Promise<Problem[]> {
   const subject = subjectOf(context);
   if (!subject) return [];
   const { estimate, file, profile } = subject;
@@ -37,7 +38,9 @@ export function recommendationFollows(context: CheckContext): Problem[] {
   const advisesMoving = outcome === "go" || outcome === "conditional_go";
   const forCost = answers.motive?.value !== "strategic";
   const compared = gcp !== null && isCompared(subject);
-  const dearer = compared && cost_comparison.aws_monthly_balanced > gcp * (1 + THRESHOLDS.stay_margin);
+  // Earlier releases advised moving when AWS was dearer by less than the margin.
+  const allowed = context.wasCompleted ? THRESHOLDS.stay_margin : 0;
+  const dearer = compared && cost_comparison.aws_monthly_balanced > gcp * (1 + allowed);
   const figures = [
     gcp,
     ...Object.values(projected_costs),
@@ -57,7 +60,7 @@ export function recommendationFollows(context: CheckContext): Problem[] {
   const tooMuchOutside =
     primary.filter(({ address }) => wholly.has(address)).length > primary.length * THRESHOLDS.max_outside_share;
   const { total_monthly = 0, compared_monthly = 0, usd_rate } = current_costs.bill ?? {};
-  const billed = Number((total_monthly - spentOnModels(profile)).toFixed(2));
+  const billed = cents(total_monthly - spentOnModels(profile));
   const isOtherSystem =
     file === ESTIMATE && usd_rate !== undefined && compared_monthly < billed * (1 - THRESHOLDS.max_unmatched_share);
   const isUnsound = Boolean(profile?.warnings?.some(({ code }) => code === "too-short" || code === "total-mismatch"));
@@ -105,15 +108,25 @@ export function recommendationFollows(context: CheckContext): Problem[] {
   return problems.length === 0 && advisesMoving ? cautionsDropped(context, subject) : problems;
 }
 
-function cautionsDropped(context: CheckContext, { estimate, fault }: Subject): Problem[] {
-  const { as_made, made_from, recommendation } = estimate;
-  // An estimate that was written by hand, or by an earlier release, has no seal.
-  if (!as_made)
-    return made_from && !context.wasCompleted ? [fault("as_made", "The step writes it, and it is not here.")] : [];
+async function cautionsDropped(context: CheckContext, subject: Subject): Promise<Problem[]> {
+  const {
+    estimate: { recommendation },
+    fault,
+  } = subject;
+  const as_made = await sealFor(subject, context);
+  if (!as_made) return [];
   if (as_made.outcome === "stay" || as_made.outcome === "defer_for_evidence")
     return [fault("recommendation.outcome", `It is bolder than the evidence, which gives ${as_made.outcome}.`)];
   const stated = new Set(recommendation.conditions?.map(sealOf));
   return as_made.conditions.every((seal) => stated.has(seal))
     ? []
     : [fault("recommendation.conditions", "A condition has been dropped or reworded. They may only be added to.")];
+}
+
+/** An earlier release wrote no seal, and its receipt stands for one. Taking the seal away gets the one that is due. */
+async function sealFor({ estimate, file }: Subject, context: CheckContext): Promise<Estimate["as_made"]> {
+  if (estimate.as_made || context.isVouchedFor()) return estimate.as_made;
+  const due = ((await (await import("../../estimate/step.ts")).estimate(context))[file] as Estimate).as_made;
+  // Such a release's scenario may be chosen again, and has its conditions in that release's words.
+  return due && context.wasCompleted ? { ...due, conditions: [] } : due;
 }

@@ -31,6 +31,8 @@ export interface Subject {
   /** The GCP side at list prices, and where that lies in the file. */
   listed: Pick<Estimate["current_costs"], "gcp_monthly" | "lines" | "not_compared">;
   listedAt: string[];
+  /** The assumption that holds for an address: its own, or else the one for all. */
+  assumed(key: string, address?: string): number | undefined;
   fault(path: string | (string | number)[], message: string): Problem;
 }
 
@@ -48,6 +50,9 @@ export function subjectOf(context: CheckContext): Subject | undefined {
 function describe(context: CheckContext, file: string, estimate: Estimate): Subject {
   const fromBill = file === BILLING_ESTIMATE;
   const { price_book, current_costs } = estimate;
+  const stated = new Map(
+    estimate.assumptions.map(({ key, address, value }) => [address ? `${key}@${address}` : key, value]),
+  );
   const isFirstRelease = price_book.edition === undefined;
   return {
     file,
@@ -57,19 +62,17 @@ function describe(context: CheckContext, file: string, estimate: Estimate): Subj
     meters: fromBill ? BILLING_METERS : AWS_METERS,
     books: booksOf(price_book),
     isFirstRelease,
-    profile: context.has(BILLING) && !isFirstRelease ? context.read<BillingProfile>(BILLING) : undefined,
+    profile: isFirstRelease ? undefined : context.readIfThere<BillingProfile>(BILLING),
     listed: fromBill
       ? { gcp_monthly: null, lines: [], not_compared: [] }
       : (current_costs.list_prices ?? current_costs),
     listedAt: current_costs.list_prices ? ["current_costs", "list_prices"] : ["current_costs"],
+    assumed: (key, address) => stated.get(`${key}@${address}`) ?? stated.get(key),
     fault: (path, message) => ({ file, path: typeof path === "string" ? path.split(".") : path, message }),
   };
 }
 
-export function total<T>(items: T[], amountOf: (item: T) => number): number {
-  return items.reduce((sum, item) => sum + amountOf(item), 0);
-}
-
+/** Each rounding to the cent may add half a cent. */
 export function isToTheCent(stated: number | null | undefined, actual: number, roundings = 1): boolean {
   return Math.abs((stated ?? 0) - actual) <= 0.00501 * roundings;
 }

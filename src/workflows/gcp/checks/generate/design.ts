@@ -4,12 +4,19 @@ import { InputError } from "../../../../project/input-error.ts";
 import type { Problem } from "../../../../runner/failure.ts";
 import type { CheckContext } from "../../../../runner/workflow.ts";
 import type { Resource } from "../../../../terraform/types.ts";
-import { type Config, DESIGN, type Design, ownerKey, unitsOf } from "../../artifacts.ts";
+import {
+  type Config,
+  DESIGN,
+  type Design,
+  GENERATION_INDEX,
+  ownerKey,
+  TERRAFORM_FOLDER,
+  unitsOf,
+} from "../../artifacts.ts";
 import type { Comparison, Expected } from "./comparison.ts";
 import { EXPECTED } from "./expected.ts";
-import { FOLDER, fault, readWritten, type Written } from "./read.ts";
+import { fault, faultsIn, type Written } from "./read.ts";
 
-const MANIFEST = "generation-infra.json";
 /** Types that cost money by standing there, so that one which the design lacks makes the estimate wrong. */
 const STANDING =
   /^aws_(db_instance|rds_cluster_instance|elasticache_(cluster|replication_group|serverless_cache)|instance|autoscaling_group|eks_(cluster|node_group)|ecs_service|nat_gateway|a?lb|elb|ebs_volume|elastic_beanstalk_environment|vpn_connection|cloudfront_distribution|redshift\w*_(cluster|workgroup)|emr_cluster|opensearch_domain)$/;
@@ -26,11 +33,15 @@ interface Wanted {
 
 export async function matchesDesign(context: CheckContext): Promise<Problem[]> {
   if (!context.has(DESIGN)) return [];
-  const written = await readWritten(context);
-  if (written instanceof InputError) return [];
+  return faultsIn(context, "terraform", (written) =>
+    written instanceof InputError ? [] : mismatches(context, written),
+  );
+}
+
+function mismatches(context: CheckContext, written: Written): Problem[] {
   const design = context.read<Design>(DESIGN);
   const blocks = groupBy(written.resources, ({ address }) => address.replace(/\[[^[]*\]$/, ""));
-  const { problems, claimed } = pairUp(wantedBy(design), blocks, context.read<Generation>(MANIFEST), written);
+  const { problems, claimed } = pairUp(wantedBy(design), blocks, context.read<Generation>(GENERATION_INDEX), written);
   const strays = [...blocks.values()].flatMap(
     (all) => all.find((each) => STANDING.test(each.type) && !claimed.has(each)) ?? [],
   );
@@ -103,7 +114,7 @@ function pairUp(wanted: Wanted[], blocks: Map<string, Resource[]>, { built }: Ge
     if (isFree(alike, each)) claim(alike, each);
     else if (each.config.count !== 0)
       problems.push({
-        file: FOLDER,
+        file: TERRAFORM_FOLDER,
         reason: "missing",
         message: `The design makes ${each.subject} ${each.service}, and no ${each.expected.type} of its size is left for it.`,
       });

@@ -1,3 +1,4 @@
+import { distinct } from "../../../../data/lists.ts";
 import { plain } from "../../../../report/text.ts";
 import type { Problem } from "../../../../runner/failure.ts";
 import type { CheckContext } from "../../../../runner/workflow.ts";
@@ -11,13 +12,14 @@ import {
   DESIGN,
   type Design,
   entriesOf,
+  GUIDE,
+  isOutside,
   ownerKey,
+  TERRAFORM_FOLDER,
   unitsOf,
 } from "../../artifacts.ts";
 import { EXPECTED } from "./expected.ts";
-import { FOLDER } from "./read.ts";
 
-const GUIDE = "MIGRATION_GUIDE.md";
 const CHANGES = "ai-migration/CHANGES.md";
 const SECTIONS = ["Waves", "Cut-over", "Roll-back", "Left to do by hand"];
 /** The script that a source needs when it becomes one of these services. */
@@ -50,7 +52,7 @@ function infrastructure(context: CheckContext): Problem[] {
       .filter(({ service }) => !EXPECTED.has(service) && service !== "Data Transfer")
       .map(({ owner }) => ownerKey(owner)),
     ...entriesOf(design)
-      .filter(({ disposition }) => disposition === "deferred" || disposition === "needs_review")
+      .filter(isOutside)
       .map(({ gcp_address }) => gcp_address),
   ];
   const byHand = part("Left to do by hand");
@@ -80,7 +82,7 @@ function infrastructure(context: CheckContext): Problem[] {
 
 function skeleton(context: CheckContext): Problem[] {
   const services = context.read<BillingDesign>(BILLING_DESIGN).services.map(({ gcp_service }) => gcp_service);
-  const main = `${FOLDER}main.tf`;
+  const main = `${TERRAFORM_FOLDER}main.tf`;
   const absent = files(context, [main]);
   const unmarked = [GUIDE, ...(absent.length > 0 ? [] : [main])].filter(
     (file) => !context.read<string>(file).includes("SKELETON"),
@@ -109,7 +111,7 @@ function models(context: CheckContext): Problem[] {
 }
 
 function lacking(file: string, names: string[], text: string, what: string): Problem[] {
-  return [...new Set(names)]
+  return distinct(names)
     .filter((name) => !text.includes(plain(name)))
     .map((name) => ({ file, message: `${name} ${what}.` }));
 }

@@ -38,8 +38,6 @@ export function literalFaults(written: Written, source: string): Problem[] {
 function textsIn(expression: Expression, under: string): [under: string, text: string][] {
   if (expression.kind === "literal") return typeof expression.value === "string" ? [[under, expression.value]] : [];
   if (expression.kind === "object") {
-    const wordOf = (each: Expression | undefined) =>
-      each?.kind === "name" ? each.name : each?.kind === "literal" ? String(each.value) : "";
     const label = wordOf(expression.entries.find(([key]) => wordOf(key) === "name")?.[1]);
     return expression.entries.flatMap(([key, value]) => textsIn(value, wordOf(key) === "value" ? label : wordOf(key)));
   }
@@ -47,6 +45,11 @@ function textsIn(expression: Expression, under: string): [under: string, text: s
     .flat()
     .filter((part): part is Expression => typeof part === "object" && part !== null && "kind" in part);
   return parts.flatMap((part) => textsIn(part, ""));
+}
+
+function wordOf(expression: Expression | undefined): string {
+  if (expression?.kind === "name") return expression.name;
+  return expression?.kind === "literal" ? String(expression.value) : "";
 }
 
 function stringsIn(value: Json): string[] {

@@ -1,36 +1,30 @@
 import { InputError } from "../../../../project/input-error.ts";
 import type { Problem } from "../../../../runner/failure.ts";
 import type { CheckContext } from "../../../../runner/workflow.ts";
-import { INVENTORY } from "../../artifacts.ts";
+import { INVENTORY, TERRAFORM_FOLDER } from "../../artifacts.ts";
 import { openings, openStores } from "./exposure.ts";
 import { wildcards } from "./iam.ts";
 import { literalFaults } from "./literals.ts";
-import { FOLDER, fault, readWritten } from "./read.ts";
-
-const ROOTS = ["terraform", "terraform/bootstrap"];
+import { fault, faultsIn, type Written } from "./read.ts";
 
 export async function followsPolicy(context: CheckContext): Promise<Problem[]> {
-  if (!context.has(FOLDER)) return [];
+  if (!context.has(TERRAFORM_FOLDER)) return [];
   const source = context.has(INVENTORY) ? JSON.stringify(context.read(INVENTORY)) : "";
-  const files = context.read<string[]>(FOLDER);
-  const problems: Problem[][] = [];
   // A person who has a place for the state already may take the bootstrap away.
-  for (const root of files.some((file) => file.startsWith("bootstrap/")) ? ROOTS : ROOTS.slice(0, 1)) {
-    const written = await readWritten(context, root);
-    if (written instanceof InputError) {
-      problems.push([{ file: written.file ?? FOLDER, message: written.withLine() }]);
-      continue;
-    }
-    const unread = written.warnings.filter(({ code }) => code === "module-not-read");
-    problems.push(
-      unread.map((warning) =>
-        fault(warning, "This module cannot be checked, since it is not in terraform/. Copy it there."),
-      ),
-      openings(written),
-      openStores(written),
-      wildcards(written),
-      literalFaults(written, source),
-    );
-  }
-  return problems.flat();
+  const hasBootstrap = context.read<string[]>(TERRAFORM_FOLDER).some((file) => file.startsWith("bootstrap/"));
+  const faults = (root: string) => faultsIn(context, root, (written) => breaches(written, source));
+  return [...(await faults("terraform")), ...(hasBootstrap ? await faults("terraform/bootstrap") : [])];
+}
+
+function breaches(written: Written | InputError, source: string): Problem[] {
+  if (written instanceof InputError) return [{ file: written.file ?? TERRAFORM_FOLDER, message: written.withLine() }];
+  return [
+    ...written.warnings
+      .filter(({ code }) => code === "module-not-read")
+      .map((warning) => fault(warning, "This module cannot be checked, since it is not in terraform/. Copy it there.")),
+    ...openings(written),
+    ...openStores(written),
+    ...wildcards(written),
+    ...literalFaults(written, source),
+  ];
 }

@@ -1,12 +1,13 @@
-import { groupBy } from "../../../../data/lists.ts";
+import { distinct, groupBy, remember } from "../../../../data/lists.ts";
 import { InputError } from "../../../../project/input-error.ts";
 import type { Problem } from "../../../../runner/failure.ts";
 import type { CheckContext } from "../../../../runner/workflow.ts";
 import { inspectRoot } from "../../../../terraform/index.ts";
 import type { Inspection } from "../../../../terraform/inspect.ts";
 import type { Json, JsonObject, Location, Resource } from "../../../../terraform/types.ts";
+import { TERRAFORM_FOLDER } from "../../artifacts.ts";
 
-export const FOLDER = "terraform/";
+const VALUES = /\.tfvars(\.json)?$/;
 
 /** One root of the generated Terraform, as it evaluates with the values that a person has filled in. */
 export interface Written extends Inspection {
@@ -18,27 +19,43 @@ export interface Written extends Inspection {
 
 const readings = new WeakMap<CheckContext, Map<string, Promise<Written | InputError>>>();
 
-/** An error is handed back, so that one check reports it and the others stay quiet. */
-export function readWritten(context: CheckContext, root = "terraform"): Promise<Written | InputError> {
-  const known = readings.get(context) ?? new Map();
-  readings.set(context, known);
-  if (!known.has(root))
-    known.set(
-      root,
-      read(context, root).catch((error) => (error instanceof InputError ? error : Promise.reject(error))),
-    );
-  return known.get(root);
+/**
+ * What `find` holds against a root. An error in reading is handed to it, so that one check can report that and the
+ * others stay quiet. The step leaves tfvars as they are, so a fault that comes from them needs other advice.
+ */
+export async function faultsIn(
+  context: CheckContext,
+  root: string,
+  find: (written: Written | InputError) => Problem[],
+): Promise<Problem[]> {
+  const problems = find(await readOnce(context, root, true));
+  if (problems.length === 0) return [];
+  const keyOf = ({ file, message }: Problem) => `${file}: ${message}`;
+  const regardless = new Set(find(await readOnce(context, root, false)).map(keyOf));
+  return problems.map((problem) => {
+    if (regardless.has(keyOf(problem))) return problem;
+    const cause = VALUES.test(problem.file) ? "" : ` A tfvars file in ${root}/ causes this. Change its value there.`;
+    return { ...problem, message: problem.message + cause, fix: "done generate" };
+  });
 }
 
-async function read(context: CheckContext, root: string): Promise<Written> {
-  const hashed = new Set(context.read<string[]>(FOLDER).map((file) => FOLDER + file));
+function readOnce(context: CheckContext, root: string, withValues: boolean): Promise<Written | InputError> {
+  const known = readings.get(context) ?? new Map();
+  readings.set(context, known);
+  return remember(known, `${root} ${withValues}`, () =>
+    read(context, root, withValues).catch((error) => (error instanceof InputError ? error : Promise.reject(error))),
+  );
+}
+
+async function read(context: CheckContext, root: string, withValues: boolean): Promise<Written> {
+  const hashed = new Set(context.read<string[]>(TERRAFORM_FOLDER).map((file) => TERRAFORM_FOLDER + file));
   const inspection = await inspectRoot({
     project: context.runDir,
     root,
     vars: {},
     varFiles: [],
     stateFiles: [],
-    isExcluded: (file) => !hashed.has(file) && !/\.tfvars(\.json)?$/.test(file),
+    isExcluded: (file) => !hashed.has(file) && !(withValues && VALUES.test(file)),
     adapter: () => undefined,
   });
   const { resources } = inspection;
@@ -56,21 +73,23 @@ async function read(context: CheckContext, root: string): Promise<Written> {
         .filter((reference) => `${reference.path}.`.startsWith(`${path}.`))
         .flatMap(({ address }) => byAddress.get(address) ?? []),
     referrers: ({ address }, type) =>
-      [...new Set((pointing.get(address) ?? []).map(({ from }) => from))].filter((from) => !type || from.type === type),
+      distinct((pointing.get(address) ?? []).map(({ from }) => from)).filter((from) => !type || from.type === type),
   };
 }
 
 /** Undefined where nothing is set, and null where the value is not known. */
 export function at(value: Json | undefined, path: string): Json | undefined {
   let found = value;
-  for (const key of path.split("."))
-    found =
-      typeof found === "object" && found !== null ? (found as JsonObject)[key] : found === null ? null : undefined;
+  for (const key of path.split(".")) {
+    if (found === null) return null;
+    found = typeof found === "object" ? (found as JsonObject)[key] : undefined;
+  }
   return found;
 }
 
 export function listOf(value: Json | undefined): Json[] {
-  return value === undefined ? [] : Array.isArray(value) ? value : [value];
+  if (value === undefined) return [];
+  return Array.isArray(value) ? value : [value];
 }
 
 /** Terraform takes "true" for true. */

@@ -5,7 +5,7 @@ import { execa } from "execa";
 import { isFile } from "../../../../project/walk.ts";
 import type { Problem } from "../../../../runner/failure.ts";
 import type { CheckContext } from "../../../../runner/workflow.ts";
-import { FOLDER } from "./read.ts";
+import { TERRAFORM_FOLDER } from "../../artifacts.ts";
 
 const TIMEOUT_MS = 600_000;
 const CANNOT_START =
@@ -23,7 +23,7 @@ interface Diagnostic {
  * and no program in the run or the project is started, since either may have come from someone else.
  */
 export async function validates(context: CheckContext): Promise<Problem[]> {
-  if (!context.has(FOLDER) || context.isGlance) return [];
+  if (!context.has(TERRAFORM_FOLDER) || context.isGlance) return [];
   const notRun = (why: string): Problem[] => {
     context.note(`The Terraform was not validated: ${why}`);
     return [];
@@ -79,7 +79,7 @@ export async function validates(context: CheckContext): Promise<Problem[]> {
     if (exitCode !== 0)
       return [
         {
-          file: FOLDER,
+          file: TERRAFORM_FOLDER,
           reason: "command_failed",
           message: `${name} validate gave no verdict. Run it yourself to see why.`,
           fix: "check generate",
@@ -95,8 +95,8 @@ export async function validates(context: CheckContext): Promise<Problem[]> {
 function copyOf(context: CheckContext, scratch: string): string {
   const copy = join(scratch, "terraform");
   writeFileSync(join(scratch, "empty.tfrc"), "");
-  for (const file of context.read<string[]>(FOLDER)) {
-    const from = join(context.runDir, FOLDER, file);
+  for (const file of context.read<string[]>(TERRAFORM_FOLDER)) {
+    const from = join(context.runDir, TERRAFORM_FOLDER, file);
     // Terraform looks for providers in a terraform.d beside the configuration.
     if (file.split("/").includes("terraform.d") || !isFile(from) || !isWithin(from, context.runDir)) continue;
     mkdirSync(dirname(join(copy, file)), { recursive: true });
@@ -116,7 +116,7 @@ function diagnosticsIn(output: string): Diagnostic[] {
 /** The detail is left out, since it may quote a value. */
 function toProblem({ summary, range }: Diagnostic): Problem {
   const message = `${range ? `Line ${range.start.line}: ` : ""}${summary.split("\n")[0]?.replace(/\.$/, "")}.`;
-  return { file: FOLDER + (range?.filename ?? ""), message };
+  return { file: TERRAFORM_FOLDER + (range?.filename ?? ""), message };
 }
 
 function holdsAnything(folder: string): boolean {

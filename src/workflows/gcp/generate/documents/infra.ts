@@ -1,14 +1,13 @@
 import { groupBy } from "../../../../data/lists.ts";
 import type { Generation } from "../../../../generated/gcp/generation-infra.ts";
-
-import { type Design, entriesOf } from "../../artifacts.ts";
+import { type Design, entriesOf, isOutside } from "../../artifacts.ts";
 import { MOVE_SCRIPTS, type Moves } from "../scripts.ts";
 import type { Wave } from "../waves.ts";
 import { commands, list, name, section, words } from "./markdown.ts";
 
 const PAUSE = "tofu -chdir=terraform apply -var paused=true";
 
-export interface Plan {
+interface Plan {
   design: Design;
   generation: Generation;
   moves: Moves;
@@ -49,7 +48,6 @@ export function setUp({ variables, aws_region }: Generation, hasScripts: boolean
 function waves({ waves, moves, scripts, generation }: Plan): string {
   const run = (script: string) => scripts.includes(script) && `bash scripts/${script} --execute`;
   const servers = [...moves.postgres_servers, ...moves.mysql_servers];
-  const has = (service: string) => generation.built.some(({ aws_service }) => aws_service === service);
   const addresses = new Map(generation.built.map(({ subject, address }) => [subject, address]));
   return section(
     "## Waves",
@@ -58,7 +56,7 @@ function waves({ waves, moves, scripts, generation }: Plan): string {
       [
         run("02-create-stores.sh") &&
           `Create what holds data, with nothing running on it yet.\n\n${commands(run("02-create-stores.sh"))}`,
-        (has("ACM") || has("ALB")) &&
+        builds(generation, /^(ACM|ALB|CloudFront)$/) &&
           "Add the records in each output that ends in `certificate_records` to the DNS that serves the domain today. The full apply waits until the certificates are issued.",
         servers.length > 0 &&
           `The databases are private. Work from a machine in the VPC or on a VPN, put its range in \`migration_source_ranges\`, and create the stores again. Reach Cloud SQL through its Auth Proxy, and set these:\n\n${list(servers.map(([, prefix]) => `\`${prefix}_SOURCE_HOST\`, \`${prefix}_SOURCE_PORT\`, \`${prefix}_SOURCE_USER\` and \`${prefix}_SOURCE_PASSWORD\``))}`,
@@ -80,7 +78,7 @@ function waves({ waves, moves, scripts, generation }: Plan): string {
 }
 
 function cutOver({ moves, scripts, generation, downtime }: Plan): string {
-  const has = (form: RegExp) => generation.built.some(({ aws_service }) => form.test(aws_service));
+  const has = (form: RegExp) => builds(generation, form);
   const servers = moves.postgres_servers.length + moves.mysql_servers.length;
   const final = (key: keyof Moves, flags: string) =>
     moves[key].length > 0 && `bash scripts/${MOVE_SCRIPTS[key]} ${flags}`;
@@ -113,7 +111,7 @@ function cutOver({ moves, scripts, generation, downtime }: Plan): string {
 }
 
 function rollBack({ moves, generation }: Plan): string {
-  const has = (form: RegExp) => generation.built.some(({ aws_service }) => form.test(aws_service));
+  const has = (form: RegExp) => builds(generation, form);
   const servers = moves.postgres_servers.length + moves.mysql_servers.length;
   return section(
     "## Roll-back",
@@ -137,15 +135,13 @@ function rollBack({ moves, generation }: Plan): string {
 }
 
 function byHand({ design, generation }: Plan): string {
-  const left = entriesOf(design).filter(
-    ({ disposition }) => disposition === "deferred" || disposition === "needs_review",
-  );
+  const left = entriesOf(design).filter(isOutside);
   return section(
     "## Left to do by hand",
     list([
       "Change the code that calls GCP's APIs, and point your deployments at AWS.",
       "Write the alarms and dashboards afresh for CloudWatch.",
-      generation.built.some(({ aws_service }) => /^(Fargate|EC2|EKS|Elastic)/.test(aws_service)) &&
+      builds(generation, /^(Fargate|EC2|EKS|Elastic)/) &&
         "Workloads may call out on port 443 only. Add a rule for anything else, such as mail.",
     ]),
     tasks([
@@ -172,6 +168,10 @@ export function tasks(all: Generation["by_hand"]): string {
 
 function extras({ beyond_estimate }: Generation): string {
   return section("## Billed, and not in the estimate", list(beyond_estimate));
+}
+
+function builds({ built }: Generation, services: RegExp): boolean {
+  return built.some(({ aws_service }) => services.test(aws_service));
 }
 
 function pauses({ built }: Generation): boolean {

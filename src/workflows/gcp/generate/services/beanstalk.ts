@@ -1,10 +1,9 @@
 import { block, call, code, type Members, type Value } from "../hcl/tree.ts";
 import { type Item, known, shared } from "../stack/site.ts";
 import type { Handle, Stack } from "../stack/stack.ts";
-import { statementsFor } from "../workloads/access.ts";
 import { frontsOf } from "../workloads/addresses.ts";
-import { type Container, containersOf } from "../workloads/containers.ts";
-import { environmentOf } from "../workloads/environment.ts";
+import { containersOf } from "../workloads/containers.ts";
+import { environmentOf, secretStatements } from "../workloads/environment.ts";
 import { joinNetwork } from "../workloads/reach.ts";
 import { allowWorkload, instanceProfile, roleOf } from "../workloads/roles.ts";
 import { classOf, storageOf } from "./databases.ts";
@@ -18,17 +17,11 @@ export function beanstalk(stack: Stack, item: Item): Handle {
   application.is({ name: application.name(100) });
   if (item.config.count === 0 && item.config.instance_class === undefined) return application;
   const service = role(stack, shared("beanstalk-service"), ["elasticbeanstalk"]);
-  const { values, secrets, held, given } = environmentOf(stack, item, item, containersOf(item)[0] as Container);
+  const environment = environmentOf(stack, item, item, containersOf(item)[0]);
   const policies = [
     ...attach(stack, service, "service-role/AWSElasticBeanstalkEnhancedHealth"),
     ...attach(stack, roleOf(stack, item), "AWSElasticBeanstalkWebTier"),
-    ...allowWorkload(stack, item, "secrets", [
-      ...statementsFor(
-        stack,
-        held.map((secret) => ({ item: secret, levels: ["read"] })),
-      ),
-      ...(given ? [{ Action: ["secretsmanager:GetSecretValue"], Resource: call("values", given) }] : []),
-    ]),
+    ...allowWorkload(stack, item, "secrets", secretStatements(stack, environment)),
   ];
   const { least, most } = rangeOf(item);
   const subnets = call("join", ",", privateSubnets(stack));
@@ -96,8 +89,8 @@ export function beanstalk(stack: Stack, item: Item): Handle {
       ),
     ),
     dynamic: [
-      ...each(values, "aws:elasticbeanstalk:application:environment"),
-      ...each(secrets, "aws:elasticbeanstalk:application:environmentsecrets"),
+      ...each(environment.values, "aws:elasticbeanstalk:application:environment"),
+      ...each(environment.secrets, "aws:elasticbeanstalk:application:environmentsecrets"),
     ],
   });
 }

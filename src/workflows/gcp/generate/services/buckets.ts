@@ -1,5 +1,6 @@
 import { entryIn } from "../../../../data/values.ts";
 import type { Fields } from "../../source/fields.ts";
+import { grantsToAll } from "../../source/grants.ts";
 import { type Block, type Body, block, type Members, text, type Value } from "../hcl/tree.ts";
 import { amount, type Item, known, knownList, membersOf, type Named } from "../stack/site.ts";
 import { accountId, type Handle, KEEP, type Stack } from "../stack/stack.ts";
@@ -18,12 +19,13 @@ const DAY = 86_400;
 export function bucket(stack: Stack, item: Item): Handle {
   const { config, fields } = item;
   const locked = config.object_lock === true;
-  const handle = privateBucket(stack, item, keyFor(stack, item), config.versioning === true || locked, {
+  const keepsVersions = config.versioning === true || locked;
+  const handle = privateBucket(stack, item, keyFor(stack, item), keepsVersions, {
     object_lock_enabled: locked || undefined,
   });
   const setting = (type: string, body: Body) =>
     stack.add(`aws_s3_bucket_${type}`, item, { bucket: handle.get("id"), ...body });
-  const versioned = config.versioning === true || locked ? [stack.at("aws_s3_bucket_versioning", item).whole()] : [];
+  const versioned = keepsVersions ? [stack.at("aws_s3_bucket_versioning", item).whole()] : [];
   if (locked) {
     const seconds = amount(fields.get("retention_policy.0.retention_period"));
     const days = seconds
@@ -48,11 +50,7 @@ export function bucket(stack: Stack, item: Item): Handle {
   setting("policy", { policy: policy([onlyTls(handle), ...readersOf(stack, item)]) });
   if (membersOf(item, /notification/).length > 0)
     stack.byHand(item, "Add its notifications. S3's events have another form.");
-  if (
-    stack.site
-      .linksTo(item.resource)
-      .some(({ from: { config } }) => [config.member, config.members].flat().includes("allUsers"))
-  )
+  if (stack.site.linksTo(item.resource).some(({ from }) => grantsToAll(from)))
     stack.byHand(item, "It is public on GCP and private here. Serve it through CloudFront or with signed URLs.");
   bucketOutput(stack, item);
   return handle;

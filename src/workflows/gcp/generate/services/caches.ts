@@ -24,6 +24,11 @@ export function cache(stack: Stack, item: Item): Handle {
     item,
     `It starts empty, and takes only TLS${shards > 1 ? " in cluster mode" : ""}. Turn that on in its clients.`,
   );
+  if (item.fields.get("auth_enabled") === true)
+    stack.byHand(
+      item,
+      "It asks for a password on GCP, and here only its security group guards it. Add an auth token, or have its clients send none.",
+    );
   stack.output(item, "host", cacheHost(stack, item), `The host of ${item.key}.`);
   const handle = handleOf(stack, item);
   if (engineOf(item) === "memcached")

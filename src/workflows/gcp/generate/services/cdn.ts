@@ -1,3 +1,4 @@
+import { remember } from "../../../../data/lists.ts";
 import type { InventoryResource } from "../../artifacts.ts";
 import { printValue } from "../hcl/print.ts";
 import { type Block, type Body, block, text, type Value } from "../hcl/tree.ts";
@@ -26,10 +27,9 @@ export function distribution(stack: Stack, item: Item): Handle {
   const origins = new Map<string, Origin>();
   const originOf = (backend: InventoryResource | undefined): Origin => {
     const bucket = site.reached(backend, "bucket_name").find(({ service }) => service === "S3");
-    const key = bucket?.key ?? "";
-    if (!origins.has(key))
-      origins.set(key, bucket ? fromBucket(stack, bucket, handle) : fromServer(stack, item, balancer));
-    return origins.get(key) as Origin;
+    return remember(origins, bucket?.key ?? "", () =>
+      bucket ? fromBucket(stack, bucket, handle) : fromServer(stack, item, balancer),
+    );
   };
   const main = originOf(routes.find(({ paths }) => paths.length === 0)?.backend ?? fallback);
   const behaviours = new Map(
@@ -40,9 +40,14 @@ export function distribution(stack: Stack, item: Item): Handle {
       item,
       "CloudFront chooses an origin by path alone, and its source chooses by host too. Split it into a distribution for each host.",
     );
+  if (item.resource?.type === "google_firebase_hosting_site")
+    stack.byHand(
+      item,
+      "Its files and firebase.json are not in the Terraform. Put the files in a bucket that is its origin, and restate the rewrites as behaviours.",
+    );
   const held = certificatesOf(stack, whole);
   const secure = balancer || membersOf(item, /https_proxy$/).length > 0;
-  const aliases = (held.length > 0 ? held : secure ? [whole] : []).flatMap((each) => domainsOf(stack, each));
+  const aliases = (held.length === 0 && secure ? [whole] : held).flatMap((each) => domainsOf(stack, each));
   const viewer =
     aliases.length > 0
       ? {

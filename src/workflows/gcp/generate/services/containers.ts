@@ -2,10 +2,9 @@ import { type Block, block, call, code, Loop, type Members, text, type Value } f
 import { slugOf } from "../stack/names.ts";
 import { amount, type Item, known, type Named, partOf, shared } from "../stack/site.ts";
 import type { Handle, Stack } from "../stack/stack.ts";
-import { statementsFor } from "../workloads/access.ts";
 import { discoveryOf, frontsOf, isCalled } from "../workloads/addresses.ts";
 import { type Container, containersOf, specOf } from "../workloads/containers.ts";
-import { type Environment, environmentOf } from "../workloads/environment.ts";
+import { type Environment, environmentOf, secretStatements } from "../workloads/environment.ts";
 import { unlessPaused } from "../workloads/pause.ts";
 import { joinCluster, joinNetwork, listensOn } from "../workloads/reach.ts";
 import { roleOf } from "../workloads/roles.ts";
@@ -88,15 +87,7 @@ function taskDefinition(stack: Stack, item: Item): Handle {
   const volumes = volumesOf(stack, item);
   const containers = containersOf(item).map((container, index) => define(stack, item, container, index, volumes));
   const execution = executionRole(stack, item);
-  const held = containers
-    .flatMap(({ environment }) => environment.held)
-    .map((secret) => ({ item: secret, levels: ["read"] }));
-  allow(stack, execution, execution.who, [
-    ...statementsFor(stack, held),
-    ...containers.flatMap(({ environment: { given } }) =>
-      given ? [{ Action: ["secretsmanager:GetSecretValue"], Resource: call("values", given) }] : [],
-    ),
-  ]);
+  allow(stack, execution, execution.who, secretStatements(stack, ...containers.map(({ environment }) => environment)));
   const size = (key: string, unit: string) => {
     const stated = amount(config[key]);
     return stated ? stated * 1024 : stack.ask(item, unit, "number", `The ${unit} of ${item.key}, as ECS counts it.`);

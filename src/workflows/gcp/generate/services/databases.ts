@@ -1,5 +1,6 @@
 import { entryIn } from "../../../../data/values.ts";
 import { GENERATION } from "../../tables/generation.ts";
+import { LIMITS } from "../../tables/limits.ts";
 import { type Body, block, code, text, type Value } from "../hcl/tree.ts";
 import { amount, type Item, known, partOf, shared } from "../stack/site.ts";
 import type { Handle, Stack } from "../stack/stack.ts";
@@ -10,6 +11,8 @@ import { admit, groupOf, ports } from "./security-groups.ts";
 export const ADMIN = "dbadmin";
 export const SQL = ["RDS PostgreSQL", "RDS MySQL", "RDS SQL Server", "Aurora PostgreSQL", "Aurora MySQL"];
 const BACKUP_DAYS = 7;
+/** How many times its first size a disk may grow to. */
+const GROWTH = 4;
 
 export function rds(stack: Stack, item: Item): Handle {
   const { config, service } = item;
@@ -19,6 +22,7 @@ export function rds(stack: Stack, item: Item): Handle {
   const shape: Body = {
     instance_class: classOf(stack, item),
     allocated_storage: storageOf(stack, item),
+    max_allocated_storage: growthLimit(stack, item),
     storage_type: known(config.storage_type) ?? "gp3",
     iops: config.storage_type === "io2" ? provisionedIops(stack, item) : undefined,
     storage_encrypted: true,
@@ -75,7 +79,8 @@ export function hostOf(stack: Stack, item: Item): Value {
 }
 
 export function portOf({ service }: Item): number {
-  return service.endsWith("MySQL") ? 3306 : service.endsWith("Server") ? 1433 : 5432;
+  if (service.endsWith("MySQL")) return 3306;
+  return service.endsWith("Server") ? 1433 : 5432;
 }
 
 /**
@@ -115,6 +120,21 @@ export function versionOf({ config, service }: Item): string | undefined {
   return service.endsWith("MySQL") ? version?.split(".", 2).join(".") : version;
 }
 
+/** Cloud SQL grows its disk unless told not to, and RDS stops when it is full unless it is given a ceiling. */
+function growthLimit(stack: Stack, { config, fields, service, resource }: Item): number | undefined {
+  const size = amount(config.storage_gb);
+  if (!size || resource?.type !== "google_sql_database_instance" || fields.get("settings.0.disk_autoresize") === false)
+    return undefined;
+  const most = service.endsWith("Server") ? LIMITS.rds.max_sql_server_storage_gb : LIMITS.rds.max_storage_gb;
+  const limit = Math.min(
+    Math.max(Math.ceil(size) * GROWTH, amount(fields.get("settings.0.disk_autoresize_limit")) ?? 0),
+    most,
+  );
+  if (limit < size * 2) return undefined;
+  stack.beyondEstimate("The storage by which a database grows, up to its max_allocated_storage.");
+  return limit;
+}
+
 export function backups(handle: Handle): Body {
   return {
     backup_retention_period: BACKUP_DAYS,
@@ -131,6 +151,8 @@ export function subnetGroup(stack: Stack): Value {
 /** Says where it is, and lets in the machine that moves the data. */
 export function expose(stack: Stack, item: Item): void {
   hostOutput(stack, item);
+  if (["settings.0.database_flags", "database_flags"].some((path) => item.fields.has(path)))
+    stack.byHand(item, "Its database flags are not carried over. Put those that it needs in a parameter group.");
   if (primaryOf(stack, item)) return;
   if (item.config.role === "replica")
     stack.byHand(item, "Its primary is not in this Terraform, so it is built as a database of its own.");

@@ -88,7 +88,7 @@ function targetOf(stack: Stack, item: Item): Target {
   const detail_type = item.slug.slice(0, 128);
   stack.byHand(
     item,
-    `Scheduler cannot call a URL, so this puts the event ${detail_type} on the default bus. Add a rule that sends it on.`,
+    "Scheduler cannot call a URL, so this puts an event on the default bus. Add a rule for its detail_type that sends it on.",
   );
   return [
     { arn, input, eventbridge_parameters: block({ source: "schedules", detail_type }) },

@@ -3,10 +3,10 @@ import { GENERATION } from "../../tables/generation.ts";
 import { block, call, text, type Value } from "../hcl/tree.ts";
 import { amount, type Item, known } from "../stack/site.ts";
 import type { Handle, Stack } from "../stack/stack.ts";
-import { arnOf, statementsFor } from "../workloads/access.ts";
+import { arnOf } from "../workloads/access.ts";
 import { frontsOf } from "../workloads/addresses.ts";
-import { type Container, containersOf } from "../workloads/containers.ts";
-import { environmentOf } from "../workloads/environment.ts";
+import { containersOf } from "../workloads/containers.ts";
+import { environmentOf, secretStatements } from "../workloads/environment.ts";
 import { joinNetwork, peersOf } from "../workloads/reach.ts";
 import { allowWorkload, roleOf } from "../workloads/roles.ts";
 import { logGroup } from "./logs.ts";
@@ -18,14 +18,11 @@ export function lambda(stack: Stack, item: Item): Handle {
   const handle = stack.at("aws_lambda_function", item);
   const holder = roleOf(stack, item);
   const logs = logGroup(stack, item, "/functions");
-  const { values, secrets, held, given } = environmentOf(stack, item, item, containersOf(item)[0] as Container);
+  const environment = environmentOf(stack, item, item, containersOf(item)[0]);
+  const { values, secrets } = environment;
   const policies = allowWorkload(stack, item, "runtime", [
     { Action: ["logs:CreateLogStream", "logs:PutLogEvents"], Resource: [text`${logs.get("arn")}:*`] },
-    ...statementsFor(
-      stack,
-      held.map((secret) => ({ item: secret, levels: ["read"] })),
-    ),
-    ...(given ? [{ Action: ["secretsmanager:GetSecretValue"], Resource: call("values", given) }] : []),
+    ...secretStatements(stack, environment),
   ]);
   if (secrets)
     stack.byHand(

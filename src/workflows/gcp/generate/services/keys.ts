@@ -6,9 +6,10 @@ import { policy } from "./policies.ts";
 export function key(stack: Stack, item: Item): Handle {
   const purpose = known(item.fields.get("purpose")) ?? "ENCRYPT_DECRYPT";
   if (purpose === "ENCRYPT_DECRYPT") return symmetric(stack, item);
+  const usage = purpose.endsWith("SIGN") ? "SIGN_VERIFY" : "ENCRYPT_DECRYPT";
   return stack.add("aws_kms_key", item, {
     description: item.slug,
-    key_usage: purpose === "MAC" ? "GENERATE_VERIFY_MAC" : purpose.endsWith("SIGN") ? "SIGN_VERIFY" : "ENCRYPT_DECRYPT",
+    key_usage: purpose === "MAC" ? "GENERATE_VERIFY_MAC" : usage,
     customer_master_key_spec: stack.ask(item, "key-spec", "text", `The key spec of ${item.key}, such as RSA_3072.`),
     lifecycle: block(KEEP),
   });

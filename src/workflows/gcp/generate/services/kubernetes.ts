@@ -77,7 +77,7 @@ function parentOf(stack: Stack, item: Item): Item {
   if (!found)
     throw new InputError(`${item.key} is a node group, and the design has no cluster.`, {
       file: DESIGN,
-      remedy: "gcp override aws.cluster --clear",
+      remedy: "gcp override aws.cluster --clear --confirm",
     });
   return found;
 }

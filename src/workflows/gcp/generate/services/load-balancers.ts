@@ -1,5 +1,7 @@
+import { append } from "../../../../data/lists.ts";
 import type { InventoryResource } from "../../artifacts.ts";
 import { fieldsOf } from "../../source/fields.ts";
+import { LIMITS } from "../../tables/limits.ts";
 import { type Block, type Body, block, call } from "../hcl/tree.ts";
 import { amount, type Item, knownList, membersOf, partOf } from "../stack/site.ts";
 import type { Handle, Stack } from "../stack/stack.ts";
@@ -10,7 +12,6 @@ import { ANYWHERE, admit, groupOf, ports } from "./security-groups.ts";
 import { type Pool, poolOf, register, targetGroup } from "./target-groups.ts";
 
 const TLS_POLICY = "ELBSecurityPolicy-TLS13-1-2-2021-06";
-/** Quota L-822D1B1B of Service Quotas, as public copies of its list gave it on 2026-12-25. */
 /** https://docs.aws.amazon.com/elasticloadbalancing/latest/application/load-balancer-limits.html, read 2026-12-25. */
 const MOST_GROUPS = 100;
 const NOT_FOUND = block({
@@ -19,16 +20,17 @@ const NOT_FOUND = block({
 });
 
 export function applicationBalancer(stack: Stack, item: Item): Handle {
-  const handle = balancer(stack, item, { load_balancer_type: "application", drop_invalid_header_fields: true });
+  const handle = stack.at("aws_lb", item);
   const listening = portsOf(stack, item);
   const secure = listening.filter((port) => isSecure(stack, item, port));
   const plan =
     membersOf(item, /forwarding_rule$/).length > 0 ? fromSource(stack, item, secure.length > 0) : byName(stack, item);
   const uses = new Map<Pool, Handle[]>();
   const forward = (pool: Pool, user: Handle): Block => {
-    uses.set(pool, [...(uses.get(pool) ?? []), user]);
+    append(uses, pool, user);
     return block({ type: "forward", target_group_arn: targetGroup(stack, item, pool).get("arn") });
   };
+  const byDefault = (listener: Handle) => (plan.fallback ? forward(plan.fallback, listener) : NOT_FOUND);
   for (const port of listening) {
     const listener = stack.at("aws_lb_listener", partOf(item, String(port)));
     const [tls, redirects] = [secure.includes(port), secure.length > 0 && !secure.includes(port)];
@@ -42,7 +44,7 @@ export function applicationBalancer(stack: Stack, item: Item): Handle {
       protocol: tls ? "HTTPS" : "HTTP",
       ssl_policy: tls ? TLS_POLICY : undefined,
       certificate_arn: tls ? plan.certificates[0] : undefined,
-      default_action: redirects ? redirect : plan.fallback ? forward(plan.fallback, listener) : NOT_FOUND,
+      default_action: redirects ? redirect : byDefault(listener),
     });
     for (const [index, certificate_arn] of tls ? plan.certificates.slice(1).entries() : [])
       stack.add("aws_lb_listener_certificate", partOf(listener.who, String(index + 2)), {
@@ -65,6 +67,11 @@ export function applicationBalancer(stack: Stack, item: Item): Handle {
       });
     }
   }
+  balancer(stack, item, {
+    load_balancer_type: "application",
+    drop_invalid_header_fields: true,
+    idle_timeout: idleTimeout([...uses.keys()]),
+  });
   if (secure.length === 0)
     stack.byHand(item, "It serves plain HTTP, as its source does. Give it a certificate and an HTTPS listener.");
   if (uses.size > MOST_GROUPS)
@@ -120,6 +127,17 @@ function balancer(stack: Stack, item: Item, body: Body): Handle {
   });
 }
 
+/** A request that was given minutes on GCP would otherwise be cut off after the default's one. */
+function idleTimeout(pools: Pool[]): number | undefined {
+  const { default_idle_seconds, max_idle_seconds } = LIMITS.alb;
+  const waits = pools.flatMap(({ backend, workloads }) => [
+    backend?.config.timeout_sec,
+    ...workloads.map(({ source }) => source.timeout_seconds),
+  ]);
+  const longest = Math.ceil(Math.max(0, ...waits.map((wait) => amount(wait) ?? 0)));
+  return longest > default_idle_seconds ? Math.min(longest, max_idle_seconds) : undefined;
+}
+
 /** Google checked the callers of some services. A load balancer does not, so only the user can say who may come in. */
 function open(stack: Stack, item: Item, protocol: string, port: number, pools: Pool[]): void {
   const [name, traffic] = [`${protocol}-${port}`, ports(protocol, port)];
@@ -128,7 +146,6 @@ function open(stack: Stack, item: Item, protocol: string, port: number, pools: P
       (backend && fieldsOf(backend).has("iap") && fieldsOf(backend).get("iap.0.enabled") !== false) ||
       workloads.some(({ config }) => config.ingress === "authenticated"),
   );
-
   const description = `Who may reach ${item.key}. On GCP, IAM or IAP checked its callers, and here nothing does. ${ANYWHERE} is everyone.`;
   if (item.config.scheme !== "internet-facing") admit(stack, item, name, traffic, home(stack).vpc.get("cidr_block"));
   else if (guarded) admit(stack, item, name, traffic, stack.ask(item, "allowed-ranges", "ranges", description), true);

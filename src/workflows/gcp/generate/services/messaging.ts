@@ -44,12 +44,8 @@ export function queue(stack: Stack, item: Item): Handle {
   const [subscription] = membersOf(item, SUBSCRIPTION);
   const fields = subscription ? fieldsOf(subscription) : item.fields;
   const fifo = config.fifo === true;
-  const letters =
-    config.dead_letter_queue === true || fields.has("dead_letter_policy")
-      ? plainQueue(stack, partOf(item, "dead-letters"), fifo, {
-          message_retention_seconds: LIMITS.sqs.max_retention_seconds,
-        })
-      : undefined;
+  const hasLetters = config.dead_letter_queue === true || fields.has("dead_letter_policy");
+  const letters = hasLetters ? deadLetters(stack, item, subscription) : undefined;
   const maxReceiveCount =
     amount(fields.get("dead_letter_policy.0.max_delivery_attempts")) || DEFAULTS.delivery_attempts;
   // A function that reads the queue must be done before the message shows again.
@@ -69,6 +65,18 @@ export function queue(stack: Stack, item: Item): Handle {
   if (subscription) noteFilter(stack, subscription);
   stack.output(item, "queue", handle.get("url"), `The queue of ${item.key}.`);
   return handle;
+}
+
+/** The queue that its dead-letter topic became, where what reads that topic will look. SQS takes only one of its own kind. */
+function deadLetters(stack: Stack, item: Item, subscription: InventoryResource | undefined): Handle {
+  const fifo = item.config.fifo === true;
+  const [target] = stack.site.reached(subscription, "dead_letter_policy");
+  if (target?.service === "SQS" && target !== item && (target.config.fifo === true) === fifo)
+    return stack.at("aws_sqs_queue", target);
+  if (target) stack.byHand(item, `Its dead letters go to a queue of its own, and no longer to ${target.key}.`);
+  return plainQueue(stack, partOf(item, "dead-letters"), fifo, {
+    message_retention_seconds: LIMITS.sqs.max_retention_seconds,
+  });
 }
 
 function plainQueue(stack: Stack, who: Named, fifo: boolean, body: Body): Handle {

@@ -1,4 +1,5 @@
 import { isIP } from "node:net";
+import { entryIn } from "../../../../data/values.ts";
 import { GENERATION } from "../../tables/generation.ts";
 import { type Body, call, code, type Value } from "../hcl/tree.ts";
 import { amount, type Item, knownList, type Named, partOf } from "../stack/site.ts";
@@ -78,7 +79,7 @@ export function firewall(stack: Stack, item: Item): Handle {
     );
   for (const entry of knownList(item.config.ports)) {
     const [, name = "", from, to = from] = /^(\w+)\/(\d+)(?:-(\d+))?$/.exec(entry) ?? [];
-    const protocol = Object.hasOwn(PROTOCOLS, name) ? PROTOCOLS[name] : undefined;
+    const protocol = entryIn(PROTOCOLS, name);
     if (!protocol) stack.byHand(item, `Add its rule for ${entry}.`);
     for (const range of protocol ? kept : [])
       stack.add(outward ? EGRESS : INGRESS, partOf(item, `${entry} ${range}`), {

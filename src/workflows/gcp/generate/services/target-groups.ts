@@ -128,7 +128,7 @@ function portsOf(
 ): { port: number; check: { port: number; path?: string } } {
   if (first && !first.resource?.type.includes("compute_")) {
     const probes = ["startup_probe", "liveness_probe"].map((probe) =>
-      containersOf(first)[0]?.fields.get(`${probe}.0.http_get.0.path`),
+      containersOf(first)[0].fields.get(`${probe}.0.http_get.0.path`),
     );
     const port = listensOn(first);
     return { port, check: { port, path: probes.map((path) => known(path, /^\/\S*$/)).find(Boolean) } };

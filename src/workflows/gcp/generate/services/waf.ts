@@ -92,9 +92,8 @@ function byAddress(stack: Stack, item: Item, rule: Fields, name: string): Body |
   const stated = [rule.get("match.0.config.0.src_ip_ranges")].flat();
   const everyone = stated.includes("*") || stated.includes("0.0.0.0/0");
   const action = known(rule.get("action")) ?? "";
-  const verdict = block({
-    [rule.get("preview") === true ? "count" : action === "allow" ? "allow" : "block"]: block({}),
-  });
+  const enforced = action === "allow" ? "allow" : "block";
+  const verdict = block({ [rule.get("preview") === true ? "count" : enforced]: block({}) });
   if (/^(throttle|rate_based_ban)$/.test(action)) {
     const [count, seconds] = ["count", "interval_sec"].map((key) =>
       amount(rule.get(`rate_limit_options.0.rate_limit_threshold.0.${key}`)),

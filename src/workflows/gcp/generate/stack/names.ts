@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { sha256 } from "../../../../data/digest.ts";
 
 const HASH_LENGTH = 6;
 const SHORTEST = 4;
@@ -41,5 +41,5 @@ export function acceptable(slug: string): string {
 }
 
 function digest(identity: string): string {
-  return createHash("sha256").update(identity).digest("hex").slice(0, HASH_LENGTH);
+  return sha256(identity).slice(0, HASH_LENGTH);
 }

@@ -1,4 +1,4 @@
-import { groupBy } from "../../../../data/lists.ts";
+import { distinct, groupBy } from "../../../../data/lists.ts";
 import { REDACTED } from "../../../../terraform/types.ts";
 import {
   type Config,
@@ -25,6 +25,8 @@ export interface Item extends Named {
   owner: Owner;
   service: string;
   config: Config;
+  /** Its `gcp_config`. */
+  source: Config;
   /** Absent for an addition. */
   resource?: InventoryResource;
   fields: Fields;
@@ -62,7 +64,7 @@ export function siteOf(design: Design, resources: InventoryResource[], edges: Ed
   const members = groupBy(resources, ({ address }) => wholeOf.get(address) ?? address);
   const items = unitsOf(design)
     .filter(isWanted)
-    .flatMap(({ owner, service, config, copies }) => {
+    .flatMap(({ owner, service, config, source = {}, copies }) => {
       const resource = owner.addition === undefined ? byAddress.get(owner.gcp_address) : undefined;
       const base =
         owner.addition ??
@@ -71,6 +73,7 @@ export function siteOf(design: Design, resources: InventoryResource[], edges: Ed
         owner,
         service,
         config,
+        source,
         resource,
         fields: fieldsOf(resource ?? NOTHING),
         members: (resource && members.get(resource.address)) ?? [],
@@ -108,7 +111,7 @@ export function siteOf(design: Design, resources: InventoryResource[], edges: Ed
     itemsAt,
     links,
     linksTo: follow("to"),
-    reached: (from, under) => [...new Set(links(from, under).flatMap(({ to }) => itemsAt(to.address)))],
+    reached: (from, under) => distinct(links(from, under).flatMap(({ to }) => itemsAt(to.address))),
   };
 }
 

@@ -1,3 +1,4 @@
+import { remember } from "../../../../data/lists.ts";
 import type { Variable } from "../../../../generated/gcp/generation-infra.ts";
 import { type Body, type Code, code, type Declaration, declaration, type Value } from "../hcl/tree.ts";
 import { acceptable, namer } from "./names.ts";
@@ -57,10 +58,7 @@ export function newStack(site: Site, region: string): Stack {
   const memory = new Map<string, unknown>();
   const used = new Set<Handle>();
   const built: Built = { resources: [], variables: [], declarations: [], byHand: [], beyondEstimate: [] };
-  const once = <T>(key: string, make: () => T): T => {
-    if (!memory.has(key)) memory.set(key, make());
-    return memory.get(key) as T;
-  };
+  const once = <T>(key: string, make: () => T) => remember(memory, key, make) as T;
   const labelFor = (space: string, { key, slug }: Named, what = "") =>
     unique(space, what ? `${slug}-${what}` : slug, key, LONGEST_LABEL).replaceAll("-", "_");
 
@@ -92,7 +90,7 @@ export function newStack(site: Site, region: string): Stack {
   return {
     site,
     region,
-    partition: region.startsWith("us-gov-") ? "aws-us-gov" : region.startsWith("cn-") ? "aws-cn" : "aws",
+    partition: partitionOf(region),
     at,
     once,
     add: (type, who, body) => at(type, who).is(body),
@@ -121,6 +119,11 @@ export function newStack(site: Site, region: string): Stack {
       return built;
     },
   };
+}
+
+function partitionOf(region: string): string {
+  if (region.startsWith("us-gov-")) return "aws-us-gov";
+  return region.startsWith("cn-") ? "aws-cn" : "aws";
 }
 
 export function accountId(stack: Stack): Code {

@@ -1,6 +1,6 @@
 import type { Variable } from "../../../../generated/gcp/generation-infra.ts";
 import { printValue } from "../hcl/print.ts";
-import { type Body, block, code, type Declaration, declaration } from "../hcl/tree.ts";
+import { type Body, block, code, type Declaration, declaration, type Value } from "../hcl/tree.ts";
 
 export type Kind = Variable["kind"];
 
@@ -25,6 +25,8 @@ const TYPES: Partial<Record<Kind, string>> = {
   arns: "map(string)",
 };
 
+const EMPTY: Record<string, Value> = { number: 0, "list(string)": [] };
+
 /** No default, so that a plan stops until it is given; and a validation, so that a placeholder does not get past. */
 export function declareVariable({ name, kind, description, keys = [] }: Variable): Declaration {
   const rule = ruleFor(`var.${name}`, kind, keys);
@@ -40,8 +42,10 @@ export function declareVariable({ name, kind, description, keys = [] }: Variable
 /** Every line is a comment, so the copy that a person starts from holds no value that could be applied by mistake. */
 export function exampleValues(variables: Variable[]): string {
   const parts = variables.map(({ name, kind, description, keys = [] }) => {
-    const empty = TYPES[kind]?.startsWith("map") ? Object.fromEntries(keys.map((key) => [key, ""])) : undefined;
-    const value = printValue(empty ?? (TYPES[kind]?.startsWith("list") ? [] : kind === "number" ? 0 : ""));
+    const type = TYPES[kind] ?? "string";
+    const value = printValue(
+      type === "map(string)" ? Object.fromEntries(keys.map((key) => [key, ""])) : (EMPTY[type] ?? ""),
+    );
     const line = kind === "password" ? `Keep it out of files: export TF_VAR_${name}` : `${name} = ${value}`;
     return `${printValue(description).slice(1, -1)}\n${line}`.replace(/^/gm, "# ");
   });

@@ -1,4 +1,4 @@
-import { groupBy } from "../../../../data/lists.ts";
+import { distinctBy, groupBy } from "../../../../data/lists.ts";
 import { entryIn } from "../../../../data/values.ts";
 import type { InventoryResource } from "../../artifacts.ts";
 import { GENERATION } from "../../tables/generation.ts";
@@ -42,6 +42,11 @@ export function impliedBy(path: string, target: InventoryResource): string[] {
   return ["read", "publish", "invoke"];
 }
 
+function keyOver(stack: Stack, item: Item): Value | undefined {
+  if (UNDER_A_KEY.includes(item.service)) return keyFor(stack, item);
+  return item.service === "Secrets Manager" ? ownKey(stack, item) : undefined;
+}
+
 /** One statement for each set of actions, on named resources only. */
 export function statementsFor(stack: Stack, accesses: Access[]): Members[] {
   const wanted = [...groupBy(accesses, ({ item }) => item.key).values()].flatMap((same) => {
@@ -52,11 +57,7 @@ export function statementsFor(stack: Stack, accesses: Access[]): Members[] {
     if (actions.length === 0) return [];
     const arn = arnOf(stack, item);
     const own = { actions, resources: item.service === "S3" ? [arn, text`${arn}/*`] : [arn] };
-    const key = UNDER_A_KEY.includes(item.service)
-      ? keyFor(stack, item)
-      : item.service === "Secrets Manager"
-        ? ownKey(stack, item)
-        : undefined;
+    const key = keyOver(stack, item);
     const writes = actions.some((action) => /:(Put|Publish)/.test(action));
     return key
       ? [own, { actions: writes ? ["kms:Decrypt", "kms:GenerateDataKey"] : ["kms:Decrypt"], resources: [key] }]
@@ -64,6 +65,9 @@ export function statementsFor(stack: Stack, accesses: Access[]): Members[] {
   });
   return [...groupBy(wanted, ({ actions }) => actions.join()).values()].map((same) => ({
     Action: same[0]?.actions,
-    Resource: [...new Map(same.flatMap(({ resources }) => resources).map((arn) => [printValue(arn), arn])).values()],
+    Resource: distinctBy(
+      same.flatMap(({ resources }) => resources),
+      printValue,
+    ),
   }));
 }

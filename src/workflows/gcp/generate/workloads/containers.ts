@@ -14,10 +14,10 @@ export function specOf({ fields }: Item): string {
 }
 
 /** The one that takes requests comes first. Cloud SQL's proxy is left out, since RDS is reached directly. */
-export function containersOf(item: Item): Container[] {
+export function containersOf(item: Item): [Container, ...Container[]] {
   const path = `${specOf(item)}.containers`;
   const all = item.fields.blocks(path).map((fields, index) => ({ path: `${path}.${index}`, fields }));
   const kept = all.filter(({ fields }) => !known(fields.get("image"), /cloud-sql-proxy|cloudsql-docker/));
-  if (kept.length === 0) return [{ path: `${path}.${all.length}`, fields: item.fields.block("no-container") }];
-  return kept.sort((a, b) => Number(b.fields.has("ports")) - Number(a.fields.has("ports")));
+  const [first, ...rest] = kept.sort((a, b) => Number(b.fields.has("ports")) - Number(a.fields.has("ports")));
+  return [first ?? { path: `${path}.${all.length}`, fields: item.fields.block("no-container") }, ...rest];
 }

@@ -4,7 +4,7 @@ import { CACHES, cacheHost } from "../services/caches.ts";
 import { hostOf, SQL } from "../services/databases.ts";
 import { type Item, known, type Named, nameOf } from "../stack/site.ts";
 import type { Stack } from "../stack/stack.ts";
-import { arnOf } from "./access.ts";
+import { arnOf, statementsFor } from "./access.ts";
 import { urlOf } from "./addresses.ts";
 import type { Container } from "./containers.ts";
 import { isServer, listensOn } from "./reach.ts";
@@ -12,7 +12,9 @@ import { isServer, listensOn } from "./reach.ts";
 /** The settings of a function or an App Engine version, as a map and as blocks of secrets. */
 const MAPS = ["environment_variables", "service_config.0.environment_variables", "env_variables"];
 const SECRET_BLOCKS = ["secret_environment_variables", "service_config.0.secret_environment_variables"];
-const HOST = /(^|_)(host(name)?|addr(ess)?|server|ip|endpoint)$/i;
+/** As `DB_HOST`, and as `PGHOST` and `REDISPORT`. */
+const HOST = /host(name)?$|(^|_)(addr(ess)?|server|ip|endpoint)$/i;
+const PORT = /(^|_|pg|sql|db|redis|valkey|cached?)port$/i;
 
 /** A plain value ends up in the state and the console, so a name that only might be a secret's is taken for one. */
 const MAY_BE_SECRET =
@@ -91,6 +93,16 @@ export function environmentOf(
   };
 }
 
+/** Leave to read the secrets of these environments. */
+export function secretStatements(stack: Stack, ...environments: Environment[]): Members[] {
+  const accesses = environments.flatMap(({ held }) => held.map((item) => ({ item, levels: ["read"] })));
+  const others = environments.flatMap(({ given }) => given ?? []);
+  return [
+    ...statementsFor(stack, accesses),
+    ...others.map((given) => ({ Action: ["secretsmanager:GetSecretValue"], Resource: call("values", given) })),
+  ];
+}
+
 function settingsOf({ fields }: Item, container: Container): Setting[] {
   const listed = container.fields.blocks("env").map((env, index) => ({
     name: known(env.get("name")),
@@ -133,7 +145,7 @@ function counterpart(stack: Stack, user: Item, name: string, target: Item): Valu
   const { service } = target;
   const from = (type: string, attribute: string) => stack.at(type, target).get(attribute);
   if (SQL.includes(service) || CACHES.includes(service)) {
-    if (/(^|_)port$/i.test(name)) return String(listensOn(target));
+    if (PORT.test(name)) return String(listensOn(target));
     if (!HOST.test(name)) return undefined;
     return SQL.includes(service) ? hostOf(stack, target) : cacheHost(stack, target);
   }

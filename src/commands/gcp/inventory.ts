@@ -1,14 +1,9 @@
 import { table } from "../../report/table.ts";
-import { contextFor } from "../../runner/context.ts";
 import { projectFolder } from "../../runner/locate.ts";
 import { describeInventory } from "../../workflows/gcp/cards/discover.ts";
 import { withDiscoveryFlags } from "../../workflows/gcp/choices/discovery.ts";
-import { type OverrideRequest, withOverride } from "../../workflows/gcp/choices/override.ts";
 import { withTerraformFlags } from "../../workflows/gcp/choices/terraform.ts";
-import { estateOf } from "../../workflows/gcp/estate.ts";
-import { keyAndValue } from "../answers.ts";
 import type { Handler } from "../command.ts";
-import { onPhase, stepWith } from "../phase.ts";
 
 export const inventory: Handler = async (input, io) => {
   const project = projectFolder({ cwd: io.cwd, project: input.project });
@@ -32,11 +27,3 @@ export const inventory: Handler = async (input, io) => {
   );
   return { exit: 0, data: found };
 };
-
-/** Records the override and designs again, so that one that cannot be applied is never kept. */
-export const override: Handler = (input, io) =>
-  onPhase({ ...input, phase: "design", workflow: "gcp" }, io, (run, phase) => {
-    const config = ((input.config ?? []) as string[]).map((text) => keyAndValue(text, "--config"));
-    const request = { ...input, config, clear: input.clear === true } as OverrideRequest;
-    return stepWith(run, phase, { ...withOverride(run.choices, request, estateOf(contextFor(run, phase))) }, input, io);
-  });

@@ -1,20 +1,16 @@
 import type { Generation } from "../../../generated/gcp/generation-infra.ts";
 import { counted } from "../../../report/text.ts";
 import type { Context } from "../../../runner/workflow.ts";
-import { BILLING_DESIGN } from "../artifacts.ts";
-import { bullets } from "../cards/bullets.ts";
-
-const MANIFEST = "generation-infra.json";
+import { BILLING_DESIGN, GENERATION_INDEX } from "../artifacts.ts";
+import { bullets } from "./bullets.ts";
 
 export function generateCard(context: Context): string[] {
-  const { built, variables, by_hand, beyond_estimate } = context.has(MANIFEST)
-    ? context.read<Generation>(MANIFEST)
-    : ({} as Partial<Generation>);
+  const index = context.readIfThere<Generation>(GENERATION_INDEX);
   return [
     bullets("Written in the run folder. Nothing has been applied or moved:", [
-      ...(built && variables && by_hand
+      ...(index
         ? [
-            `terraform/ builds ${counted(built.length, "resource")} of the design, and needs ${counted(variables.length, "value")} that only you know.`,
+            `terraform/ builds ${counted(index.built.length, "resource")} of the design, and needs ${counted(index.variables.length, "value")} that only you know.`,
             "scripts/ moves and checks the data. Each is a dry run without --execute.",
           ]
         : []),
@@ -24,8 +20,8 @@ export function generateCard(context: Context): string[] {
       ...(context.has("ai-migration/")
         ? ["ai-migration/ has the change for each call to a model, and a script that compares the answers."]
         : []),
-      `MIGRATION_GUIDE.md is where to start.${by_hand ? ` It lists ${counted(by_hand.length, "task")} left to do by hand.` : ""}`,
+      `MIGRATION_GUIDE.md is where to start.${index ? ` It lists ${counted(index.by_hand.length, "task")} left to do by hand.` : ""}`,
     ]),
-    bullets("Billed, and not in the estimate:", beyond_estimate ?? []),
+    bullets("Billed, and not in the estimate:", index?.beyond_estimate ?? []),
   ];
 }

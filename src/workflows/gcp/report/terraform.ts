@@ -2,26 +2,17 @@ import type { Generation } from "../../../generated/gcp/generation-infra.ts";
 import { counted } from "../../../report/text.ts";
 import type { Block, Cell, Section } from "../../../report/view.ts";
 import type { Context } from "../../../runner/workflow.ts";
-
-const MANIFEST = "generation-infra.json";
+import { GENERATION_INDEX } from "../artifacts.ts";
+import { folded } from "./blocks.ts";
 
 /** The context must be one that can see generate's artifacts. */
-export function generateSections(context: Context): Section[] {
-  if (!context.has(MANIFEST)) return [];
-  const { aws_region, built, by_hand, variables, waves, beyond_estimate } = context.read<Generation>(MANIFEST);
+export function terraformSections(context: Context): Section[] {
+  if (!context.has(GENERATION_INDEX)) return [];
+  const { aws_region, built, by_hand, variables, waves, beyond_estimate } = context.read<Generation>(GENERATION_INDEX);
   const code = (text: string): Cell => ({ text, code: true });
   const waveOf = new Map(waves.flatMap((wave, index) => wave.map((subject) => [subject, index + 1] as const)));
   const inOrder = built.toSorted((a, b) => (waveOf.get(a.subject) ?? 0) - (waveOf.get(b.subject) ?? 0));
-  const table = (caption: string, header: string[], rows: Cell[][]): Block[] =>
-    rows.length === 0
-      ? []
-      : [
-          {
-            kind: "details",
-            summary: `${caption} (${rows.length})`,
-            blocks: [{ kind: "table", caption, header, rows }],
-          },
-        ];
+  const table = (title: string, header: string[], rows: Cell[][]) => folded(`${title} (${rows.length})`, header, rows);
   const blocks: Block[] = [
     {
       kind: "paragraph",
