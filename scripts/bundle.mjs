@@ -52,8 +52,8 @@ const OPTIONS = {
   minify: true,
   outdir: "dist",
   supported: { "dynamic-import": false },
-  define: { "import.meta.url": "bundleUrl" },
-  banner: { js: '"use strict";const bundleUrl=require("node:url").pathToFileURL(__filename).href;' },
+  define: { "import.meta.dirname": "__dirname" },
+  banner: { js: '"use strict";' },
 };
 
 /**

@@ -77,6 +77,7 @@ async function importSource(name) {
     platform: "node",
     format: "esm",
     packages: "external",
+    define: { "import.meta.dirname": JSON.stringify(resolve("dist")) },
     plugins: [yamlTables, nothingLazy],
     stdin: { contents, resolveDir: "." },
     outfile,

@@ -3,6 +3,9 @@ import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { parserFor } from "../src/cli/parser.ts";
 import { COMMANDS } from "../src/commands/table.ts";
+import { WORKFLOWS } from "../src/commands/workflows.ts";
+import { FRONT_MATTER } from "../src/runner/definition/schemas.ts";
+import { desk } from "./runner/desk.ts";
 import { REASONS } from "../src/runner/failure.ts";
 import { folder, ROOT, words } from "./cli.ts";
 import { database, project, resource, SMALL, service } from "./gcp/projects.ts";
@@ -61,12 +64,47 @@ test("no playbook is over 120 lines", () => {
   expect(markdownIn("phases").filter((file) => read(file).split("\n").length > 120)).toEqual([]);
 });
 
-test("the manual has every command, flag and reason", () => {
+test("the manual has every command and flag", () => {
   const flags = COMMANDS.flatMap(({ options = [] }) => options.map(({ flag }) => `\`${flag.split(" ")[0]}`));
   const manual = markdownIn("docs").map(read).join("\n");
   const wanted = [...COMMANDS.map(({ name }) => `phasegate ${name}`), ...flags];
   expect(wanted.filter((text) => !manual.includes(text))).toEqual([]);
-  expect(REASONS.filter((reason) => !read("docs/gates.md").includes(`| \`${reason}\` |`))).toEqual([]);
+});
+
+describe("a reference table has exactly what the code has", () => {
+  /** The names in the first column of the table that has this heading there. */
+  const namesUnder = (page, heading) => {
+    const [table] = read(`docs/${page}.md`).split(`\n| ${heading} |`)[1].split("\n\n");
+    const cells = table.split("\n").slice(2).map((row) => row.split("|")[1] ?? "");
+    return [...cells.join().matchAll(/`(?:phasegate )?([\w-]+)/g)].map(([, name]) => name).sort();
+  };
+
+  test("of reasons, commands and keys of the gate language", () => {
+    const general = COMMANDS.map(({ name }) => name).filter((name) => !WORKFLOWS.some((workflow) => name.startsWith(workflow.name)));
+    expect(namesUnder("gates", "Reason")).toEqual(REASONS.toSorted());
+    expect(namesUnder("commands", "Command")).toEqual([...general, "mcp"].sort());
+    expect(namesUnder("workflows", "Key")).toEqual(Object.keys(FRONT_MATTER.properties).sort());
+  });
+
+  test.each(WORKFLOWS)("of the commands of $name", ({ name, commands }) => {
+    const row = read("docs/commands.md").split("\n").find((line) => line.startsWith(`| \`${name}\` |`));
+    const named = [...row.matchAll(/`([\w-]+)`/g)].map(([, word]) => `${name} ${word}`).slice(1);
+    expect(named.sort()).toEqual(commands.map((command) => command.name).filter((each) => each !== name).sort());
+  });
+
+  test("of a check's context, and of what a workflow may export", async () => {
+    const keys = [];
+    await desk({ a: { check: (context) => [keys.push(...Object.keys(context))].slice(1) } }).check("a");
+    expect(namesUnder("workflows", "Context")).toEqual(keys.sort());
+    const workflows = await Promise.all(WORKFLOWS.map(({ load }) => load()));
+    const exported = new Set(workflows.flatMap(({ code }) => Object.keys(code)));
+    expect([...namesUnder("workflows", "Export"), "checks", "steps"].sort()).toEqual([...exported].sort());
+  });
+
+  test("of pages", () => {
+    const [, table] = read("README.md").split("## Docs");
+    expect(markdownIn("docs").filter((page) => !table.includes(`(${page})`))).toEqual([]);
+  });
 });
 
 test("every link and rubric that is named exists", () => {

@@ -8,7 +8,7 @@ import { WORKFLOWS } from "./workflows.ts";
 
 export const lint: Handler = async ({ dir }, io) => {
   const folder = typeof dir === "string" ? resolve(io.cwd, dir) : undefined;
-  const ours = folder === undefined || folder === resolve(packagePath("."));
+  const ours = folder === undefined || folder === packagePath(".");
   const loaded = ours
     ? await Promise.all(WORKFLOWS.map(async ({ load }) => fromPackage(await load())))
     : [await loadFolder(folder)];
