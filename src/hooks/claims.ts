@@ -1,5 +1,7 @@
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { distinct } from "../data/lists.ts";
+import { isFile } from "../project/walk.ts";
 import type { KnownRun } from "./runs.ts";
 
 /** A line that speaks of a handoff as wanted, absent or to come claims none. */
@@ -12,26 +14,23 @@ export function unearnedHandoffs(message: string, runs: KnownRun[]): string[] {
   const claimed = message
     .split(/\n|(?<=[.!?])\s/)
     .filter((sentence) => sentence.includes("HANDOFF_OK") && !HEDGED.test(sentence))
-    .flatMap((sentence) => {
-      const inLines = [...sentence.matchAll(/HANDOFF_OK\s*\|\s*phase=([\w-]+)/g)].map(([, phase = ""]) => phase);
-      const named =
-        inLines.length > 0
-          ? inLines
-          : sentence
-              .toLowerCase()
-              .split(/[^\w-]+/)
-              .filter((word) => known.includes(word));
-      // With no phase named, it is false only if there has been no handoff at all.
-      if (named.length === 0) return given.size === 0 ? known.slice(0, 1) : [];
-      // "Design gave HANDOFF_OK, and estimate is next" names a phase that it makes no claim for.
-      return inLines.length > 0 || !named.some((phase) => given.has(phase)) ? named : [];
-    });
-  return [...new Set(claimed)].filter((phase) => !given.has(phase) && /^[\w-]{1,40}$/.test(phase));
+    .flatMap((sentence) => claimedIn(sentence, known, given));
+  return distinct(claimed).filter((phase) => !given.has(phase) && /^[\w-]{1,40}$/.test(phase));
+}
+
+function claimedIn(sentence: string, known: string[], given: Set<string>): string[] {
+  const inGateLines = [...sentence.matchAll(/HANDOFF_OK\s*\|\s*phase=([\w-]+)/g)].map(([, phase = ""]) => phase);
+  if (inGateLines.length > 0) return inGateLines;
+  const named = (sentence.toLowerCase().match(/[\w-]+/g) ?? []).filter((word) => known.includes(word));
+  // With no phase named, it is false only if there has been no handoff at all.
+  if (named.length === 0) return given.size === 0 ? known.slice(0, 1) : [];
+  // "Design gave HANDOFF_OK, and estimate is next" names a phase that it makes no claim for.
+  return named.some((phase) => given.has(phase)) ? [] : named;
 }
 
 function handoffsOf({ dir }: KnownRun): string[] {
   const journal = join(dir, ".journal.jsonl");
-  const text = existsSync(journal) ? readFileSync(journal, "utf8") : "";
+  const text = isFile(journal) ? readFileSync(journal, "utf8") : "";
   return [...text.matchAll(/^\{"timestamp":"[^"]*","event":"HANDOFF_OK","phase":"([^"]+)"/gm)].map(
     ([, phase = ""]) => phase,
   );

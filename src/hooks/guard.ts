@@ -5,22 +5,24 @@ import { simpleCommands, writtenByShell } from "./shell.ts";
 const BY_THE_GATE =
   "To complete a phase, run `phasegate done PHASE`; to redo one, `phasegate begin PHASE`. `phasegate next` says which.";
 
-/** What only the runner writes, within a run folder, and what to do instead. */
+/** What only the runner writes, within a run folder, and what to do instead. Most disks of Macs and Windows ignore case. */
 const PROTECTED: [RegExp, string][] = [
-  [/(^|\/)(\.phase-status\.json|\.receipts\.json|\.journal\.jsonl|\.handed-over(\/.*)?)$/, BY_THE_GATE],
+  [/(^|\/)(\.phase-status\.json|\.receipts\.json|\.journal\.jsonl|\.handed-over(\/.*)?)$/i, BY_THE_GATE],
   [
-    /(^|\/)\.approvals\.json$/,
+    /(^|\/)\.approvals\.json$/i,
     "Tell the person what needs their consent. They give it with `phasegate approve ID --reason TEXT`.",
   ],
   [
-    /(^|\/)(archaeology|stabilize|isolate|modernize|validate)\/measurement\.json$/,
+    /(^|\/)(archaeology|stabilize|isolate|modernize|validate)\/measurement\.json$/i,
     "A gate writes it, from the commands that it runs. Run `phasegate done PHASE`.",
   ],
   [
-    /(^|\/)behavioral-baseline(\/(?!intentional-changes\.json$).*)?$/,
+    /(^|\/)behavioral-baseline(\/(?!intentional-changes\.json$).*)?$/i,
     "A baseline is sealed when it is captured. `phasegate next` says how to go on.",
   ],
 ];
+
+const ONLY_MENTIONS = /^(echo|printf|grep|rg|git)$/;
 
 export interface ToolInput {
   file_path?: unknown;
@@ -54,16 +56,19 @@ export function refusal(tool: string, input: ToolInput, cwd: string, runs: Known
   return undefined;
 }
 
-/** The folder given with `--run`, or an empty string, if the call runs `phasegate approve`. */
-export function approval(input: ToolInput): string | undefined {
-  for (const { words } of simpleCommands(commandOf(input))) {
-    const at = words.findIndex(
-      (word, index) => /^phasegate(@.*|\.cmd)?$/.test(basename(word)) && words[index + 1] === "approve",
-    );
-    if (at === 0 || (at > 0 && /^(node|npx|npm|pnpm|bunx)$/.test(basename(words[0] ?? ""))))
-      return words.includes("--run") ? words[words.indexOf("--run") + 1] : "";
-  }
-  return undefined;
+/** Whether the call gives a person's consent: `approve`, or `--trust-commands`, which stands in for it. */
+export function givesConsent(input: ToolInput): boolean {
+  return simpleCommands(commandOf(input)).some(({ words }) => {
+    const at = words.findIndex((word) => /^phasegate(@.*|\.cmd)?$/.test(basename(word)));
+    if (at < 0 || ONLY_MENTIONS.test(basename(words[0] ?? ""))) return false;
+    const args = words.slice(at + 1);
+    return args.find((arg) => !arg.startsWith("-")) === "approve" || args.includes("--trust-commands");
+  });
+}
+
+/** The call may reach a run that is not near its folder. */
+export function leadsElsewhere(input: ToolInput): boolean {
+  return /--run\b|--project\b|\b(cd|pushd)\s|MIGRATION_DIR=/.test(commandOf(input));
 }
 
 function commandOf({ command }: ToolInput): string {

@@ -1,6 +1,6 @@
 import { aOrAn, plain, shellWord, shownPath } from "../report/text.ts";
 import { unearnedHandoffs } from "./claims.ts";
-import { approval, refusal, type ToolInput } from "./guard.ts";
+import { givesConsent, leadsElsewhere, refusal, type ToolInput } from "./guard.ts";
 import { type KnownRun, runsNear } from "./runs.ts";
 
 export interface HookEvent {
@@ -34,13 +34,9 @@ function beforeTool(
   const refused = refusal(tool_name, tool_input, cwd, runs);
   if (refused) return decide("deny", refused);
   // Codex has no "ask", and takes it as a fault in the hook.
-  const named = turn_id === undefined ? approval(tool_input) : undefined;
-  if (named === undefined || !(runs.length > 0 || named || /--project|\bcd\s/.test(String(tool_input.command))))
-    return undefined;
-  return decide(
-    "ask",
-    "This records your consent in the phasegate run. Allow it only if you agree with what it approves.",
-  );
+  const canAsk = turn_id === undefined;
+  if (!canAsk || !givesConsent(tool_input) || (runs.length === 0 && !leadsElsewhere(tool_input))) return undefined;
+  return decide("ask", "This gives your consent in a phasegate run. Allow it only if you agree with what it approves.");
 }
 
 function atStart(cwd: string, runs: KnownRun[]): object | undefined {

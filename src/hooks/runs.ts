@@ -1,6 +1,10 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { distinct } from "../data/lists.ts";
+import { readInputText } from "../project/text.ts";
 import { RUNS_FOLDER, STATUS_FILE } from "../project/walk.ts";
+
+const MAX_STATUS_MB = 1;
 
 export interface KnownRun {
   dir: string;
@@ -18,14 +22,14 @@ export function runsNear(cwd: string, named: string | undefined): KnownRun[] {
         .sort()
         .map((name) => join(folder, name))
     : [];
-  return [...new Set([...(named ? [resolve(cwd, named)] : []), ...inProject])].flatMap((dir) => runAt(dir) ?? []);
+  return distinct([...(named ? [resolve(cwd, named)] : []), ...inProject]).flatMap((dir) => runAt(dir) ?? []);
 }
 
 /** A status file with no `format` is AWS's plugin's, whose agent is meant to edit it. */
 export function runAt(dir: string): KnownRun | undefined {
   if (!existsSync(join(dir, STATUS_FILE))) return undefined;
   try {
-    const status = JSON.parse(readFileSync(join(dir, STATUS_FILE), "utf8"));
+    const status = JSON.parse(readInputText(dir, STATUS_FILE, MAX_STATUS_MB));
     return "format" in status ? { dir, status } : undefined;
   } catch {
     return { dir, status: {} };

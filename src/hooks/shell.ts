@@ -1,19 +1,15 @@
 import { basename } from "node:path";
 import { parse } from "shell-quote";
+import { entryIn } from "../data/values.ts";
+
+type Written = (args: string[]) => string[];
 
 /** Programs that change the files they are given, and which of their arguments those are. */
-const WRITERS: Record<string, (args: string[]) => string[]> = {
-  ...Object.fromEntries(
-    ["tee", "rm", "unlink", "mv", "truncate", "touch", "sponge", "shred", "patch", "ed", "ex"].map((name) => [
-      name,
-      all,
-    ]),
-  ),
-  ...Object.fromEntries(
-    ["set-content", "add-content", "out-file", "remove-item", "move-item"].map((name) => [name, all]),
-  ),
-  ...Object.fromEntries(["cp", "install", "ln", "rsync", "copy-item"].map((name) => [name, destination])),
-  ...Object.fromEntries(["sed", "perl", "yq", "awk", "gawk"].map((name) => [name, inPlace])),
+const WRITERS: Record<string, Written> = {
+  ...each("tee rm unlink mv truncate touch sponge shred patch ed ex", all),
+  ...each("set-content add-content out-file remove-item move-item", all),
+  ...each("cp install ln rsync copy-item", destination),
+  ...each("sed perl yq awk gawk", inPlace),
   dd: (args) => args.filter((arg) => arg.startsWith("of=")).map((arg) => arg.slice(3)),
   find: (args) => (args.includes("-delete") ? args : []),
 };
@@ -21,13 +17,16 @@ const WRAPPERS = /^(\w+=.*|sudo|env|command|exec|time|nohup|xargs|then|do|else|\
 const INTERPRETERS = /^(node|deno|bun|python[\d.]*|ruby|perl|php)$/;
 const WRITES_IN_CODE = /write|unlink|remove|rename|rmSync|\.dump\(|open\([^)]*,\s*["']?[wa>]|file_put_contents/i;
 const HEREDOC = /<<-?\s*(["']?)(\w+)\1([^\n]*)\n[\s\S]*?\n\s*\2(?=\n|$)/g;
+/** Something quoted or escaped, a comment with its line end, or a # inside a word. */
+const QUOTED_OR_HASH = /'[^']*'|"(?:\\.|[^"\\])*"|\\.|(?<!\S)#.*\r?\n|#/g;
 
 /** Each simple command of a shell line, without its wrappers, with what it redirects into. */
 export function simpleCommands(line: string): { words: string[]; redirects: string[] }[] {
-  const flat = line
+  const flat = `${line}\n`
     .replace(HEREDOC, "$3")
     .replace(/\\\n/g, " ")
-    .replace(/^\s*#.*$/gm, "")
+    // The parser takes any bare # for a comment, which would run on through the lines that are joined here.
+    .replace(QUOTED_OR_HASH, (found) => (found.endsWith("\n") ? "\n" : found === "#" ? "\\#" : found))
     .replaceAll("\n", " ; ");
   const commands = [{ words: [] as string[], redirects: [] as string[] }];
   let redirecting = false;
@@ -56,8 +55,12 @@ export function writtenByShell(line: string): string[] {
       INTERPRETERS.test(name) && WRITES_IN_CODE.test(line.replace(/std(out|err)\.write/g, ""))
         ? (line.match(/[\w./-]+/g) ?? [])
         : [];
-    return [...redirects, ...inCode, ...(Object.hasOwn(WRITERS, name) ? (WRITERS[name]?.(args) ?? []) : [])];
+    return [...redirects, ...inCode, ...(entryIn(WRITERS, name)?.(args) ?? [])];
   });
+}
+
+function each(programs: string, written: Written): Record<string, Written> {
+  return Object.fromEntries(programs.split(" ").map((program) => [program, written]));
 }
 
 function all(args: string[]): string[] {

@@ -4,12 +4,12 @@ import type { Command, Input, NamedTool } from "../commands/command.ts";
 import { execute, failed } from "../commands/execute.ts";
 import { inputKey } from "../commands/spelling.ts";
 import { WORKFLOWS } from "../commands/workflows.ts";
-import { isObject } from "../runner/disk.ts";
+import { isObject } from "../data/values.ts";
 import { UsageError } from "../runner/failure.ts";
 import { render } from "../runner/gate-lines.ts";
-import { shortened } from "./shorten.ts";
+import { fitted } from "./fit.ts";
 
-export interface ToolResult {
+interface ToolResult {
   [key: string]: unknown;
   content: { type: "text"; text: string }[];
   structuredContent: Record<string, unknown>;
@@ -44,7 +44,10 @@ function mirror(command: Command, access: Tool["access"]): Tool {
     access,
     project: "project",
     arguments: Object.fromEntries(Object.entries(schemas).map(([key, schema]) => [key, { schema }])),
-    required: args.filter((argument) => argument.startsWith("<")).map(inputKey),
+    required: [
+      ...args.filter((argument) => argument.startsWith("<")),
+      ...options.filter(({ required }) => required).map(({ flag }) => flag),
+    ].map(inputKey),
     command,
   };
 }
@@ -82,15 +85,11 @@ export async function callTool(tool: Tool, { [tool.project]: folder = "", ...giv
     say: (...outputs: Parameters<typeof render>[0][]) => void lines.push(...outputs.map(render)),
     complain: (text: string) => void lines.push(render(text)),
   };
-  const usable = isAbsolute(project) && statSync(project, { throwIfNoEntry: false })?.isDirectory();
-  const { exit, data } = usable
+  const isFolder = isAbsolute(project) && statSync(project, { throwIfNoEntry: false })?.isDirectory();
+  const misuse = `${tool.project} must be the absolute path of a folder, and is "${project}".`;
+  const { exit, data } = isFolder
     ? await execute(command, input, io)
-    : failed(
-        command,
-        input,
-        io,
-        new UsageError(`${tool.project} must be the absolute path of a folder, and is "${project}".`),
-      );
-  const { text, structured } = shortened(lines.join("\n"), data);
+    : failed(command, input, io, new UsageError(misuse));
+  const { text, structured } = fitted(lines.join("\n"), data);
   return { content: [{ type: "text", text }], structuredContent: structured, isError: exit === 2 };
 }

@@ -74,8 +74,8 @@ function box({ node: { label, type, tone }, x, y, width }: Box): Markup {
     { class: tone, transform: `translate(${at({ x, y })})` },
     tag("title", {}, `${type}: ${label}`),
     tag("rect", { width, height: HEIGHT, rx: 6 }),
-    tag("text", { x: 10, y: 18, class: "kind" }, shortened(type)),
-    tag("text", { x: 10, y: 34 }, shortened(label)),
+    tag("text", { x: 10, y: 18, class: "kind" }, endOf(type)),
+    tag("text", { x: 10, y: 34 }, endOf(label)),
   );
 }
 
@@ -101,10 +101,10 @@ function at({ x, y }: Point): string {
 }
 
 function widthOf({ label, type }: Box["node"]): number {
-  return Math.ceil(Math.max(shortened(label).length, shortened(type).length) * CHARACTER) + 20;
+  return Math.ceil(Math.max(endOf(label).length, endOf(type).length) * CHARACTER) + 20;
 }
 
 /** The end of a name is what tells it from its neighbours. */
-function shortened(text: string): string {
+function endOf(text: string): string {
   return text.length > MOST_CHARACTERS ? `...${text.slice(3 - MOST_CHARACTERS)}` : text;
 }

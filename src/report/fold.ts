@@ -1,3 +1,4 @@
+import { distinct, groupBy } from "../data/lists.ts";
 import type { Diagram } from "./view.ts";
 
 const MOST_NODES = 30;
@@ -7,9 +8,7 @@ type Graph = Pick<Diagram, "nodes" | "edges">;
 
 /** A graph that can be read: while it is too large, the most numerous type becomes one node, and at last the rarest do. */
 export function foldDiagram({ nodes, edges }: Graph): Graph {
-  const byType = new Map<string, Graph["nodes"]>();
-  for (const node of nodes) if (!byType.get(node.type)?.push(node)) byType.set(node.type, [node]);
-  const groups = [...byType].sort(([, a], [, b]) => b.length - a.length);
+  const groups = [...groupBy(nodes, ({ type }) => type)].sort(([, a], [, b]) => b.length - a.length);
   const standIn = new Map(nodes.map((node) => [node.id, node]));
   const fold = (members: Graph["nodes"], type: string) => {
     const tones = new Set(members.map(({ tone }) => tone));
@@ -23,7 +22,7 @@ export function foldDiagram({ nodes, edges }: Graph): Graph {
       const [from, to] = [standIn.get(edge.from)?.id, standIn.get(edge.to)?.id];
       if (from !== undefined && to !== undefined && from !== to) joined.set(JSON.stringify([from, to]), { from, to });
     }
-    return { nodes: [...new Set(standIn.values())], edges: [...joined.values()] };
+    return { nodes: distinct(standIn.values()), edges: [...joined.values()] };
   };
 
   for (const [type, members] of groups.slice(0, MOST_NODES)) {

@@ -30,7 +30,7 @@ function block(shown: Block): string[] {
     case "table":
       return table(shown.caption, shown.header, [...shown.rows, ...(shown.total ? [shown.total] : [])]);
     case "code": {
-      const fence = ticks(shown.text, 3);
+      const fence = fenceFor(shown.text);
       const text = shown.text.split("\n").map(plain).join("\n");
       return [caption(shown.caption), `${fence}${shown.diff ? "diff" : "text"}\n${text}\n${fence}`];
     }
@@ -75,9 +75,11 @@ function caption(text: string): string {
   return text.trim() && `**${inline(text)}**`;
 }
 
-/** Text at the start of a line, where a digit or a dash could begin a list. */
+/** Text at the start of a line, where it could begin a quote, a heading or a list. A number such as -1.5 cannot. */
 function inline(text: string): string {
-  return escaped(text.trim()).replace(/^(\d*)([-+#=>.)])(?<=^[-+#=>]|\d[.)])(?!\d)/, "$1\\$2");
+  return escaped(text.trim())
+    .replace(/^>|^[-+#=](?!\d)/, "\\$&")
+    .replace(/^(\d+)([.)])(?!\d)/, "$1\\$2");
 }
 
 function escaped(text: string): string {
@@ -85,6 +87,6 @@ function escaped(text: string): string {
 }
 
 /** A fence that nothing in the text can close. */
-function ticks(text: string, least: number): string {
-  return "`".repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), least));
+function fenceFor(text: string): string {
+  return "`".repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3));
 }

@@ -48,6 +48,7 @@ describe("before a tool", () => {
     [".journal.jsonl", "deny"],
     [".handed-over/scan/map.json", "deny"],
     ["behavioral-baseline/cli/out.txt", "deny"],
+    [".Phase-Status.JSON", "deny"],
     ["sub/../.phase-status.json", "deny"],
     ["behavioral-baseline/intentional-changes.json", undefined],
     ["stabilize/measurement.json", "deny"],
@@ -74,6 +75,8 @@ describe("before a tool", () => {
     `bash -lc "echo x > ${STATUS}"`,
     `node -e 'require("fs").writeFileSync("${STATUS}", "{}")'`,
     `python3 - <<EOF\nimport json\njson.dump({}, open("${STATUS}", "w"))\nEOF`,
+    `ls # what's there\nrm ${STATUS}`,
+    `echo $# a#b; rm ${STATUS}`,
     `dd if=/dev/null of=${STATUS}`,
     `Set-Content ${STATUS} '{}'`,
   ])("the shell's %j is refused", (command) => {
@@ -89,6 +92,8 @@ describe("before a tool", () => {
     `node -p 'require("./${STATUS}").phases'`,
     `git commit -m "Never write > ${STATUS} by hand"`,
     `cat > notes.md <<EOF\nrm ${STATUS}\nphasegate approve x\nEOF`,
+    `ls # rm ${STATUS}`,
+    "echo phasegate approve x",
     "phasegate done design",
     "grep -r 'phasegate approve' docs",
   ])("the shell's %j is let through", (command) => {
@@ -99,6 +104,8 @@ describe("before a tool", () => {
     "phasegate approve x --reason Yes",
     'phasegate status && node "/a b/bin/phasegate" approve x --reason Yes',
     "npx phasegate approve x",
+    "timeout 60 phasegate --json approve x",
+    "phasegate verify --trust-commands",
   ])("%s goes to the person", (command) => {
     expect(decision(open(), tool("Bash", { command }))).toBe("ask");
   });
@@ -107,6 +114,11 @@ describe("before a tool", () => {
     const run = open();
     expect(decision(folder(), tool("Write", { file_path: run.at(STATUS) }))).toBe("deny");
   });
+
+  test.each(["phasegate approve x --run=../run", "MIGRATION_DIR=../run phasegate approve x"])(
+    "%s goes to the person, though no run is near",
+    (command) => expect(decision(folder(), tool("Bash", { command }))).toBe("ask"),
+  );
 
   test("a run of AWS's plugin, whose agent writes its own status, is left alone", () => {
     const theirs = folder({ ".migration/0226-1430/.phase-status.json": { phases: {} } });
@@ -151,6 +163,15 @@ describe("at the start", () => {
       );
     },
   );
+
+  test("a status file is read with its BOM, and not past its limit", () => {
+    const run = open();
+    const said = () => hook(run, { hook_event_name: "SessionStart" }).hookSpecificOutput.additionalContext;
+    run.write(STATUS, `\ufeff${run.text(STATUS)}`);
+    expect(said()).toContain("a gcp run is open at phase clarify");
+    run.write(STATUS, run.text(STATUS) + " ".repeat(1e6));
+    expect(said()).toContain("an unknown run");
+  });
 
   test("a finished run gets none, and a status file's text is not passed to the model", () => {
     expect(hook(small(), { hook_event_name: "SessionStart" })).toBeUndefined();

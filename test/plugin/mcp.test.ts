@@ -1,9 +1,9 @@
 import { readFileSync, rmSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { BIN, ENV, folder } from "../cli.ts";
+import { BIN, ENV, folder, ROOT } from "../cli.ts";
 import { DB, project, resource, SMALL, small } from "../gcp/projects.ts";
 
 const client = new Client({ name: "test", version: "1" });
@@ -20,52 +20,33 @@ beforeAll(() =>
 );
 afterAll(() => client.close());
 
+/** Programs may rely on these, so none may go. */
+const RELEASED =
+  `status next check verify run init begin step done skip report amplify_assess amplify_waive amplify_manual
+  gcp_inventory gcp_code gcp_billing gcp_compare gcp_override gcp_reprice gcp_choose migrate_scan migrate_map_apis
+  migrate_map_models migrate_plan_web migrate_plan_native migrate_check_progress heal_scan heal_health heal_classify
+  heal_friction heal_lesson heal_plan heal_component heal_advance heal_checkpoint`.split(/\s+/);
+
 const call = (name, args) => client.callTool({ name, arguments: args });
 
-test("the tools say which only read, and cannot approve or trust", async () => {
+/** The names in a row of the manual's table, where `gcp_{code,billing}` stands for two. */
+function documented(row) {
+  const line = readFileSync(join(ROOT, "docs/plugin.md"), "utf8")
+    .split("\n")
+    .find((text) => text.startsWith(`| ${row} |`));
+  return [...line.matchAll(/`(\w+)(?:\{(.*?)\})?`/g)].flatMap(([, stem, ends = ""]) =>
+    ends.split(",").map((end) => stem + end),
+  );
+}
+
+test("the tools are those of the manual, say which only read, and cannot approve or trust", async () => {
   const { tools } = await client.listTools();
   const names = (readOnly) =>
     tools.filter(({ annotations }) => annotations.readOnlyHint === readOnly).map(({ name }) => name);
-  expect(names(true)).toEqual([
-    "status",
-    "next",
-    "check",
-    "verify",
-    "gcp_inventory",
-    "gcp_code",
-    "gcp_billing",
-    "gcp_compare",
-    "migrate_scan",
-    "migrate_map_apis",
-    "migrate_map_models",
-    "amplify_assess",
-    "heal_scan",
-    "heal_health",
-  ]);
-  expect(names(false)).toEqual([
-    "run",
-    "init",
-    "begin",
-    "step",
-    "done",
-    "skip",
-    "report",
-    "gcp_override",
-    "gcp_reprice",
-    "gcp_choose",
-    "migrate_plan_web",
-    "migrate_plan_native",
-    "migrate_check_progress",
-    "amplify_waive",
-    "amplify_manual",
-    "heal_classify",
-    "heal_friction",
-    "heal_lesson",
-    "heal_plan",
-    "heal_component",
-    "heal_advance",
-    "heal_checkpoint",
-  ]);
+  expect(names(true)).toEqual(documented("Read only"));
+  expect(names(false)).toEqual(documented("Change the run"));
+  expect(tools.map(({ name }) => name)).toEqual(expect.arrayContaining(RELEASED));
+  expect(tools.find(({ name }) => name === "heal_checkpoint").inputSchema.required).toEqual(["project", "note"]);
   expect(
     tools.filter(
       ({ inputSchema }) =>

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { execaSync } from "execa";
 import { describe, expect, test } from "vitest";
@@ -88,4 +88,14 @@ test("with no host on the PATH, doctor says so and passes, and install says so a
     exit: 2,
     stderr: 'There is no host "vim". The hosts are claude and codex.',
   });
+});
+
+test.each([
+  ["[WARN] An update is ready", "problem  Claude Code: It could not list its plugins."],
+  ["{}", "note     Claude Code: The plugin is not installed."],
+  ['[{"id":"phasegate@phasegate","version":"0.0.1"}]', "problem  Claude Code: It has version 0.0.1 of the plugin."],
+])("doctor reads a host that lists its plugins as %s", (listing, expected) => {
+  const run = folder({ "programs/claude": `#!/bin/sh\necho '${listing}'\n` });
+  chmodSync(run.at("programs/claude"), 0o755);
+  expect(run.exec(["doctor"], { env: { PATH: run.at("programs") } }).stdout).toContain(expected);
 });

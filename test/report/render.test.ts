@@ -23,6 +23,8 @@ describe("a user's text", () => {
     ["![x](https://example.test/a.png)", "!\\[x\\](https://example.test/a.png)"],
     ["<img src=x>", "\\<img src=x>"],
     ["# heading\n\n- item", "\\# heading  - item"],
+    [">5 items", "\\>5 items"],
+    ["-1.5 a month", "-1.5 a month"],
     ["1. first", "1\\. first"],
     ["`code` *bold* _it_ snake_case", "\\`code\\` \\*bold\\* \\_it\\_ snake_case"],
     ["&amp; R&D", "\\&amp; R&D"],

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { ESTIMATE, project, SMALL, small } from "../gcp/projects.ts";
-import { sent } from "../runner/newsletter.ts";
+import { drafting, sent, withCheck } from "../runner/newsletter.ts";
 import { RUNS } from "./runs.ts";
 
 const amountsIn = (text) => new Set(text.match(/\$[\d,]+\.\d\d\b/g));
@@ -69,6 +69,26 @@ test("a workflow with no view gets its phases and approvals", () => {
   expect(text).toContain("## 4 of 4 phases completed");
   expect(text).toMatch(/\| polish +\| Skipped /);
   expect(text).toMatch(/\| editor \| Relayed \| .* UTC \| Reads well \|/);
+});
+
+test("what an agent wrote, with no step, is unchecked too", () => {
+  expect(drafting().must("report").text("@report.md")).toContain("The gate of draft has not passed");
+});
+
+test("a view is not given an artifact that breaks its schema, however it asks", () => {
+  const view = `export const view = ({ readIfThere }) => ({
+    title: "Own", assumptions: [], sections: [],
+    verdict: { tone: "good", headline: "Count " + readIfThere("count.json")?.count, detail: [], figures: [] },
+  });`;
+  const run = withCheck("", {
+    "own/workflow.mjs": `export const checks = { it: () => [] };\n${view}`,
+    "own/phases/only.md": "---\nwrites: [count.json]\nchecks: [it]\n---\nDo it.",
+    "own/gates/count.schema.json": { type: "object", required: ["count"], properties: { count: { type: "integer" } } },
+  });
+  expect(run.write("@count.json", { count: "many" }).json("report")).toMatchObject({
+    verdict: { headline: "Stale. It said: Count undefined" },
+    failures: [{ file: "count.json", pointer: "/count" }],
+  });
 });
 
 test.each([

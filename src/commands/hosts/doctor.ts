@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { engines, version } from "../../../package.json";
+import { textAt, valueAt } from "../../data/values.ts";
 import { packagePath } from "../../package-path.ts";
 import type { Handler } from "../command.ts";
 import { codexHookTrust } from "./codex-hooks.ts";
@@ -66,31 +67,36 @@ async function inHost(program: string, host: Host, cwd: string): Promise<Finding
   });
   const { notFound, fault, stdout } = await runHost(program, ["plugin", "list", "--json"], cwd);
   if (notFound) return [finding("note", `There is no ${program} on the PATH. The command works without it.`)];
-  if (fault || !/^\s*[[{]/.test(stdout))
-    return [finding("problem", "It could not list its plugins.", `upgrade ${host.name}.`)];
-  const plugin = host.installed(JSON.parse(stdout));
+  const list = fault ? undefined : parsed(stdout);
+  if (!list) return [finding("problem", "It could not list its plugins.", `upgrade ${host.name}.`)];
+  const plugin = host.installed(list);
   const again = `phasegate install ${program}`;
   if (!plugin) return [finding("note", "The plugin is not installed.", again)];
-  if (plugin.enabled === false)
+  if (valueAt(plugin, "enabled") === false)
     return [
       finding("problem", "The plugin is installed, and turned off.", `turn it on in ${host.name}'s plugin settings.`),
     ];
+  const itsVersion = textAt(plugin, "version") ?? "unknown";
   const installed =
-    plugin.version === version
+    itsVersion === version
       ? finding("ok", "The plugin is installed.")
-      : finding("problem", `It has version ${plugin.version} of the plugin.`, again);
-  if (program !== "codex") return [installed];
+      : finding("problem", `It has version ${itsVersion} of the plugin.`, again);
+  return program === "codex" ? [installed, { subject: host.name, ...(await hookTrust(cwd)) }] : [installed];
+}
+
+async function hookTrust(cwd: string): Promise<Omit<Finding, "subject">> {
   const trust = await codexHookTrust(cwd);
-  const approve = 'start codex and, under "Hooks need review", trust them. It asks again after each update.';
-  if (!trust?.length)
-    return [
-      installed,
-      finding("note", "It runs no hooks until they are approved, and did not say whether these are.", approve),
-    ];
-  return [
-    installed,
-    trust.every((status) => status === "trusted")
-      ? finding("ok", "The hooks are approved.")
-      : finding("problem", "It runs no hooks until they are approved, and these are not.", approve),
-  ];
+  const fix = 'start codex and, under "Hooks need review", trust them. It asks again after each update.';
+  const rule = "It runs no hooks until they are approved";
+  if (!trust?.length) return { state: "note", message: `${rule}, and did not say whether these are.`, fix };
+  if (trust.every((status) => status === "trusted")) return { state: "ok", message: "The hooks are approved." };
+  return { state: "problem", message: `${rule}, and these are not.`, fix };
+}
+
+function parsed(json: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch {
+    return undefined;
+  }
 }

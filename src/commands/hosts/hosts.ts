@@ -1,3 +1,4 @@
+import { listAt, textAt } from "../../data/values.ts";
 import { runProgram } from "../../exec/program.ts";
 
 export const PLUGIN = "phasegate@phasegate";
@@ -6,11 +7,9 @@ export interface Host {
   name: string;
   /** The host's own commands that register this folder as a marketplace and install from it. */
   install(folder: string): string[][];
-  /** From the output of `plugin list --json`. */
-  installed(list: unknown): { version?: string; enabled?: boolean } | undefined;
+  /** Our entry in the output of `plugin list --json`. */
+  installed(list: unknown): unknown;
 }
-
-type Listed = { id?: string; pluginId?: string; version?: string; enabled?: boolean };
 
 export const HOSTS: Record<string, Host> = {
   claude: {
@@ -20,7 +19,7 @@ export const HOSTS: Record<string, Host> = {
       ["plugin", "install", PLUGIN],
       ["plugin", "update", PLUGIN],
     ],
-    installed: (list) => (list as Listed[]).find(({ id }) => id === PLUGIN),
+    installed: (list) => listAt(list).find((plugin) => textAt(plugin, "id") === PLUGIN),
   },
   codex: {
     name: "Codex",
@@ -28,7 +27,7 @@ export const HOSTS: Record<string, Host> = {
       ["plugin", "marketplace", "add", folder],
       ["plugin", "add", PLUGIN],
     ],
-    installed: (list) => (list as { installed?: Listed[] }).installed?.find(({ pluginId }) => pluginId === PLUGIN),
+    installed: (list) => listAt(list, "installed").find((plugin) => textAt(plugin, "pluginId") === PLUGIN),
   },
 };
 

@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { entryIn } from "../../data/values.ts";
 import { packagePath } from "../../package-path.ts";
 import { InputError } from "../../project/input-error.ts";
 import { shellWord } from "../../report/text.ts";
@@ -8,7 +9,7 @@ import { HOSTS, runHost } from "./hosts.ts";
 
 export const install: Handler = async (input, io) => {
   const program = String(input.host).toLowerCase();
-  const host = Object.hasOwn(HOSTS, program) ? HOSTS[program] : undefined;
+  const host = entryIn(HOSTS, program);
   if (!host)
     throw new UsageError(`There is no host "${input.host}". The hosts are ${Object.keys(HOSTS).join(" and ")}.`);
   const folder = resolve(packagePath("."));

@@ -1,12 +1,11 @@
-import { basename } from "node:path";
+import { distinct, remember } from "../../data/lists.ts";
 import type { Page } from "../../report/page.ts";
-import { counted } from "../../report/text.ts";
-import type { Block, Cell, Section, View } from "../../report/view.ts";
-import { written } from "../../runner/artifacts.ts";
+import { counted, listed } from "../../report/text.ts";
+import type { Block, Cell, Section, Verdict as Shown, View } from "../../report/view.ts";
+import { artifactProblems, written } from "../../runner/artifacts.ts";
 import { contextFor } from "../../runner/context.ts";
 import { type Failure, messageOf } from "../../runner/failure.ts";
 import type { Verdict } from "../../runner/gate.ts";
-import { parseJson } from "../../runner/json.ts";
 import { failureIn, type Run, statusOf } from "../../runner/run.ts";
 import type { Context, Phase } from "../../runner/workflow.ts";
 
@@ -14,27 +13,15 @@ const MOST_FAILURES = 50;
 
 /** The workflow's view of the run, under what the runner knows: which gates hold, and who consented to what. */
 export async function pageOf(run: Run, verdicts: Verdict[]): Promise<{ page: Page; failures: Failure[] }> {
-  const failures = [...new Set(verdicts.flatMap((verdict) => verdict.failures))];
+  const failures = distinct(verdicts.flatMap((verdict) => verdict.failures));
   const view = (await viewOf(run, failures)) ?? plainView(run);
-  const broken = verdicts.filter((verdict) => verdict.failures.length > 0).map(({ phase }) => phase.name);
-  const ungated = run.workflow.phases.filter(
-    (phase) => statusOf(run, phase) !== "completed" && phase.step && written(run, phase).length > 0,
-  );
   const stale = failures.length > 0;
-  const warning = stale
-    ? `Stale: ${broken.length > 0 ? `the gates of ${broken.join(", ")} no longer hold` : "an artifact cannot be read"}. Do not act on this report until the run is mended.`
-    : undefined;
-  const caveat = `The gate of ${ungated.map(({ name }) => name).join(" and ")} has not passed, so what comes from there is unchecked.`;
+  const { migration_id, last_updated } = run.status;
   const page: Page = {
     title: view.title,
-    subtitle: `Run ${run.status.migration_id}${run.status.last_updated ? `, last changed ${when(run.status.last_updated)}` : ""}. Made by phasegate from the run's artifacts.`,
-    warning,
-    verdict: {
-      ...view.verdict,
-      tone: stale || (ungated.length > 0 && view.verdict.tone === "good") ? "neutral" : view.verdict.tone,
-      headline: `${stale ? "Stale. It said: " : ""}${view.verdict.headline}`,
-      detail: [...view.verdict.detail, ...(ungated.length > 0 ? [caveat] : [])],
-    },
+    subtitle: `Run ${migration_id}${last_updated ? `, last changed ${when(last_updated)}` : ""}. Made by phasegate from the run's artifacts.`,
+    warning: stale ? staleWarning(verdicts) : undefined,
+    verdict: qualified(run, view.verdict, stale),
     sections: [
       phases(run, verdicts, failures),
       { title: "Assumptions and unknowns", blocks: view.assumptions },
@@ -44,22 +31,45 @@ export async function pageOf(run: Run, verdicts: Verdict[]): Promise<{ page: Pag
   return { page, failures };
 }
 
+function staleWarning(verdicts: Verdict[]): string {
+  const broken = verdicts.filter(({ failures }) => failures.length > 0).map(({ phase }) => phase.name);
+  const cause = broken.length > 0 ? `the gates of ${broken.join(", ")} no longer hold` : "an artifact cannot be read";
+  return `Stale: ${cause}. Do not act on this report until the run is mended.`;
+}
+
+/** A verdict that rests on stale or unchecked work is never shown as good. */
+function qualified(run: Run, verdict: Shown, stale: boolean): Shown {
+  // What a revising phase holds has passed the inner runs of the gates that it revises.
+  const ungated = run.workflow.phases
+    .filter((phase) => statusOf(run, phase) !== "completed" && phase.revises.length === 0)
+    .filter((phase) => written(run, phase).length > 0)
+    .map(({ name }) => name);
+  const caveat = `The gate of ${listed(ungated)} has not passed, so what comes from there is unchecked.`;
+  return {
+    ...verdict,
+    tone: stale || (ungated.length > 0 && verdict.tone === "good") ? "neutral" : verdict.tone,
+    headline: `${stale ? "Stale. It said: " : ""}${verdict.headline}`,
+    detail: [...verdict.detail, ...(ungated.length > 0 ? [caveat] : [])],
+  };
+}
+
 /** An artifact that does not meet its schema is hidden from the view, and added to the failures. */
 async function viewOf(run: Run, failures: Failure[]): Promise<View | undefined> {
-  const { phases, validators, code } = run.workflow;
+  const { phases, code } = run.workflow;
   const everything = { ...phases.at(-1), needs: phases.map(({ name }) => name) } as Phase;
   const whole = contextFor({ ...run, command: (args) => `phasegate ${args}` }, everything);
-  const sound = new Map<string, boolean>();
-  const isSound = (file: string): boolean => {
-    const problems = file.endsWith(".json")
-      ? parseJson(file, run.disk.entry(file), validators.get(basename(file))).problems
-      : [];
-    if (!failures.some((failure) => failure.file === file))
-      failures.push(...problems.slice(0, 1).map((problem) => failureIn(run, problem)));
-    sound.set(file, problems.length === 0);
-    return problems.length === 0;
+  const isShown = (file: string): boolean => {
+    if (!whole.has(file)) return false;
+    if (whole.isSound(file)) return true;
+    if (!failures.some((failure) => failure.file === file)) {
+      const problem = phases.flatMap((phase) => artifactProblems(run, phase)).find((found) => found.file === file);
+      failures.push(failureIn(run, problem ?? { file, message: "It cannot be read." }));
+    }
+    return false;
   };
-  const context: Context = { ...whole, has: (file) => whole.has(file) && (sound.get(file) ?? isSound(file)) };
+  const shown = new Map<string, boolean>();
+  const has = (file: string) => remember(shown, file, () => isShown(file));
+  const context: Context = { ...whole, has, readIfThere: (file) => (has(file) ? whole.read(file) : undefined) };
   try {
     return await code.view?.(context);
   } catch (error) {
