@@ -1,5 +1,5 @@
 import type { Assessment, Finding } from "../../../generated/amplify/assessment.ts";
-import { plain } from "../../../report/text.ts";
+import { markdownOf } from "../../../report/markdown.ts";
 import { byRule } from "../assess/findings.ts";
 import { categoriesOf, heading, markOf, notesOf, remarksOn, summaryOf, verdictOf } from "./matrix.ts";
 import { basisOf, caution, hostingFate, labelOf, placeOf, remarkOf, stagesOf } from "./wording.ts";
@@ -59,10 +59,9 @@ function section(title: string, blocks: string[]): string[] {
 }
 
 function grid(header: string[], rows: string[][]): string {
-  const lines = [header, header.map(() => "---"), ...rows.map((row) => row.map(literal))];
-  return lines.map((cells) => `| ${cells.join(" | ")} |`).join("\n");
+  return markdownOf([{ kind: "table", caption: "", header, rows }]);
 }
 
 function literal(text: string): string {
-  return plain(text).replace(/[\\`*_[\]<>|~&]/g, "\\$&");
+  return markdownOf([{ kind: "paragraph", text }]);
 }

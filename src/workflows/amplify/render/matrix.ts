@@ -2,9 +2,9 @@ import { distinct, groupBy } from "../../../data/lists.ts";
 import type { AssessedResource, Support } from "../../../generated/amplify/assessment.ts";
 import { counted, plain } from "../../../report/text.ts";
 
-export type Row = Pick<AssessedResource, "category" | "resourceName" | "service" | "generate" | "refactor" | "data">;
+type Row = Pick<AssessedResource, "category" | "resourceName" | "service" | "generate" | "refactor" | "data">;
 
-export interface Matrix {
+interface Matrix {
   app: string;
   env: string | null;
   blocked: boolean;
@@ -12,7 +12,7 @@ export interface Matrix {
 }
 
 /** A line of the summary: how many resources of what kind, which they are, and what follows. */
-export interface Remark {
+interface Remark {
   mark: string;
   headline: string;
   names: string[];
