@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { compareText, sortedBy } from "../data/lists.ts";
 import { evaluateRoot } from "./modules/evaluate-root.ts";
 import { filesIn } from "./modules/folder.ts";
 import { loadTree } from "./modules/tree.ts";
@@ -7,8 +8,8 @@ import { secretVariables } from "./secrets/variables.ts";
 import { applyRecords } from "./state/apply.ts";
 import { loadParser } from "./syntax/tree.ts";
 import type { Configuration, ReadOptions, Warning } from "./types.ts";
-import { compareText } from "./values/read.ts";
 
+export { inspectRoot } from "./inspect.ts";
 export { findRoots } from "./roots.ts";
 
 export async function readRoot(given: ReadOptions): Promise<Configuration> {
@@ -20,7 +21,7 @@ export async function readRoot(given: ReadOptions): Promise<Configuration> {
   const merged = applyRecords(options, tree, evaluated);
   const warnings = [...merged.warnings, ...terragruntWarnings(options)];
   return {
-    resources: merged.resources.toSorted((a, b) => compareText(a.address, b.address)),
+    resources: sortedBy(merged.resources, ({ address }) => address),
     warnings: warnings.sort(
       (a, b) => compareText(a.file, b.file) || a.line - b.line || compareText(a.message, b.message),
     ),
@@ -35,5 +36,3 @@ function terragruntWarnings(options: ReadOptions): Warning[] {
     .filter((file) => posix.basename(file) === "terragrunt.hcl")
     .map((file) => ({ code: "terragrunt-not-read", file, line: 1, message }));
 }
-
-export { inspectRoot } from "./inspect.ts";

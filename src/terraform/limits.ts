@@ -5,10 +5,11 @@ import type { Location } from "./types.ts";
 export const LIMITS = {
   instancesPerBlock: 10_000,
   instances: 50_000,
-  sourceBytes: 5_000_000,
-  stateBytes: 100_000_000,
+  sourceMb: 5,
+  stateMb: 100,
   syntaxDepth: 600,
   moduleDepth: 32,
+  templateDepth: 16,
   references: 500_000,
   /** One for each element at any depth, and one for each 16 characters of text. */
   valueSize: 500_000,

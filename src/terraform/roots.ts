@@ -1,6 +1,6 @@
 import { posix } from "node:path";
+import { groupBy, remember } from "../data/lists.ts";
 import { InputError } from "../project/input-error.ts";
-import { listFiles } from "../project/walk.ts";
 import { addFile, emptyDefinition } from "./modules/definition.ts";
 import { filesIn, isSourceFile, type Project, parseSourceFile, sourceFilesAmong } from "./modules/folder.ts";
 import { localFolder, printableSource, sourceOfCall } from "./modules/source.ts";
@@ -24,18 +24,19 @@ const CACHE = /(^|\/)(\.terraform|\.terragrunt-cache|terraform\.tfstate\.d)\//;
 const SAMPLE =
   /(?<!(^|\/)(envs?|environments?|stages?|stacks?|deployments?|live|workspaces))(^|\/)[_.]?(examples?|samples?|tests?|testdata|fixtures?|__tests__|__fixtures__)(\/|$)/i;
 
-/** The folders that Terraform could be run in, sorted. */
-export async function findRoots(project: string, isExcluded: (file: string) => boolean): Promise<Root[]> {
-  const files = listFiles(project).filter((file) => !CACHE.test(file));
+/** The folders that Terraform could be run in, sorted. `all` is every file of the project. */
+export async function findRoots(
+  project: string,
+  all: string[],
+  isExcluded: (file: string) => boolean,
+): Promise<Root[]> {
+  const files = all.filter((file) => !CACHE.test(file));
   const telling = files.filter(
     (file) => (isSourceFile(file) || mayBeRecord(project, file, "anywhere")) && !isExcluded(file),
   );
   if (telling.some(isSourceFile)) await loadParser();
   const folders = new Map<string, Folder>();
-  const folderAt = (dir: string): Folder => {
-    if (!folders.has(dir)) folders.set(dir, readFolder({ project, isExcluded }, dir));
-    return folders.get(dir) as Folder;
-  };
+  const folderAt = (dir: string) => remember(folders, dir, () => readFolder({ project, isExcluded }, dir));
   const dirs = [...new Set(telling.map((file) => posix.dirname(file)))].filter((dir) => !folderAt(dir).empty).sort();
   const callsOf = (dir: string) => folderAt(dir).calls.filter((callee) => SAMPLE.test(callee) || !SAMPLE.test(dir));
   const called = new Set(dirs.flatMap(callsOf));
@@ -105,7 +106,5 @@ function readFolder(project: Project, dir: string): Folder {
 }
 
 function tally(names: string[]): Record<string, number> {
-  const counts = new Map<string, number>();
-  for (const name of names.sort()) counts.set(name, (counts.get(name) ?? 0) + 1);
-  return Object.fromEntries(counts);
+  return Object.fromEntries([...groupBy(names.sort(), String)].map(([name, same]) => [name, same.length]));
 }

@@ -66,6 +66,8 @@ export interface Resource extends Location {
   references: Reference[];
   /** What its provider block gives resources that do not say for themselves. */
   provider: { project?: string; region?: string; zone?: string };
+  /** The paths under `ignore_changes`, where what runs may not be what is written. Absent when a record gave the values. */
+  ignored?: string[][];
 }
 
 export interface Warning extends Location {

@@ -2,13 +2,15 @@ import { isUtf8 } from "node:buffer";
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { posix, resolve } from "node:path";
 import picomatch from "picomatch";
+import { remember } from "../../data/lists.ts";
 import { InputError } from "../../project/input-error.ts";
+import { readInput } from "../../project/text.ts";
 import { isFile, listFiles } from "../../project/walk.ts";
 import { evaluate } from "../evaluate/expression.ts";
 import type { Host, Scope } from "../evaluate/scope.ts";
+import { LIMITS, overLimit } from "../limits.ts";
 import { isOutside, projectPath } from "../paths.ts";
 import type { Expression } from "../syntax/ast.ts";
-import { readBytes } from "../syntax/file.ts";
 import { parseTemplate } from "../syntax/hcl.ts";
 import { ABSOLUTE } from "../values/marks.ts";
 import { entriesOf, stringOf } from "../values/read.ts";
@@ -16,7 +18,6 @@ import { Failure, list, marked, Pending, primitive, unknown, type Value } from "
 import { DIGESTS } from "./encodings.ts";
 import type { ScopeFunctions } from "./table.ts";
 
-const TEMPLATE_DEPTH = 16;
 const templates = new Map<string, Expression>();
 
 const reading =
@@ -71,7 +72,7 @@ function fileOf({ project, root, isExcluded }: Host, path: Value): string {
 function contentOf(host: Host, path: Value): Buffer {
   const file = fileOf(host, path);
   try {
-    const content = readBytes(host.project, file);
+    const content = readInput(host.project, file, LIMITS.sourceMb);
     host.files.add(file);
     return isUtf8(content) ? Buffer.from(content.toString().replaceAll("\r\n", "\n")) : content;
   } catch (error) {
@@ -89,7 +90,8 @@ function render(text: string, variables: Value, host: Host): Value {
     if (!value) throw new Failure("the template uses a variable that it is not given");
     return value;
   };
-  if (host.templateDepth >= TEMPLATE_DEPTH) throw new InputError("A template includes itself.");
+  if (host.templateDepth >= LIMITS.templateDepth)
+    throw overLimit("Templates include each other too deeply", LIMITS.templateDepth);
   host.templateDepth++;
   try {
     return evaluate(templateOf(text), { lookup, host });
@@ -100,8 +102,7 @@ function render(text: string, variables: Value, host: Host): Value {
 
 function templateOf(text: string): Expression {
   try {
-    if (!templates.has(text)) templates.set(text, parseTemplate(text, { file: "", line: 1 }));
-    return templates.get(text) as Expression;
+    return remember(templates, text, () => parseTemplate(text, { file: "", line: 1 }));
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     throw new Failure(`the template has a syntax error at its line ${error.line}`);

@@ -1,3 +1,4 @@
+import { append } from "../../data/lists.ts";
 import { indexInto } from "../evaluate/traverse.ts";
 import { deepMarks } from "../values/deep.ts";
 import { withoutReferences } from "../values/marks.ts";
@@ -24,10 +25,7 @@ export const MAPS: ShapeFunctions = {
   transpose: (map) => {
     const groups = new Map<string, Value[]>();
     for (const [key, targets] of entriesOf(map))
-      for (const target of itemsOf(targets).map(stringOf)) {
-        if (!groups.has(target)) groups.set(target, []);
-        groups.get(target)?.push(primitive(key));
-      }
+      for (const target of itemsOf(targets)) append(groups, stringOf(target), primitive(key));
     return marked(dictionary([...groups].map(([key, group]) => [key, list(group, "list")])), deepMarks([map]));
   },
 };

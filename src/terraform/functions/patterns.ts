@@ -1,4 +1,5 @@
 import { type Matcher, RE2JS } from "re2js";
+import { remember } from "../../data/lists.ts";
 import type { Json } from "../types.ts";
 import { stringOf } from "../values/read.ts";
 import { checkLength, checkSize, Failure } from "../values/value.ts";
@@ -32,8 +33,7 @@ function* matches(pattern: string, text: string): Generator<Matcher> {
 
 function compile(pattern: string): RE2JS {
   try {
-    if (!compiled.has(pattern)) compiled.set(pattern, RE2JS.compile(pattern));
-    return compiled.get(pattern) as RE2JS;
+    return remember(compiled, pattern, () => RE2JS.compile(pattern));
   } catch {
     throw new Failure("the pattern is not a valid regular expression");
   }

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
-import { compareText, integerOf, itemsOf, stringOf } from "../values/read.ts";
+import { compareText } from "../../data/lists.ts";
+import { integerOf, itemsOf, stringOf } from "../values/read.ts";
 import { checkLength, checkSize, Pending, unknown, type Value } from "../values/value.ts";
 import type { ContentFunctions } from "./table.ts";
 
@@ -52,7 +53,12 @@ export function joinText(parts: string[], separator: string): string {
 /** Terraform counts what a reader sees as one character. */
 export function charactersOf(text: string): string[] {
   if (/^[\n -~]*$/.test(text)) return [...text];
-  return Array.from(new Intl.Segmenter("en").segment(text), ({ segment }) => segment);
+  // The segmenter copies its whole input for each segment, so it is given a little at a time.
+  const segmenter = new Intl.Segmenter("en");
+  const characters: string[] = [];
+  for (const [piece] of text.matchAll(/.{1,200}/gsu))
+    for (const { segment } of segmenter.segment((characters.pop() ?? "") + piece)) characters.push(segment);
+  return characters;
 }
 
 function trimEnd(text: string, cutset: string): string {

@@ -1,3 +1,4 @@
+import { groupBy } from "../../data/lists.ts";
 import { evaluateAttribute } from "../evaluate/expression.ts";
 import { bind, type Scope, spend } from "../evaluate/scope.ts";
 import { guard } from "../secrets/guard.ts";
@@ -24,33 +25,33 @@ export const META_ARGUMENTS = new Set([
 const IDENTITY = /^(id|name|self_link|email|member|arn|number|result|hex|address|host|uri|url|connection_name)$|_id$/;
 
 /** A block costs far more time and memory than one turn of a loop. */
-const BLOCK_STEPS = 50;
+export const BLOCK_STEPS = 50;
 
 export interface Contents {
   /** What the code sets, null included. */
   members: () => [string, Value][];
+  /** One of those by name, or null. */
+  member: (name: string) => Value;
   /** An attribute as an expression sees it. */
   get: (name: string) => Value;
 }
 
 export function contentsOf(block: Block, scope: Scope, skipped?: Set<string>): Contents {
+  const blocks = groupBy(block.blocks, blockName);
   const member = lazily((name) => {
     const attribute = block.attributes.get(name);
     if (attribute) return guard(name, evaluateAttribute(attribute, scope), "key");
-    return nestedBlocks(
-      block.blocks.filter((each) => blockName(each) === name),
-      scope,
-    );
+    return nestedBlocks(blocks.get(name) ?? [], scope);
   });
   const members = (): [string, Value][] =>
-    [...new Set([...block.attributes.keys(), ...block.blocks.map(blockName)])]
+    [...new Set([...block.attributes.keys(), ...blocks.keys()])]
       .filter((name) => !skipped?.has(name))
       .map((name) => [name, member(name)]);
   const get = (name: string): Value => {
     const value = member(name);
     return isNull(value) ? computed(name) : unreferenced(value);
   };
-  return { members, get };
+  return { members, member, get };
 }
 
 export function computed(name: string, marks = NO_MARKS): Value {

@@ -1,3 +1,4 @@
+import { append } from "../../data/lists.ts";
 import { checkReferences, locate } from "../limits.ts";
 import type { ReadOptions, Reference, Resource } from "../types.ts";
 import type { Evaluation, Flows, Notice } from "./evaluation.ts";
@@ -27,7 +28,7 @@ export function evaluateRoot(options: ReadOptions, module: Module): Evaluated {
   const resources = instances.map((instance) => {
     try {
       const resource = describeResource(instance);
-      const references = resolve(resource, targets);
+      const references = resolveReferences(resource, (named) => targets.get(named) ?? []);
       referenceCount += references.length;
       checkReferences(referenceCount);
       return { ...resource, references };
@@ -43,19 +44,17 @@ function targetsByAddress(instances: ResourceInstance[]): Map<string, string[]> 
   const targets = new Map<string, string[]>();
   for (const { address, owner } of instances) {
     targets.set(address, [address]);
-    for (let module = owner; module.caller; module = module.caller.instance) {
-      const name = module.prefix.slice(0, -1);
-      if (!targets.has(name)) targets.set(name, []);
-      targets.get(name)?.push(address);
-    }
+    for (let module = owner; module.caller; module = module.caller.instance)
+      append(targets, module.prefix.slice(0, -1), address);
   }
   return targets;
 }
 
-function resolve(resource: Resource, targets: Map<string, string[]>): Reference[] {
+/** A reference for each instance that a name stands for, once. */
+export function resolveReferences(resource: Resource, targetsOf: (named: string) => string[]): Reference[] {
   const references = new Map<string, Reference>();
   for (const { path, address: named } of resource.references)
-    for (const address of targets.get(named) ?? [])
+    for (const address of targetsOf(named))
       if (address !== resource.address) references.set(`${path} ${address}`, { path, address });
   return [...references.values()];
 }

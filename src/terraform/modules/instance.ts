@@ -7,6 +7,7 @@ import type { Unknown } from "../types.ts";
 import { ABSOLUTE, NO_MARKS, referenceTo } from "../values/marks.ts";
 import { dictionary, Failure, primitive, unknown, type Value } from "../values/value.ts";
 import { type Contents, computed, contentsOf, META_ARGUMENTS } from "./body.ts";
+import { expandData, unread } from "./data.ts";
 import { lazily, type ModuleInstance, warn } from "./evaluation.ts";
 import { type Copy, repeat } from "./repeat.ts";
 import { printableSource, sourceOfCall } from "./source.ts";
@@ -36,6 +37,7 @@ export function instantiate(seed: Omit<ModuleInstance, "scope">): Live {
   const resource = declared(definition.resource, "resource", (block, name) =>
     expandResource(instance, block, name, resources),
   );
+  const data = lazily((name) => expandData(instance, definition.data.get(name), `data.${name}`));
   const call = declared(definition.module, "module", (block, name) => expandCall(instance, block, name, children));
   const variable = declared(definition.variable, "variable", (block, name) =>
     asDeclared(name, seed.input(name, block), block),
@@ -54,7 +56,8 @@ export function instantiate(seed: Omit<ModuleInstance, "scope">): Live {
     ["local", () => space(local)],
     ["module", () => space(call)],
     ["path", () => pathsOf(instance)],
-    ...["data", "ephemeral"].map((kind) => [kind, () => externals(kind)] as const),
+    ["data", () => byTypeAndName(data)],
+    ["ephemeral", () => byTypeAndName((name) => unread(`ephemeral.${name}`))],
     ...["terraform", "tofu"].map((kind) => [kind, () => space((name) => workspace(instance, name))] as const),
   ]);
   const collect = (found: ResourceInstance[]) => {
@@ -135,8 +138,8 @@ function expandCall(owner: ModuleInstance, call: Block, name: string, children: 
   );
 }
 
-function externals(kind: string): Value {
-  return space((type) => space((name) => unknown(`${kind}.${type}.${name} is read only by Terraform`)));
+function byTypeAndName(get: (name: string) => Value): Value {
+  return space((type) => space((name) => get(`${type}.${name}`)));
 }
 
 function pathsOf({ evaluation: { options }, module }: ModuleInstance): Value {

@@ -18,6 +18,7 @@ import {
   type Value,
 } from "../values/value.ts";
 import { type ModuleInstance, warn } from "./evaluation.ts";
+import { lifecycleOf } from "./lifecycle.ts";
 
 export interface Copy {
   address: string;
@@ -33,19 +34,10 @@ export interface Repetition {
   gather: (values: Value[]) => Value;
 }
 
+/** Counts the instances against the limit, and warns when their number is unknown. */
 export function repeat(owner: ModuleInstance, block: Block, name: string): Repetition {
-  const [count, forEach] = [block.attributes.get("count"), block.attributes.get("for_each")];
-  const enabled = block.blocks.find(({ type }) => type === "lifecycle")?.attributes.get("enabled");
   const address = owner.prefix + name;
-  const single = { copies: [{ address, scope: owner.scope }], gather: (values: Value[]) => values[0] ?? NULL };
-  let repetition: Repetition = single;
-  if (count) repetition = byCount(count, address, owner.scope);
-  else if (forEach) repetition = byKeys(forEach, address, owner.scope);
-  else if (enabled) {
-    const on = evaluateAttribute(enabled, owner.scope, (value) => primitive(booleanOf(value)));
-    if (on.kind === "unknown") repetition = doubtful("count", on, { address, scope: owner.scope });
-    else if (!booleanOf(on)) repetition = { ...single, copies: [] };
-  }
+  const repetition = repetitionOf(block, address, owner.scope);
   const where = owner.standsFor ?? block;
   owner.evaluation.instances += repetition.copies.length;
   if (owner.evaluation.instances > LIMITS.instances)
@@ -61,6 +53,18 @@ export function repeat(owner: ModuleInstance, block: Block, name: string): Repet
     );
   }
   return repetition;
+}
+
+export function repetitionOf(block: Block, address: string, scope: Scope): Repetition {
+  const [count, forEach] = [block.attributes.get("count"), block.attributes.get("for_each")];
+  if (count) return byCount(count, address, scope);
+  if (forEach) return byKeys(forEach, address, scope);
+  const single = { copies: [{ address, scope }], gather: (values: Value[]) => values[0] ?? NULL };
+  const enabled = lifecycleOf(block, "enabled");
+  if (!enabled) return single;
+  const on = evaluateAttribute(enabled, scope, (value) => primitive(booleanOf(value)));
+  if (on.kind === "unknown") return doubtful("count", on, { address, scope });
+  return booleanOf(on) ? single : { ...single, copies: [] };
 }
 
 /** An instance key as Terraform writes it in an address. */

@@ -1,14 +1,15 @@
+import { isObject } from "../../data/values.ts";
 import { evaluateAttribute } from "../evaluate/expression.ts";
 import { spend } from "../evaluate/scope.ts";
 import { isSecretKey } from "../secrets/patterns.ts";
 import { redact } from "../secrets/redact.ts";
-import { isObject } from "../syntax/json.ts";
 import { type Json, type JsonObject, REDACTED, type Reference, type Resource, type Unknown } from "../types.ts";
 import { deepMarks } from "../values/deep.ts";
 import { addressesIn, isSecret, type Marks, NO_MARKS } from "../values/marks.ts";
 import { entriesOf } from "../values/read.ts";
 import { isNull, sizeOf, type Value } from "../values/value.ts";
 import type { ResourceInstance } from "./instance.ts";
+import { ignoredPaths } from "./lifecycle.ts";
 import { providerOf } from "./provider.ts";
 
 /** What is learnt while a resource's values are written out. */
@@ -36,7 +37,8 @@ export function describeResource(instance: ResourceInstance): Resource {
   const { file, line } = owner.standsFor ?? block;
   const { unknowns, references } = findings;
   const source = owner.standsFor ? "adapter" : "terraform";
-  return { address, type, name, file, line, source, config, unknowns, references, provider: providerOf(owner, block) };
+  const [provider, ignored] = [providerOf(owner, block), ignoredPaths(block)];
+  return { address, type, name, file, line, source, config, unknowns, references, provider, ignored };
 }
 
 function writeMembers(members: [string, Value][], path: string[], findings: Findings): JsonObject {

@@ -1,9 +1,10 @@
 import { resolve } from "node:path";
+import { isObject } from "../../data/values.ts";
 import { isFile } from "../../project/walk.ts";
 import { projectPath } from "../paths.ts";
 import { type Block, literalText } from "../syntax/ast.ts";
 import { readText } from "../syntax/file.ts";
-import { isObject, objectsIn, parseJson } from "../syntax/json.ts";
+import { objectsIn, parseJson } from "../syntax/json.ts";
 import type { ReadOptions } from "../types.ts";
 
 /** What `terraform init` has downloaded, by the dotted names of the calls that lead to each module. */
@@ -26,7 +27,7 @@ export function localFolder(project: string, callerDir: string, source: string |
 export function printableSource(source: string | undefined): string {
   if (source === undefined) return "(an expression)";
   return source
-    .replace(/:\/\/(?!git@).*@/, "://")
+    .replace(/^([^/]*:\/\/)(?!git@).*@/, "$1")
     .replace(/\?.*/s, (query) => query.match(/[?&]ref=[^&]*/)?.[0].replace("&", "?") ?? "");
 }
 

@@ -59,8 +59,9 @@ export function isHarmless(text: string): boolean {
   return text === "" || /^projects\/[\w.:-]+\/(locations|secrets)\/[\w/-]+$/.test(text);
 }
 
+/** An IAM policy is roles and members, which say who may reach a service. */
 export function isCarrier(key: string): boolean {
-  return CARRIER.test(key);
+  return CARRIER.test(key) && key !== "policy_data";
 }
 
 function snakeCase(name: string): string {

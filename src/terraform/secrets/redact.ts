@@ -1,4 +1,4 @@
-import { isObject } from "../syntax/json.ts";
+import { isObject } from "../../data/values.ts";
 import { type Json, type JsonObject, REDACTED } from "../types.ts";
 import { hasSecretShape, isCarrier, isHarmless, isSecretKey } from "./patterns.ts";
 

@@ -1,12 +1,13 @@
+import { groupBy } from "../../data/lists.ts";
 import { checkReferences } from "../limits.ts";
-import type { Evaluated } from "../modules/evaluate-root.ts";
+import { type Evaluated, resolveReferences } from "../modules/evaluate-root.ts";
 import type { Module } from "../modules/tree.ts";
-import type { ReadOptions, Reference, Resource, Warning } from "../types.ts";
+import type { ReadOptions, Resource, Warning } from "../types.ts";
 import { blockAddress, withoutSecretKeys } from "./address.ts";
 import { chooseRecords } from "./choose.ts";
 import { renamer } from "./moves.ts";
 import type { RecordedInstance, TerraformRecord } from "./record.ts";
-import { append, referenceFinder } from "./references.ts";
+import { referenceFinder } from "./references.ts";
 import { recordedConfig, secretFinder } from "./values.ts";
 
 interface Applied {
@@ -24,8 +25,7 @@ export function applyRecords(options: ReadOptions, root: Module, { resources: wr
     return { resources: written, warnings: [...warnings, ...notices.map(({ warning }) => warning)], files: [] };
   const { winners, settled } = winnersOf(records, root);
   const byAddress = new Map(written.map((resource) => [resource.address, resource]));
-  const byBlock = new Map<string, Resource[]>();
-  for (const resource of written) append(byBlock, blockAddress(resource.address), resource);
+  const byBlock = groupBy(written, ({ address }) => blockAddress(address));
   const holdsSecret = secretFinder(records.flatMap((record) => record.instances));
   const referencesOf = referenceFinder(winners);
   const recorded = winners.map((instance): Resource => {
@@ -82,18 +82,15 @@ function winnersOf(records: TerraformRecord[], root: Module): { winners: Winner[
 
 /** Points a reference to an instance that the records do not have at the instances that took its place. */
 function relink(resources: Resource[]): Resource[] {
-  const byBlock = new Map<string, string[]>();
-  for (const { address } of resources) append(byBlock, blockAddress(address), address);
   const present = new Set(resources.map(({ address }) => address));
+  const byBlock = groupBy(present, blockAddress);
+  const targetsOf = (named: string) => (present.has(named) ? [named] : (byBlock.get(blockAddress(named)) ?? []));
   let count = 0;
   return resources.map((resource) => {
-    const references = new Map<string, Reference>();
-    for (const { path, address: named } of resource.references)
-      for (const address of present.has(named) ? [named] : (byBlock.get(blockAddress(named)) ?? []))
-        if (address !== resource.address) references.set(`${path} ${address}`, { path, address });
-    count += references.size;
+    const references = resolveReferences(resource, targetsOf);
+    count += references.length;
     checkReferences(count, resource);
-    return { ...resource, references: [...references.values()] };
+    return { ...resource, references };
   });
 }
 

@@ -1,9 +1,11 @@
-import { closeSync, openSync, readSync } from "node:fs";
 import { posix, resolve } from "node:path";
+import { isObject } from "../../data/values.ts";
 import { InputError } from "../../project/input-error.ts";
+import { decoded } from "../../project/text.ts";
+import { readHead } from "../../project/walk.ts";
 import { LIMITS } from "../limits.ts";
 import { readText } from "../syntax/file.ts";
-import { isObject, parseJson } from "../syntax/json.ts";
+import { parseJson } from "../syntax/json.ts";
 import { readRecord, type TerraformRecord } from "./record.ts";
 
 /** How much of a JSON file is searched for a sign. Terraform writes one first, but tools reorder keys and add lines. */
@@ -30,7 +32,7 @@ export function mayBeRecord(project: string, file: string, place: keyof typeof H
 
 /** Undefined for a file that holds no resources. With `required`, anything but a state or plan is an error. */
 export function loadRecord(project: string, file: string, required: boolean): TerraformRecord | undefined {
-  const text = readText(project, file, LIMITS.stateBytes);
+  const text = readText(project, file, LIMITS.stateMb);
   if (text.trim() === "") return undefined;
   const cached = records.get(file);
   if (cached?.text === text) return cached.record;
@@ -56,14 +58,9 @@ function isDefaultState(file: string): boolean {
   return posix.basename(file) === "terraform.tfstate";
 }
 
-/** Without zero bytes, so that a plan that PowerShell saved as UTF-16 is refused by name and not passed over. */
 function headOf(project: string, file: string, bytes: number): string {
-  const head = Buffer.allocUnsafe(bytes);
   try {
-    const descriptor = openSync(resolve(project, file), "r");
-    const length = readSync(descriptor, head);
-    closeSync(descriptor);
-    return head.toString("latin1", 0, length).replaceAll("\0", "");
+    return decoded(readHead(resolve(project, file), bytes));
   } catch {
     return "";
   }

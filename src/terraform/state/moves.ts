@@ -1,3 +1,4 @@
+import { escapeRegExp } from "../../data/strings.ts";
 import { keyText } from "../modules/repeat.ts";
 import type { Module } from "../modules/tree.ts";
 import type { Expression } from "../syntax/ast.ts";
@@ -31,7 +32,7 @@ function movesIn({ definition, children }: Module, prefix: string): Move[] {
     if (!from || !to) return [];
     // With a key on either side, one instance moves; without, all of them do.
     const end = from.endsWith("]") || to.endsWith("]") ? String.raw`(?=\.|$)` : "(?=[.[]|$)";
-    return [{ from: new RegExp(`^(${prefix})${from.replace(/[^\w]/g, "\\$&")}${end}`), to }];
+    return [{ from: new RegExp(`^(${prefix})${escapeRegExp(from)}${end}`), to }];
   });
   return [
     ...own,

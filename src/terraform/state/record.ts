@@ -1,7 +1,8 @@
+import { isObject } from "../../data/values.ts";
 import { InputError } from "../../project/input-error.ts";
 import { LIMITS, overLimit } from "../limits.ts";
 import { keyText } from "../modules/repeat.ts";
-import { isObject, type JsonDocument, objectsIn } from "../syntax/json.ts";
+import { type JsonDocument, objectsIn } from "../syntax/json.ts";
 import type { Json, JsonObject, Location } from "../types.ts";
 import { blockAddress } from "./address.ts";
 

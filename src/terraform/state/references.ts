@@ -1,3 +1,4 @@
+import { append } from "../../data/lists.ts";
 import { checkReferences } from "../limits.ts";
 import type { Reference } from "../types.ts";
 import type { RecordedInstance } from "./record.ts";
@@ -44,10 +45,4 @@ export function referenceFinder(instances: RecordedInstance[]): (instance: Recor
     checkReferences(count, instance);
     return references;
   };
-}
-
-export function append<Item>(groups: Map<string, Item[]>, key: string, item: Item): void {
-  const group = groups.get(key);
-  if (group) group.push(item);
-  else groups.set(key, [item]);
 }

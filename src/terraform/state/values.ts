@@ -1,6 +1,6 @@
+import { isObject } from "../../data/values.ts";
 import { isHarmless, isSecretKey } from "../secrets/patterns.ts";
 import { mapText, redact } from "../secrets/redact.ts";
-import { isObject } from "../syntax/json.ts";
 import { type Json, type JsonObject, REDACTED, type Resource, type Unknown } from "../types.ts";
 import type { Path, RecordedInstance } from "./record.ts";
 

@@ -1,7 +1,6 @@
-import { readFileSync, statSync } from "node:fs";
-import { resolve } from "node:path";
 import { InputError } from "../../project/input-error.ts";
-import { LIMITS, locate, overLimit } from "../limits.ts";
+import { readInputText } from "../../project/text.ts";
+import { LIMITS, locate } from "../limits.ts";
 import type { Body } from "./ast.ts";
 import { parseHcl } from "./hcl.ts";
 import { parseJsonModule, parseJsonValues } from "./json-body.ts";
@@ -25,24 +24,8 @@ export function parseText(text: string, file: string, holds: "blocks" | "values"
 }
 
 /** Line ends become `\n`, so that a checkout on Windows gives the same values. */
-export function readText(project: string, file: string, limit: number = LIMITS.sourceBytes): string {
-  const text = new TextDecoder().decode(readBytes(project, file, limit));
-  if (text.includes("\0")) throw new InputError("The file is not UTF-8 text. Save it as UTF-8.", { file, line: 1 });
+export function readText(project: string, file: string, limitMb: number = LIMITS.sourceMb): string {
+  const text = readInputText(project, file, limitMb);
+  if (text.includes("\0")) throw new InputError("The file is not text. Save it as UTF-8.", { file, line: 1 });
   return text.replace(/\r\n?/g, "\n");
-}
-
-export function readBytes(project: string, file: string, limit: number = LIMITS.sourceBytes): Buffer {
-  const path = resolve(project, file);
-  try {
-    const stats = statSync(path);
-    if (!stats.isFile()) throw new InputError("This is not a file.", { file });
-    if (stats.size > limit) throw overLimit(`The file holds ${stats.size} bytes`, limit, { file, line: 1 });
-    return readFileSync(path);
-  } catch (error) {
-    if (error instanceof InputError) throw error;
-    const { code } = error as NodeJS.ErrnoException;
-    throw new InputError(code === "ENOENT" ? "The file does not exist." : `The file cannot be read (${code}).`, {
-      file,
-    });
-  }
 }

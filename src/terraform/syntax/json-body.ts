@@ -1,8 +1,9 @@
+import { isObject } from "../../data/values.ts";
 import { InputError } from "../../project/input-error.ts";
 import type { Json, JsonObject, Location } from "../types.ts";
 import { type Block, type Body, type Expression, literal } from "./ast.ts";
 import { parseExpression, parseTemplate } from "./hcl.ts";
-import { isObject, type JsonDocument, objectsIn, parseJson } from "./json.ts";
+import { type JsonDocument, objectsIn, parseJson } from "./json.ts";
 
 const LABEL_COUNTS = new Map([
   ...["resource", "data", "ephemeral"].map((type) => [type, 2] as const),

@@ -1,5 +1,6 @@
+import { isObject } from "../../data/values.ts";
 import { InputError } from "../../project/input-error.ts";
-import { LIMITS } from "../limits.ts";
+import { LIMITS, overLimit } from "../limits.ts";
 import type { Json, JsonObject, Location } from "../types.ts";
 import { sourceOf } from "./source.ts";
 
@@ -34,18 +35,14 @@ export function parseJson(text: string, file: string): JsonDocument {
       const container = (top.container as JsonObject | undefined)?.[key];
       offsets.set(container, at);
       if (open.push({ container, key: character === "[" ? 0 : "" }) > LIMITS.syntaxDepth)
-        throw new InputError("The JSON nests too deeply.", source.at(at));
+        throw overLimit("The JSON nests too deeply", LIMITS.syntaxDepth, source.at(at));
     } else if (character === "}" || character === "]") open.pop();
     else if (character === "," && typeof top.key === "number") top.key++;
   }
   return { value, at: (container) => source.at(offsets.get(container) ?? 0) };
 }
 
-export function isObject(value: Json | undefined): value is JsonObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 /** The objects in what should be a list of them, or one of them. */
 export function objectsIn(value: Json | undefined): JsonObject[] {
-  return (Array.isArray(value) ? value : [value]).filter(isObject);
+  return (Array.isArray(value) ? value : [value]).filter((each): each is JsonObject => isObject(each));
 }

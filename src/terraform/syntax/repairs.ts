@@ -1,6 +1,6 @@
-/** The grammar rejects `1e3` and misreads `$$${`. It is shown digits of the same length, so every offset stays true. */
-export function mask(text: string): string {
-  return text.replace(/(?<!\w)\d+[eE][+-]?\d+|([$%])\1\{/g, (found) => "0".repeat(found.length));
+/** The grammar rejects `1e3`. It is shown digits of the same length, so every offset stays true. */
+export function maskExponents(text: string): string {
+  return text.replace(/(?<!\w)\d+[eE][+-]?\d+/g, (found) => "0".repeat(found.length));
 }
 
 /** An object key that starts a line with `(` or `-`. With `:` it may be half of a conditional, so that comes second. */

@@ -1,3 +1,4 @@
+import { lineFinder } from "../../data/strings.ts";
 import type { Location } from "../types.ts";
 
 export interface Source {
@@ -6,16 +7,6 @@ export interface Source {
 }
 
 export function sourceOf(text: string, file: string, firstLine = 1): Source {
-  const breaks: number[] = [];
-  for (let at = text.indexOf("\n"); at !== -1; at = text.indexOf("\n", at + 1)) breaks.push(at);
-  const at = (offset: number): Location => {
-    let [low, high] = [0, breaks.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if ((breaks[middle] as number) < offset) low = middle + 1;
-      else high = middle;
-    }
-    return { file, line: firstLine + low };
-  };
-  return { text, at };
+  const lineAt = lineFinder(text);
+  return { text, at: (offset) => ({ file, line: firstLine - 1 + lineAt(offset) }) };
 }

@@ -1,9 +1,10 @@
 import type { Parser, ParseState, TreeCursor } from "web-tree-sitter";
 import { InputError } from "../../project/input-error.ts";
 import { parserFor } from "../../project/syntax.ts";
-import { LIMITS } from "../limits.ts";
+import { LIMITS, overLimit } from "../limits.ts";
 import { syntaxError } from "./error.ts";
-import { KEY_STARTS, mask, separateKeys } from "./repairs.ts";
+import { blankLiterals } from "./literals.ts";
+import { KEY_STARTS, maskExponents, separateKeys } from "./repairs.ts";
 import type { Source } from "./source.ts";
 
 /** A node of the grammar's tree, copied out of wasm memory. Its text is always sliced from the source. */
@@ -29,7 +30,7 @@ export function loadParser(): Promise<void> {
 
 /** Needs `loadParser` to have finished. */
 export function parseTree(source: Source): Node {
-  let text = mask(source.text);
+  let text = maskExponents(blankLiterals(source.text));
   let result = attempt(text, source);
   for (const keyStart of KEY_STARTS) {
     if (!(result instanceof InputError)) break;
@@ -73,7 +74,8 @@ function copy(cursor: TreeCursor, source: Source, depth: number): Node | undefin
   const type = types[cursor.nodeTypeId];
   if (!type || type.skipped) return undefined;
   const node: Node = { type: type.name, start: cursor.startIndex, end: cursor.endIndex, children: [] };
-  if (depth > LIMITS.syntaxDepth) throw new InputError("The expression nests too deeply.", source.at(node.start));
+  if (depth > LIMITS.syntaxDepth)
+    throw overLimit("The syntax tree nests too deeply", LIMITS.syntaxDepth, source.at(node.start));
   if (type.leaf || !cursor.gotoFirstChild()) return node;
   do {
     const child = copy(cursor, source, depth + 1);

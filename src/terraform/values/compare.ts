@@ -1,5 +1,6 @@
+import { compareText } from "../../data/lists.ts";
 import { deepMarks, derive, unknownsIn } from "./deep.ts";
-import { compareText, entriesOf, jsonOf } from "./read.ts";
+import { entriesOf, jsonOf } from "./read.ts";
 import { isNull, list, marked, Pending, type Value } from "./value.ts";
 
 /** Throws Pending when an unknown decides it. */

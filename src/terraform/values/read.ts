@@ -1,3 +1,4 @@
+import { compareText } from "../../data/lists.ts";
 import type { Json } from "../types.ts";
 import { Failure, marked, Pending, primitive, unknown, type Value } from "./value.ts";
 
@@ -59,10 +60,6 @@ export function jsonOf(value: Value): Json {
   return Object.fromEntries(entriesOf(value).map(([key, item]) => [key, jsonOf(item)]));
 }
 
-export function compareText(first: string, second: string): number {
-  return first < second ? -1 : Number(first > second);
-}
-
 /** Terraform never writes an exponent. */
 export function numberText(number: number): string {
   const [mantissa = "", exponent] = String(Math.abs(number)).split("e");
@@ -73,8 +70,12 @@ export function numberText(number: number): string {
 
 export function mismatch(value: Value, expected: string): Failure | Pending {
   if (value.kind === "unknown") return new Pending(value);
-  const found = value.kind !== "primitive" ? `a ${value.kind === "list" ? "list" : "map"}` : `a ${typeof value.value}`;
-  return new Failure(`${expected} is required, not ${found === "a object" ? "null" : found}`);
+  return new Failure(`${expected} is required, not ${kindOf(value)}`);
+}
+
+function kindOf(value: Value): string {
+  if (value.kind !== "primitive") return value.kind === "list" ? "a list" : "a map";
+  return value.value === null ? "null" : `a ${typeof value.value}`;
 }
 
 function primitiveOf(value: Value, expected: string): string | number | boolean {

@@ -26,7 +26,7 @@ export function estimateAi(context: Context): AiEstimate {
   const preferences = context.read<Preferences>(PREFERENCES);
   const region = String(preferences.design_constraints.target_region?.value);
   const set = context.choice<Record<string, number>>("tokens") ?? {};
-  const all = billedTokens(context.has(BILLING) ? context.read<BillingProfile>(BILLING) : undefined);
+  const all = billedTokens(context.readIfThere<BillingProfile>(BILLING));
   const ofKind = (wanted: string) => design.models.filter(({ kind }) => kind === wanted);
   const inputs = new Map([
     ...volumes("ai_input_tokens", ofKind("chat"), set, { all, side: "input" }),

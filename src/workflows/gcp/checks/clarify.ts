@@ -22,8 +22,8 @@ const ESSENTIAL: [key: string, applies: (type: string) => boolean][] = [
 
 export function preferencesAreValid(context: CheckContext): Problem[] {
   const preferences = context.read<Preferences>(PREFERENCES);
-  const resources = context.has(INVENTORY) ? context.read<Inventory>(INVENTORY).resources : [];
-  const models = context.has(AI) ? context.read<AiProfile>(AI).models : [];
+  const resources = context.readIfThere<Inventory>(INVENTORY)?.resources ?? [];
+  const models = context.readIfThere<AiProfile>(AI)?.models ?? [];
   const addresses = new Set([...resources.map(({ address }) => address), ...models.map(({ model_id }) => model_id)]);
   const unanswered = ESSENTIAL.filter(
     ([key, applies]) => !preferences.design_constraints[key] && resources.some(({ type }) => applies(type)),

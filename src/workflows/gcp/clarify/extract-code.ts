@@ -7,7 +7,7 @@ import type { Finding } from "./extract.ts";
 
 /** Signs are no proof that every image starts on ARM, so they only choose the default and say why. */
 export function fromArmSigns(context: Context): Finding | undefined {
-  const signs = context.has(CODE) ? context.read<CodeProfile>(CODE).arm_signs : [];
+  const signs = context.readIfThere<CodeProfile>(CODE)?.arm_signs ?? [];
   const [ready, bound] = (["ready", "x86"] as const).map((kind) => {
     const [first, ...rest] = signs.filter(({ says }) => says === kind);
     return first && `${first.file}:${first.line}${rest.length > 0 ? ` (and ${rest.length} more)` : ""}: ${first.sign}`;
@@ -18,7 +18,7 @@ export function fromArmSigns(context: Context): Finding | undefined {
 }
 
 export function fromWorkloadKinds(context: Context): Finding | undefined {
-  const clusters = context.has(INVENTORY) ? context.read<Inventory>(INVENTORY).kubernetes : [];
+  const clusters = context.readIfThere<Inventory>(INVENTORY)?.kubernetes ?? [];
   const bound = clusters
     ?.flatMap(({ workloads }) => workloads)
     .find(({ kind }) => kind === "StatefulSet" || kind === "DaemonSet");

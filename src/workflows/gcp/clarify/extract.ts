@@ -91,7 +91,7 @@ export const EXTRACTORS: Record<string, Extractor> = {
   },
 
   kubernetes(_, context) {
-    const providers = context.has(INVENTORY) ? context.read<Inventory>(INVENTORY).metadata?.other_providers : [];
+    const providers = context.readIfThere<Inventory>(INVENTORY)?.metadata?.other_providers ?? [];
     const provider = providers?.find((name) => /^(helm|kubernetes|kubectl)$/.test(name));
     return provider
       ? { value: "eks-managed", source: `The Terraform deploys through the ${provider} provider.`, settled: true }
@@ -120,7 +120,7 @@ export const EXTRACTORS: Record<string, Extractor> = {
   },
 
   gcp_monthly_spend(_, context) {
-    const summary = context.has(BILLING) ? context.read<BillingProfile>(BILLING).summary : undefined;
+    const summary = context.readIfThere<BillingProfile>(BILLING)?.summary;
     const rate = summary?.currency === "USD" ? 1 : summary?.usd_rate;
     return summary && rate
       ? { value: (summary.total_monthly_spend * rate).toFixed(2), source: "It is the bill's total.", settled: true }
@@ -130,7 +130,7 @@ export const EXTRACTORS: Record<string, Extractor> = {
 
 /** A region settles it when it has nearly all that the bill gives a region for. */
 function billedRegion(context: Context): Finding | undefined {
-  const billed = context.has(BILLING) ? context.read<BillingProfile>(BILLING).regions : undefined;
+  const billed = context.readIfThere<BillingProfile>(BILLING)?.regions;
   const regions = billed
     ?.filter(({ region }) => nearestAwsRegion(region))
     .sort((a, b) => b.monthly_cost - a.monthly_cost);

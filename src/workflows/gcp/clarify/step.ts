@@ -60,7 +60,7 @@ export function settle(context: Context): Item[] {
   if (context.has(INVENTORY) || context.has(BILLING)) present.add("infrastructure");
   if (estate.resources.some((each) => estate.contentsOf(each) && each.config.enable_autopilot !== true))
     present.add("manifests");
-  const models = context.has(AI) ? context.read<AiProfile>(AI).models : [];
+  const models = context.readIfThere<AiProfile>(AI)?.models ?? [];
   if (models.length > 0) present.add("models");
   const items = new Map<string, Item>();
   const put = (key: string, value: string, chosen_by: Item["chosen_by"], source?: string) => {

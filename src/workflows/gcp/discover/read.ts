@@ -1,4 +1,6 @@
+import { compareText, sumOf } from "../../../data/lists.ts";
 import { InputError } from "../../../project/input-error.ts";
+import { listFiles } from "../../../project/walk.ts";
 import { findRoots, readRoot } from "../../../terraform/index.ts";
 import type { Configuration, Root } from "../../../terraform/types.ts";
 import type { TerraformChoices } from "../artifacts.ts";
@@ -14,8 +16,12 @@ export interface ChosenRoot {
 }
 
 /** The user's root, or else the best by the rule that docs/gcp.md gives. */
-export async function chooseRoot(project: string, choices: TerraformChoices): Promise<ChosenRoot> {
-  const all = await findRoots(project, exclusion(choices));
+export async function chooseRoot(
+  project: string,
+  choices: TerraformChoices,
+  files = listFiles(project),
+): Promise<ChosenRoot> {
+  const all = await findRoots(project, files, exclusion(choices));
   const ofGcp = all.filter((root) => gcpBlocks(root) > 0 || root.broken.length > 0);
   const isUnusedModule = (root: Root) => !root.deployable && /(^|\/)modules\//.test(root.dir);
   // A hidden folder, such as .github, holds what builds the project and not what runs it.
@@ -29,7 +35,7 @@ export async function chooseRoot(project: string, choices: TerraformChoices): Pr
   if (broken) throw unreadable(new InputError(broken.message, broken));
   const production = preferred(candidates, (root) => isProduction(root.dir));
   const [best] = preferred(production, (root) => root.deployable).sort(
-    (a, b) => gcpBlocks(b) - gcpBlocks(a) || (a.dir < b.dir ? -1 : 1),
+    (a, b) => gcpBlocks(b) - gcpBlocks(a) || compareText(a.dir, b.dir),
   );
   if (!best)
     throw new NoGcpResources(
@@ -65,7 +71,7 @@ function gcpBlocks({ resourceTypes, remoteModules }: Root): number {
     ...Object.entries(resourceTypes).filter(([type]) => type.startsWith("google_")),
     ...Object.entries(remoteModules).filter(([source]) => /google|gcp/i.test(source)),
   ];
-  return counts.reduce((sum, [, count]) => sum + count, 0);
+  return sumOf(counts, ([, count]) => count);
 }
 
 function preferred(roots: Root[], test: (root: Root) => boolean): Root[] {

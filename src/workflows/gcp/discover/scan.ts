@@ -2,11 +2,13 @@ import { listFiles } from "../../../project/walk.ts";
 import type { Context } from "../../../runner/workflow.ts";
 import { CAPTURE, type DiscoveryChoices, type Edge, type Inventory, type TerraformChoices } from "../artifacts.ts";
 import { type Folder, findCapture, MANIFEST, readCapture } from "../live/folder.ts";
+import { rowFor } from "../tables/resource-types.ts";
 import { edgesOf } from "./edges.ts";
 import { exclusion } from "./exclusion.ts";
 import { LOOKED_FOR } from "./looked-for.ts";
 import { NoGcpResources } from "./read.ts";
 import { scanTerraform, toInventory } from "./terraform.ts";
+import { ignoredSizes } from "./warnings.ts";
 
 export interface Scan {
   inventory: Inventory;
@@ -72,7 +74,10 @@ export async function scan(
       looked_for: terraformOnly ? undefined : LOOKED_FOR,
     },
     resources,
-    warnings: [declared, live, manifests].flatMap((part) => part?.warnings ?? []),
+    warnings: [
+      ...[declared, live, manifests].flatMap((part) => part?.warnings ?? []),
+      ...ignoredSizes(found.filter(({ address, type }) => rowFor(type).rule && !live?.marks.get(address)?.source)),
+    ],
     live_metadata: live?.metadata,
     kubernetes: manifests?.clusters.length ? manifests.clusters : undefined,
   };

@@ -23,7 +23,7 @@ export async function discover(context: Context): Promise<Record<string, unknown
   const found = await scanRun(context).catch((error) =>
     error instanceof NoGcpResources ? error : Promise.reject(error),
   );
-  const savedBill = context.has(BILLING) ? context.read<BillingProfile>(BILLING) : undefined;
+  const savedBill = context.readIfThere<BillingProfile>(BILLING);
   const billByHand = savedBill && !savedBill.metadata?.files ? savedBill : undefined;
   const aiByHand = context.has(AI) && !context.read<AiProfile>(AI).looked_for;
   const bill = await discoverBill(context);

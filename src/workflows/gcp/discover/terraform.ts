@@ -1,12 +1,11 @@
-import { posix } from "node:path";
-import { groupBy } from "../../../data/lists.ts";
-import { counted } from "../../../report/text.ts";
-import { isObject } from "../../../runner/disk.ts";
-import type { Configuration, Json, JsonObject, Resource } from "../../../terraform/types.ts";
-import type { Inventory, InventoryResource, InventoryWarning, TerraformChoices } from "../artifacts.ts";
+import { distinct } from "../../../data/lists.ts";
+import { isObject } from "../../../data/values.ts";
+import type { Json, JsonObject, Resource } from "../../../terraform/types.ts";
+import type { Inventory, InventoryResource, TerraformChoices } from "../artifacts.ts";
 import { rowFor } from "../tables/resource-types.ts";
 import { exclusion } from "./exclusion.ts";
 import { chooseRoot, NoGcpResources, readTerraform } from "./read.ts";
+import { otherProviders, providerName, unusedVarFiles } from "./warnings.ts";
 
 const TERRAFORM_FILE = /\.(tf|tofu|tfvars|tfstate)(\.json)?$/i;
 
@@ -17,7 +16,7 @@ export interface Declared extends Pick<Inventory, "metadata" | "warnings"> {
 }
 
 export async function scanTerraform(project: string, choices: TerraformChoices, all: string[]): Promise<Declared> {
-  const root = await chooseRoot(project, choices);
+  const root = await chooseRoot(project, choices, all);
   const configuration = await readTerraform(project, root.dir, choices);
   const resources = configuration.resources.filter(({ type }) => type.startsWith("google_"));
   if (resources.length === 0) {
@@ -28,12 +27,12 @@ export async function scanTerraform(project: string, choices: TerraformChoices, 
     );
   }
   const files = all.filter((file) => TERRAFORM_FILE.test(file));
-  const excluded = files.filter(exclusion(choices));
+  const isExcluded = exclusion(choices);
+  const [excluded, included] = [files.filter(isExcluded), files.filter((file) => !isExcluded(file))];
+  const foreign = configuration.resources.filter((resource) => providerName(resource) !== "google");
   // A doubt about another provider's resource says nothing of this inventory.
-  const foreign = new Set(
-    configuration.resources
-      .filter(({ type, source }) => !type.startsWith("google_") && source === "terraform")
-      .map(({ file, line }) => `${file}:${line}`),
+  const ofForeign = new Set(
+    foreign.filter(({ source }) => source === "terraform").map(({ file, line }) => `${file}:${line}`),
   );
   return {
     metadata: {
@@ -45,9 +44,7 @@ export async function scanTerraform(project: string, choices: TerraformChoices, 
       state_files: choices.state_files ?? [],
       exclude: choices.exclude ?? [],
       excluded_files: excluded,
-      other_providers: [...new Set(configuration.resources.map(({ type }) => type.split("_")[0] ?? ""))]
-        .filter((name) => name !== "google")
-        .sort(),
+      other_providers: distinct(foreign.map(providerName)).sort(),
     },
     resources,
     files: configuration.files,
@@ -58,13 +55,9 @@ export async function scanTerraform(project: string, choices: TerraformChoices, 
         line: 1,
         message: "It was excluded, so what it declares is not in this inventory.",
       })),
-      ...unusedVarFiles(
-        files.filter((file) => !excluded.includes(file)),
-        configuration,
-        choices,
-      ),
-      ...configuration.warnings.filter(({ file, line }) => !foreign.has(`${file}:${line}`)),
-      ...otherProviders(configuration.resources),
+      ...(choices.var_files?.length ? [] : unusedVarFiles(included, new Set(configuration.files))),
+      ...configuration.warnings.filter(({ file, line }) => !ofForeign.has(`${file}:${line}`)),
+      ...otherProviders(foreign),
     ],
   };
 }
@@ -102,32 +95,8 @@ function regionOf({ type, config, provider }: Resource): string | null {
     ["compute", "database", "cache", "storage"].includes(rowFor(type).category) ||
     /subnetwork|router|_region_/.test(type);
   const place = own ? config[own] : regional ? (provider.region ?? provider.zone) : null;
-  return typeof place === "string" && /^[\w-]+$/.test(place) ? place.toLowerCase().replace(/(?<=\d)-[a-z]$/, "") : null;
-}
-
-/** A folder such as `envs/` usually holds the real sizes. The reader itself reports such files beside the code. */
-function unusedVarFiles(
-  files: string[],
-  { files: read }: Configuration,
-  choices: TerraformChoices,
-): InventoryWarning[] {
-  if (choices.var_files?.length) return [];
-  const isVarFile = (file: string) => /\.tfvars(\.json)?$/i.test(file);
-  const withCode = new Set(files.filter((file) => !isVarFile(file)).map(posix.dirname));
-  const message = "Terraform reads this file only if --var-file names it.";
-  return files
-    .filter(
-      (file) =>
-        isVarFile(file) && !withCode.has(posix.dirname(file)) && !read.includes(file) && !file.includes(".terraform/"),
-    )
-    .map((file) => ({ code: "var-file-not-read", file, line: 1, message }));
-}
-
-function otherProviders(resources: Resource[]): InventoryWarning[] {
-  const local = /^(google|random|null|time|tls|local|terraform|archive|template)$/;
-  return [...groupBy(resources, ({ type }) => type.split("_")[0] ?? "")].flatMap(([provider, [first, ...rest]]) => {
-    if (!first || local.test(provider)) return [];
-    const message = `The ${provider} provider has ${counted(rest.length + 1, "resource")} here. They are not GCP's, and are left out.`;
-    return [{ code: "other-provider", file: first.file, line: first.line, message }];
-  });
+  if (typeof place !== "string" || !/^[\w-]+$/.test(place)) return null;
+  const region = place.toLowerCase().replace(/(?<=\d)-[a-z]$/, "");
+  // App Engine names its two oldest regions without their number.
+  return region === "us-central" || region === "europe-west" ? `${region}1` : region;
 }

@@ -1,5 +1,5 @@
 import { LineCounter, parseAllDocuments } from "yaml";
-import { isObject } from "../../../runner/disk.ts";
+import { isObject } from "../../../data/values.ts";
 
 /** One object of a manifest. */
 export interface Document {

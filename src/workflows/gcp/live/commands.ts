@@ -1,4 +1,4 @@
-import { isObject } from "../../../runner/disk.ts";
+import { isObject } from "../../../data/values.ts";
 
 export const CAPTURE_APPROVAL = "gcloud-capture";
 

@@ -1,9 +1,9 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join, posix } from "node:path";
+import { isObject } from "../../../data/values.ts";
 import { InputError } from "../../../project/input-error.ts";
 import { readText } from "../../../project/text.ts";
 import { isFile, RUNS_FOLDER } from "../../../project/walk.ts";
-import { isObject } from "../../../runner/disk.ts";
 import { CAPTURE, type LiveMetadata } from "../artifacts.ts";
 
 export const MANIFEST = "manifest.json";

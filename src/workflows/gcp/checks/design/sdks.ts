@@ -6,7 +6,7 @@ import { sameSet } from "../same-set.ts";
 
 /** Every file that imports an SDK is listed under it, and no SDK that needs replacing is said to need nothing. */
 export function everySdkHasAReplacement(context: CheckContext): Problem[] {
-  const used = context.has(CODE) ? context.read<CodeProfile>(CODE).sdks : [];
+  const used = context.readIfThere<CodeProfile>(CODE)?.sdks ?? [];
   if (!context.has(CODE_DESIGN)) {
     const message = "The code uses GCP's SDKs, and nothing says what replaces them.";
     return used.length > 0 ? [{ file: CODE_DESIGN, reason: "missing", message }] : [];

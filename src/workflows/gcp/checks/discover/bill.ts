@@ -14,7 +14,7 @@ const KEYS = ["summary", "services", "commitments", "credits", "regions", "proje
 /** Reads the exports again, so that a profile can be neither trimmed, invented nor left out. */
 export async function billMatchesExport(context: CheckContext): Promise<Problem[]> {
   const choices = context.choice<BillingChoices>("billing") ?? {};
-  const profile = context.has(BILLING) ? context.read<BillingProfile>(BILLING) : undefined;
+  const profile = context.readIfThere<BillingProfile>(BILLING);
   // A profile that was written by hand names no file.
   const recorded = profile?.metadata?.files?.map(({ file }) => file) ?? [];
   if (recorded.length === 0 && !choices.files && !wasLookedFor(context, "billing")) return [];

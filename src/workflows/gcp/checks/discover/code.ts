@@ -22,15 +22,15 @@ const CODE_FILES = "**/*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,py,go,java,kt}";
 /** Searches the code again, so that no call, model or SDK can be dropped or made up. */
 export async function profilesMatchCode(context: CheckContext): Promise<Problem[]> {
   if (somethingDiscovered(context).length > 0 || !wasLookedFor(context, "code")) return [];
-  const savedAi = context.has(AI) ? context.read<AiProfile>(AI) : undefined;
-  const savedCode = context.has(CODE) ? context.read<CodeProfile>(CODE) : undefined;
+  const savedAi = context.readIfThere<AiProfile>(AI);
+  const savedCode = context.readIfThere<CodeProfile>(CODE);
   if (!canBeRead(context, savedAi, savedCode)) return [];
 
   const { scanCode } = await import("../../code/scan.ts");
   const { aiProfileOf } = await import("../../ai/profile.ts");
   const { exclusion } = await import("../../discover/exclusion.ts");
   const found = await scanCode(context.project, exclusion(context.choice<TerraformChoices>("terraform")));
-  const ai = aiProfileOf(found.sightings, context.has(BILLING) ? context.read<BillingProfile>(BILLING) : undefined);
+  const ai = aiProfileOf(found.sightings, context.readIfThere<BillingProfile>(BILLING));
   // Where models are called, any new file may call one. Elsewhere an edit to the code should not undo an estimate.
   const notOwn = found.leftOut.filter(({ path }) => path.endsWith("/")).map(({ path }) => literalGlob(path));
   context.watch(found.files, ai ? [CODE_FILES, ...notOwn.map((folder) => `!${folder}${CODE_FILES}`)] : []);

@@ -18,9 +18,10 @@ export function contradictions(saved: Inventory, found: Inventory): Problem[] {
   const listed = new Set(saved.resources.map(({ address }) => address));
   const dropped = [...actual.keys()].filter((address) => !listed.has(address) && !wasUncounted(address));
   return [
-    ...saved.resources.flatMap(({ address, config }, index): Problem[] => {
+    ...saved.resources.flatMap(({ address, config, source }, index): Problem[] => {
       const real = actual.get(address);
-      if (wasUncounted(address) || (real && agrees(config, real.config))) return [];
+      // What only the capture had may now be known for a declared resource.
+      if (wasUncounted(address) || (real ? agrees(config, real.config) : source === "live")) return [];
       const message = `${address} is not what the Terraform gives.`;
       return [{ file: INVENTORY, path: ["resources", index], message }];
     }),

@@ -35,7 +35,7 @@ const SECTIONS = [
 export async function inventoryMatchesProject(context: CheckContext): Promise<Problem[]> {
   // Reading a choice puts it in the receipt.
   for (const section of ["terraform", "discovery"]) context.choice(section);
-  const saved = context.has(INVENTORY) ? context.read<Inventory>(INVENTORY) : undefined;
+  const saved = context.readIfThere<Inventory>(INVENTORY);
   if (!canBeRead(context, saved) || somethingDiscovered(context).length > 0) return [];
   const found = await scanAgain(context, saved);
   // Terraform that shares no resource with the inventory merely lies in the current folder.

@@ -153,7 +153,7 @@ function rates(
 
 /** The volumes are inputs, and are read again as a project is. */
 function tokens(models: ModelCost[], design: AiDesign, set: Record<string, number>, context: CheckContext): Fault[] {
-  const all = billedTokens(context.has(BILLING) ? context.read<BillingProfile>(BILLING) : undefined);
+  const all = billedTokens(context.readIfThere<BillingProfile>(BILLING));
   const [chat = [], embedding = []] = ["chat", "embedding"].map((wanted) =>
     design.models.filter(({ kind }) => kind === wanted),
   );

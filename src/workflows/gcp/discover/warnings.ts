@@ -1,0 +1,62 @@
+import { posix } from "node:path";
+import { distinct, distinctBy, groupBy } from "../../../data/lists.ts";
+import { counted, listed } from "../../../report/text.ts";
+import type { Json, Resource } from "../../../terraform/types.ts";
+import type { InventoryWarning } from "../artifacts.ts";
+
+/** The attributes that the sizing reads, by their last name. */
+const SIZE =
+  /^(tier|machine_type|node_type|instance_class|cpu|cpu_count|memory|(disk_|memory_)?size(_gb)?|capacity_gb|available_(cpu|memory|memory_mb)|(node|min_node|shard|replica|min_instance|manual_instance)_count|target_size|min_(instances|replicas)|num_nodes|processing_units|autoscaling\.knative\.dev\/minScale)$/;
+/** Blocks that exist only to hold sizes, so that ignoring one matters even when it is not written. */
+const SIZE_BLOCK = /^(scaling|resources|limits)$/;
+/** Providers that make nothing in any cloud. */
+const LOCAL_PROVIDER = /^(random|null|time|tls|local|terraform|archive|template)$/;
+
+/** With `ignore_changes` on a size, something else sets it, and what is written may be a placeholder. */
+export function ignoredSizes(resources: Resource[]): InventoryWarning[] {
+  const warnings = resources.flatMap(({ config, ignored = [], file, line }) => {
+    const names = ignored.flatMap((path) => {
+      const last = path.at(-1) ?? "";
+      return SIZE.test(last) || SIZE_BLOCK.test(last)
+        ? [last]
+        : namesUnder(config, path).filter((name) => SIZE.test(name));
+    });
+    if (names.length === 0) return [];
+    const message = `Terraform ignores changes to ${listed(distinct(names))}, so what runs may be another size than is written. A state file or a capture settles it.`;
+    return [{ code: "size-ignored", file, line, message }];
+  });
+  return distinctBy(warnings, ({ file, line }) => `${file}:${line}`);
+}
+
+/** The keys at any depth below a path, in every block of a list. */
+function namesUnder(value: Json | undefined, path: string[]): string[] {
+  if (Array.isArray(value)) return value.flatMap((item) => namesUnder(item, path));
+  if (typeof value !== "object" || value === null) return [];
+  const [next, ...rest] = path;
+  if (next !== undefined) return namesUnder(value[next], rest);
+  const members = Object.entries(value).filter(([key]) => !key.endsWith("labels"));
+  return members.flatMap(([key, member]) => [key, ...namesUnder(member, [])]);
+}
+
+/** A folder such as `envs/` usually holds the real sizes. The reader itself reports such files beside the code. */
+export function unusedVarFiles(files: string[], read: Set<string>): InventoryWarning[] {
+  const isVarFile = (file: string) => /\.tfvars(\.json)?$/i.test(file);
+  const withCode = new Set(files.filter((file) => !isVarFile(file)).map(posix.dirname));
+  const message = "Terraform reads this file only if --var-file names it.";
+  return files
+    .filter((file) => isVarFile(file) && !withCode.has(posix.dirname(file)))
+    .filter((file) => !read.has(file) && !file.includes(".terraform/"))
+    .map((file) => ({ code: "var-file-not-read", file, line: 1, message }));
+}
+
+export function otherProviders(foreign: Resource[]): InventoryWarning[] {
+  return [...groupBy(foreign, providerName)].flatMap(([provider, [first, ...rest]]) => {
+    if (!first || LOCAL_PROVIDER.test(provider)) return [];
+    const message = `The ${provider} provider has ${counted(rest.length + 1, "resource")} here. They are not GCP's, and are left out.`;
+    return [{ code: "other-provider", file: first.file, line: first.line, message }];
+  });
+}
+
+export function providerName({ type }: Resource): string {
+  return type.split("_")[0] ?? "";
+}
