@@ -3,7 +3,7 @@ import { findRoots } from "../../src/terraform/index.ts";
 import { writeProject } from "./project.ts";
 
 const call = (source) => `module "m" { source = "${source}" }\n`;
-const roots = (files, isExcluded = () => false) => findRoots(writeProject(files), isExcluded);
+const roots = (files, isExcluded = () => false) => findRoots(writeProject(files), Object.keys(files), isExcluded);
 
 test("a root is a folder that only samples call, with the counts of all that it calls", async () => {
   const found = await roots({

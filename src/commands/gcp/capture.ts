@@ -1,3 +1,4 @@
+import { sumOf } from "../../data/lists.ts";
 import { counted, plain, shellWord, shownPath } from "../../report/text.ts";
 import { approve } from "../../runner/approve.ts";
 import { commit, withLock } from "../../runner/commit.ts";
@@ -78,7 +79,7 @@ async function captureInto(target: Target, run: Run, input: Input, io: Io): Prom
   }
   const { capture: _, ...discovery } = choices.discovery ?? {};
   save(openRun(target), project, lists, { ...choices, discovery: discovery.manifests ? discovery : undefined });
-  const count = lists.reduce((sum, { items = [] }) => sum + items.length, 0);
+  const count = sumOf(lists, ({ items = [] }) => items.length);
   io.say(`Captured ${counted(count, "resource")} in ${shownPath(io.cwd, target.dir)}/${CAPTURE}`);
   if (failed.length > 0) io.say("Of these kinds, what runs stays unknown:", ...failed);
   io.say(`Next: ${target.command("step discover")}`);

@@ -123,7 +123,7 @@ function managed(resources: Json | undefined, parent: JsonObject, document: Json
 
 function listed(json: Json | undefined, parent: JsonObject, document: JsonDocument): JsonObject[] {
   if (json === undefined || json === null) return [];
-  if (Array.isArray(json) && json.every(isObject)) return json;
+  if (Array.isArray(json) && json.every(isObject)) return objectsIn(json);
   throw new InputError("The resources are not a list of objects, as Terraform writes them.", document.at(parent));
 }
 

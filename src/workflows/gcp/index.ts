@@ -1,7 +1,7 @@
 import type { Step, WorkflowCode } from "../../runner/workflow.ts";
-import { sourcesOf } from "./billing/watch.ts";
 import { checks } from "./checks/index.ts";
 import { intent, position } from "./decision.ts";
+import { sourcesOf } from "./watch.ts";
 
 // Everything is loaded on first use, so that a gate loads no parser and `status` loads nothing.
 const steps: Record<string, Step> = {

@@ -1,3 +1,4 @@
+import { sumOf } from "../../../data/lists.ts";
 import type { BillingProfile } from "../artifacts.ts";
 import { catalogueName } from "./catalogue.ts";
 
@@ -21,9 +22,8 @@ const OTHER =
 /** The tokens of a month that the bill shows, by the catalogue's name for each model. */
 export function billedTokens(bill: BillingProfile | undefined): Map<string, Billed> {
   const billed = new Map<string, Billed>();
-  for (const { sku, monthly_cost, monthly_usage, unit = "", file, line } of bill?.services.flatMap(
-    ({ skus = [] }) => skus,
-  ) ?? []) {
+  const all = bill?.services.flatMap(({ skus = [] }) => skus) ?? [];
+  for (const { sku, monthly_cost, monthly_usage, unit = "", file, line } of all) {
     const spelt = (GEMINI.exec(sku) ?? CLAUDE.exec(sku))?.[0].toLowerCase().replaceAll(" ", "-");
     const side = /output/i.test(sku) ? "output" : /input/i.test(sku) ? "input" : undefined;
     // Vertex billed Gemini 1 by the character, the image and the second.
@@ -39,5 +39,5 @@ export function billedTokens(bill: BillingProfile | undefined): Map<string, Bill
 
 /** What the bill has for those tokens. The AI route accounts for it, so no resource has to. */
 export function spentOnModels(bill: BillingProfile | undefined): number {
-  return [...billedTokens(bill).values()].reduce((sum, { cost }) => sum + cost, 0);
+  return sumOf(billedTokens(bill).values(), ({ cost }) => cost);
 }

@@ -1,4 +1,4 @@
-import { groupBy } from "../../../data/lists.ts";
+import { distinctBy } from "../../../data/lists.ts";
 import type { AiCall, AiLibrary, Feature, ModelKind, Provider } from "../artifacts.ts";
 import type { Call, Import, Module } from "../code/module.ts";
 import { LIBRARIES, type Library, libraryOf, rowOfCallee } from "./libraries.ts";
@@ -18,6 +18,8 @@ const FEATURES: [Feature, RegExp][] = [
   ["search", /google_?search|web_?search_?preview|type["']?: ["']web_search|file_search/i],
 ];
 
+const OPERATION =
+  /:(stream)?(generate|embed|batchEmbed|predict|rawPredict)|\/(completions|responses|messages|embeddings|generations|transcriptions|speech)\b/i;
 const OF_AGENTS_SDK = /^agents\.(Runner|function_tool|RunContextWrapper|ModelSettings|handoff)$/;
 
 export interface Sighted extends Omit<AiCall, "models"> {
@@ -51,11 +53,8 @@ export function sightingsIn(modules: Module[], settings: Setting[]): Sightings {
     calls,
     models: [...modules.flatMap(namesIn), ...settings],
     libraries: inProject.map(({ name, role }) => {
-      const byFile = groupBy(
-        uses.filter(({ library }) => library.name === name),
-        ({ file }) => file,
-      );
-      return { name, role, imports: [...byFile].map(([file, [first]]) => ({ file, line: first?.line ?? 1 })) };
+      const own = uses.filter(({ library }) => library.name === name);
+      return { name, role, imports: distinctBy(own, ({ file }) => file).map(({ file, line }) => ({ file, line })) };
     }),
   };
 }
@@ -85,32 +84,23 @@ function callsIn(module: Module, imports: Imported[], inProject: Library[], reso
     const provider = match.provider ?? library.provider;
     return { file, line, language, library: library.name, method, kind, features, provider, named, follows };
   };
-  const requests = overHttp(module).flatMap(({ library, line, url }) => {
-    // An address with no operation is a client's base URL, and the calls are that client's.
-    if (
-      !/:(stream)?(generate|embed|batchEmbed|predict|rawPredict)|\/(completions|responses|messages|embeddings|generations|transcriptions|speech)\b/i.test(
-        url,
-      )
-    )
-      return [];
-    const inUrl = bareName(/models\/([\w.@-]+):/.exec(url)?.[1] ?? "");
-    const kind = /embed/i.test(url) ? "embedding" : undefined;
-    const nearby = namesIn(module).filter(({ name }) => fits(name, library.provider, kind ?? "chat"));
-    return [
-      sighted(
-        { library, kind, named: makerOf(inUrl) ? [{ name: inUrl, file, line }] : nearby },
-        line,
-        "HTTP",
-        /stream/i.test(url),
-      ),
-    ];
-  });
+  const inText = namesIn(module);
+  // An address with no operation is a client's base URL, and the calls are that client's.
+  const requests = overHttp(module)
+    .filter(({ url }) => OPERATION.test(url))
+    .map(({ library, line, url }) => {
+      const inUrl = bareName(/models\/([\w.@-]+):/.exec(url)?.[1] ?? "");
+      const kind = /embed/i.test(url) ? "embedding" : undefined;
+      const named = makerOf(inUrl)
+        ? [{ name: inUrl, file, line }]
+        : inText.filter(({ name }) => fits(name, library.provider, kind ?? "chat"));
+      return sighted({ library, kind, named }, line, "HTTP", /stream/i.test(url));
+    });
   if (language === "go" || language === "java") {
-    const first = new Map(imports.toReversed().map(({ library, line }) => [library, line]));
-    const byImport = [...first]
-      .filter(([{ role }]) => role !== "vector_store")
-      .map(([library, line]) => {
-        const named = namesIn(module).filter(({ name }) => !library.provider || makerOf(name) === library.provider);
+    const byImport = distinctBy(imports, ({ library }) => library)
+      .filter(({ library }) => library.role !== "vector_store")
+      .map(({ library, line }) => {
+        const named = inText.filter(({ name }) => !library.provider || makerOf(name) === library.provider);
         return sighted({ library, named }, line, "import");
       });
     return [...byImport, ...requests].sort((a, b) => a.line - b.line);

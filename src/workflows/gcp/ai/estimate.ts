@@ -1,4 +1,5 @@
 import { digestOf } from "../../../data/digest.ts";
+import { sumOf } from "../../../data/lists.ts";
 import { entryIn } from "../../../data/values.ts";
 import { counted, dollars } from "../../../report/text.ts";
 import type { Context } from "../../../runner/workflow.ts";
@@ -58,14 +59,11 @@ export function estimateAi(context: Context): AiEstimate {
       tokens_from: [input.from, output?.from].includes("default") ? "default" : input.from,
       current,
       bedrock,
-      cheaper:
-        current &&
-        (current.monthly < bedrock.monthly ? "stay" : current.monthly > bedrock.monthly ? "bedrock" : "same"),
+      cheaper: current && cheaperOf(current, bedrock),
       reindex: again === undefined ? undefined : { tokens: again, once: cents((again * rate[0]) / MILLION) },
     });
   }
-  const sum = (amount: (model: ModelCost) => number | undefined) =>
-    cents(models.reduce((total, model) => total + (amount(model) ?? 0), 0));
+  const sum = (amount: (model: ModelCost) => number | undefined) => cents(sumOf(models, (model) => amount(model) ?? 0));
   const totals = {
     bedrock_monthly: sum(({ bedrock }) => bedrock.monthly),
     current_monthly: sum(({ current }) => current?.monthly),
@@ -80,6 +78,11 @@ export function estimateAi(context: Context): AiEstimate {
     catalogue: CATALOGUE.as_of,
     made_from: digestOf([preferences, design]),
   };
+}
+
+function cheaperOf(current: ModelCharge, bedrock: ModelCharge): ModelCost["cheaper"] {
+  if (current.monthly === bedrock.monthly) return "same";
+  return current.monthly < bedrock.monthly ? "stay" : "bedrock";
 }
 
 function recommend(

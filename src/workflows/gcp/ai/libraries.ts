@@ -28,7 +28,7 @@ export const AI_HINT = new RegExp(
       LIBRARIES.flatMap(({ imports, hosts = [] }) => [...imports, ...hosts])
         .filter((name) => name !== "ai" && name !== "agents")
         .map((name) => name.replace("*", "")),
-    ).source,
+    ),
   ].join("|"),
 );
 

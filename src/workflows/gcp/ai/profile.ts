@@ -1,7 +1,7 @@
 import { posix } from "node:path";
-import { groupBy } from "../../../data/lists.ts";
+import { groupBy, sortedBy } from "../../../data/lists.ts";
 import type { AiModel, AiProfile, BillingProfile } from "../artifacts.ts";
-import { LOOKED_FOR } from "../discover/looked-for.ts";
+import { LOOKED_FOR } from "../looked-for.ts";
 import { billedTokens } from "./billed.ts";
 import { fits, type Sighted, type Sightings } from "./calls.ts";
 import { catalogueName } from "./catalogue.ts";
@@ -15,12 +15,8 @@ export function aiProfileOf(sightings: Sightings, bill?: BillingProfile): AiProf
   const mentioned = mentionsFor(sightings.models);
   const configured = new Set(sightings.calls.filter(({ follows }) => !follows).map(({ provider }) => provider));
   const byCall = sightings.calls.map((call) => ({ call, given: modelsOf(call, mentioned, configured) }));
-  const models = [
-    ...groupBy(
-      byCall.flatMap(({ given }) => given),
-      ({ model_id }) => model_id,
-    ).values(),
-  ].map(merged);
+  const sighted = byCall.flatMap(({ given }) => given);
+  const models = [...groupBy(sighted, ({ model_id }) => model_id).values()].map(merged);
   const called = new Set(models.map(({ model_id }) => catalogueName(model_id) ?? model_id));
   for (const { model, file, line } of billedTokens(bill).values()) {
     if (!called.has(model))
@@ -37,7 +33,7 @@ export function aiProfileOf(sightings: Sightings, bill?: BillingProfile): AiProf
   if (models.length === 0) return undefined;
   return {
     looked_for: LOOKED_FOR,
-    models: models.sort((a, b) => (a.model_id < b.model_id ? -1 : 1)),
+    models: sortedBy(models, ({ model_id }) => model_id),
     calls: byCall.map(({ call: { provider: _, named: __, follows: ___, ...call }, given }) => ({
       ...call,
       models: [...new Set(given.map(({ model_id }) => model_id))],

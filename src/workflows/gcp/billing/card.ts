@@ -1,3 +1,4 @@
+import { sumOf } from "../../../data/lists.ts";
 import { table } from "../../../report/table.ts";
 import { counted, dollars, plain } from "../../../report/text.ts";
 import type { BillingProfile } from "../artifacts.ts";
@@ -20,7 +21,7 @@ export function describeBill(profile: BillingProfile, most = 5): string[] {
   const rows = [
     ...services.slice(0, most).map(({ gcp_service, monthly_cost }) => [gcp_service, figure(monthly_cost)]),
     ...(others.length > 0
-      ? [[`${others.length} more`, figure(others.reduce((sum, { monthly_cost }) => sum + monthly_cost, 0))]]
+      ? [[`${others.length} more`, figure(sumOf(others, ({ monthly_cost }) => monthly_cost))]]
       : []),
     ["Usage, before credits and tax", figure(summary.total_monthly_spend)],
   ];

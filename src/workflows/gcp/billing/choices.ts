@@ -1,7 +1,8 @@
 import { readdirSync, statSync } from "node:fs";
-import { relative, resolve, sep } from "node:path";
+import { resolve } from "node:path";
 import { UsageError } from "../../../runner/failure.ts";
 import type { ChoiceInput } from "../../../runner/workflow.ts";
+import { projectPath } from "../../../terraform/paths.ts";
 import { findBills } from "./find.ts";
 
 const MAX_DAYS = 3660;
@@ -26,7 +27,7 @@ export async function withBillingFlags(
     chosen.none = billing.includes("none") || undefined;
     const paths = billing.filter((path) => path !== "" && !chosen.none);
     const files = (await Promise.all(paths.map((path) => filesAt(path, [cwd, project])))).flat();
-    const names = [...new Set(files.map((file) => relative(project, file).split(sep).join("/")))].sort();
+    const names = [...new Set(files.map((file) => projectPath(project, file)))].sort();
     chosen.files = names.length > 0 ? names : undefined;
   }
   if (billingDays !== undefined) chosen.days = billingDays === "" ? undefined : readDayCount(billingDays);
@@ -36,7 +37,7 @@ export async function withBillingFlags(
 
 /** A file, or the exports in a folder. */
 async function filesAt(path: string, bases: string[]): Promise<string[]> {
-  for (const found of bases.map((base) => resolve(base, path))) {
+  for (const found of bases.map((base) => resolve(base, path.replaceAll("\\", "/")))) {
     const stats = statSync(found, { throwIfNoEntry: false });
     if (stats?.isFile()) return [found];
     if (!stats) continue;

@@ -1,3 +1,4 @@
+import { sumOf } from "../../../data/lists.ts";
 import type { BillWarning } from "../../../generated/gcp/billing-profile.ts";
 import { InputError } from "../../../project/input-error.ts";
 import type { Days } from "./read/dates.ts";
@@ -8,9 +9,9 @@ const SHARD = /\d{12}(?=\D*$)/;
 
 /** Files are added together only when they cannot hold the same charges. */
 export function refuseOverlap(reads: FileRead[]): void {
-  const stem = ({ summary }: FileRead) => summary.file.replace(SHARD, "*");
+  const stems = reads.map(({ summary }) => summary.file.replace(SHARD, "*"));
   for (const [index, one] of reads.entries()) {
-    const other = reads.slice(0, index).find((each) => stem(each) !== stem(one) && overlap(each, one));
+    const other = reads.find((each, at) => at < index && stems[at] !== stems[index] && overlap(each, one));
     if (!other) continue;
     throw new InputError(
       `It may hold the same charges as ${other.summary.file}, and adding them would count those twice. Name one with --billing, or neither with --billing none.`,
@@ -57,11 +58,10 @@ export function currencyOfAll(
     return { currency: "USD", warning: { code: "currency-assumed", message } };
   }
   if (currency === "USD") return { currency };
-  const total = (part: (read: FileRead) => number) => reads.reduce((sum, read) => sum + part(read), 0);
-  const local = total(({ converted }) => converted.local);
-  const usd_rate = Number((total(({ converted }) => converted.usd) / local).toPrecision(8));
+  const local = sumOf(reads, ({ converted }) => converted.local);
+  const usd_rate = Number((sumOf(reads, ({ converted }) => converted.usd) / local).toPrecision(8));
   // A rate of exactly 1 is a column that nobody filled in.
-  if (usd_rate > 0 && usd_rate < 1e6 && usd_rate !== 1 && local >= 0.9 * total(({ summary }) => summary.usage))
+  if (usd_rate > 0 && usd_rate < 1e6 && usd_rate !== 1 && local >= 0.9 * sumOf(reads, ({ summary }) => summary.usage))
     return { currency, usd_rate };
   const message = `It is in ${currency} and states no rate of exchange. To compare it with AWS, give the US dollars for one ${currency} with --set usd_rate=RATE.`;
   return { currency, warning: { code: "no-exchange-rate", message } };

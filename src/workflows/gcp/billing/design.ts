@@ -1,6 +1,6 @@
 import partsTable from "../../../../design-refs/gcp/billing-parts.yaml";
 import servicesTable from "../../../../design-refs/gcp/billing-services.yaml";
-import { groupBy } from "../../../data/lists.ts";
+import { distinctBy, groupBy, sortedBy } from "../../../data/lists.ts";
 import { entryIn } from "../../../data/values.ts";
 import type { BilledEntry, BilledPart } from "../../../generated/gcp/aws-design-billing.ts";
 import type { BilledService } from "../../../generated/gcp/billing-profile.ts";
@@ -25,9 +25,7 @@ export function designFromBill({ services }: BillingProfile, preferences: Prefer
     availability: availability?.chosen_by === "user" ? String(availability.value) : undefined,
     zones: availability?.value === "single-az" ? 1 : 2,
   };
-  const entries = [...groupBy(services, ({ gcp_service }) => gcp_service).values()].flatMap((same) =>
-    same.slice(0, 1).map((service) => entryFor(service, wishes)),
-  );
+  const entries = distinctBy(services, ({ gcp_service }) => gcp_service).map((service) => entryFor(service, wishes));
   const aurora = /^multi-(az-ha|region)$/.test(wishes.availability ?? "");
   return {
     aws_region: String(target_region?.value),
@@ -95,7 +93,7 @@ function partFor(name: string, skus: Measured[], wishes: Wishes): BilledPart {
     } else if (rule.gives) add(rule.gives[1], quantity);
   }
   const sized = entryIn(SHAPES, row?.shape ?? "")?.size({ ...wishes, variant, usage, fixedClass: row?.class });
-  const amounts = Object.entries(sized?.usage ?? usage).sort(([a], [b]) => (a < b ? -1 : 1));
+  const amounts = sortedBy(Object.entries(sized?.usage ?? usage), ([key]) => key);
   return {
     name,
     aws_service: sized?.aws_service ?? row?.service ?? "",

@@ -1,10 +1,10 @@
 import { join } from "node:path";
+import { NOT_THEIRS } from "../watch.ts";
 
 const CANDIDATE = /\.(csv|tsv|json|jsonl|ndjson)(\.gz)?$/i;
-export const NOT_THEIRS = /(^|\/)(\.[^/]+|tests?|__tests__|testdata|fixtures?|examples?|samples?|mocks?|vendor)\//i;
 const NEVER_A_BILL = /(^|\/)(package(-lock)?|tsconfig[^/]*|[^/]*\.(tf|tfvars|schema))\.json$/;
 
-/** The GCP billing exports among a project's files, known by their headers. A test's or an example's are not the user's. */
+/** The GCP billing exports among a project's files, known by their headers. */
 export async function findBills(project: string, files: string[]): Promise<string[]> {
   const candidates = files.filter((file) => CANDIDATE.test(file) && !NOT_THEIRS.test(file) && !NEVER_A_BILL.test(file));
   if (candidates.length === 0) return [];

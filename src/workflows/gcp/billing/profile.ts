@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { groupBy } from "../../../data/lists.ts";
+import { compareText, groupBy, sortedBy, sumOf } from "../../../data/lists.ts";
 import type { BilledService, BillingProfile } from "../../../generated/gcp/billing-profile.ts";
 import { InputError } from "../../../project/input-error.ts";
 import { currencyOfAll, periodsOf, refuseOverlap } from "./combine.ts";
@@ -27,22 +27,16 @@ export async function readBill(base: string, files: string[], options: ReadOptio
   // A month with no usage holds only late corrections to an earlier one.
   const isCounted = (month: string) => month === "" || (periods.has(month) && !leftOut.includes(month));
   const counted = [...ledger.months].filter(([month]) => isCounted(month)).map(([, sums]) => sums);
-  const monthly = (part: (sums: MonthSums) => number) => total(counted.map(part)) / period.months;
+  const monthly = (part: (sums: MonthSums) => number) => sumOf(counted, part) / period.months;
   const tally = (name: Tally) =>
-    [
-      ...groupBy(
-        counted.flatMap((sums) => [...sums[name]]),
-        ([key]) => key,
-      ),
-    ]
-      .map(([key, entries]) => ({ key, amount: cents(total(entries.map(([, amount]) => amount)) / period.months) }))
-      .sort((a, b) => Math.abs(b.amount) - Math.abs(a.amount) || byName(a.key, b.key));
-  const sumOf = (name: Tally) => monthly((sums) => total([...sums[name].values()]));
-  const [usage, tax, adjustments] = [
-    monthly((sums) => sums.usage),
-    monthly((sums) => sums.tax),
-    monthly((sums) => sums.adjustment),
-  ];
+    averaged(
+      counted.flatMap((sums) => [...sums[name]]),
+      period.months,
+    );
+  const totalOf = (name: Tally) => monthly((sums) => sumOf(sums[name].values(), Number));
+  const usage = monthly((sums) => sums.usage);
+  const tax = monthly((sums) => sums.tax);
+  const adjustments = monthly((sums) => sums.adjustment);
   if (cents(usage) < 0)
     throw new InputError("Its usage adds up to less than nothing, so it is credits or corrections.", {
       file: files[0],
@@ -52,17 +46,17 @@ export async function readBill(base: string, files: string[], options: ReadOptio
     monthly_fee: amount,
     term_months: 12 * Number(/(\d) years?/i.exec(key)?.[1] ?? 1),
   }));
-  const commitments: Commitments = { monthly_fees: cents(sumOf("commitments")), items: fees };
+  const commitments: Commitments = { monthly_fees: cents(totalOf("commitments")), items: fees };
 
   return {
     summary: {
       total_monthly_spend: cents(usage),
       currency,
       usd_rate,
-      monthly_credits: cents(sumOf("credits")),
+      monthly_credits: cents(totalOf("credits")),
       monthly_tax: cents(tax),
       monthly_adjustments: cents(adjustments),
-      monthly_net: cents(usage + sumOf("commitments") + sumOf("credits") + tax + adjustments),
+      monthly_net: cents(usage + totalOf("commitments") + totalOf("credits") + tax + adjustments),
     },
     services: servicesOf(
       counted.flatMap(({ skus }) => [...skus.values()]),
@@ -77,9 +71,8 @@ export async function readBill(base: string, files: string[], options: ReadOptio
       files: reads.map(({ summary }) => summary),
       period: {
         ...period,
-        by_month: [...ledger.months]
+        by_month: sortedBy(ledger.months, ([month]) => month)
           .filter(([month]) => month !== "")
-          .sort(([a], [b]) => byName(a, b))
           .map(([month, sums]) => ({ month, usage: cents(sums.usage), counted: isCounted(month) })),
       },
     },
@@ -90,15 +83,22 @@ export async function readBill(base: string, files: string[], options: ReadOptio
   };
 }
 
+/** Each key's amounts as a month's, the largest first. */
+function averaged(amounts: [key: string, amount: number][], months: number): { key: string; amount: number }[] {
+  return [...groupBy(amounts, ([key]) => key)]
+    .map(([key, own]) => ({ key, amount: cents(sumOf(own, ([, amount]) => amount) / months) }))
+    .sort((a, b) => Math.abs(b.amount) - Math.abs(a.amount) || compareText(a.key, b.key));
+}
+
 function servicesOf(all: SkuSum[], months: number, usage: number): BilledService[] {
   return [...groupBy(all, ({ service }) => service)]
     .map(([gcp_service, own]) => {
-      const cost = total(own.map((each) => each.cost)) / months;
+      const cost = sumOf(own, (each) => each.cost) / months;
       const skus = [...groupBy(own, ({ sku }) => sku)].map(([sku, sums]) => {
         const used = sums.map((each) => each.used).reduce(plus);
         return {
           sku,
-          monthly_cost: Number((total(sums.map((each) => each.cost)) / months).toFixed(6)) + 0,
+          monthly_cost: Number((sumOf(sums, (each) => each.cost) / months).toFixed(6)) + 0,
           monthly_usage: used ? Number((used.amount / months).toPrecision(10)) : undefined,
           unit: used?.unit,
           file: sums[0]?.file,
@@ -109,21 +109,13 @@ function servicesOf(all: SkuSum[], months: number, usage: number): BilledService
         gcp_service,
         monthly_cost: cents(cost),
         percentage_of_total: usage > 0 ? cents((100 * cost) / usage) : 0,
-        skus: skus.sort((a, b) => b.monthly_cost - a.monthly_cost || byName(a.sku, b.sku)),
+        skus: skus.sort((a, b) => b.monthly_cost - a.monthly_cost || compareText(a.sku, b.sku)),
       };
     })
-    .sort((a, b) => b.monthly_cost - a.monthly_cost || byName(a.gcp_service, b.gcp_service));
-}
-
-function total(amounts: number[]): number {
-  return amounts.reduce((sum, amount) => sum + amount, 0);
+    .sort((a, b) => b.monthly_cost - a.monthly_cost || compareText(a.gcp_service, b.gcp_service));
 }
 
 /** Adding zero turns a negative zero into zero. */
 function cents(amount: number): number {
   return Number(amount.toFixed(2)) + 0;
-}
-
-function byName(a: string, b: string): number {
-  return a < b ? -1 : 1;
 }

@@ -6,6 +6,12 @@ import { bullets } from "./bullets.ts";
 
 const MOST_MODELS = 8;
 export const TOKENS_FROM = { user: "you", billing: "the bill", default: "assumed" };
+const DOUBTS = {
+  call: "",
+  mention: ", named but chosen at run time",
+  bill: ", on the bill only",
+  none: ", not named in the code",
+};
 export const ADVICE = {
   conditional_go: "Move, on conditions.",
   stay: "Stay.",
@@ -13,26 +19,16 @@ export const ADVICE = {
 };
 
 export function describeModels({ models, calls = [], libraries = [] }: AiProfile, most = MOST_MODELS): string[] {
-  const through = libraries.map(({ name }) => name).join(", ");
-  const doubts = {
-    call: "",
-    mention: ", named but chosen at run time",
-    bill: ", on the bill only",
-    none: ", not named in the code",
-  };
-  return [
-    bullets(
-      plain(
-        `Found ${counted(models.length, "model")}${calls.length > 0 ? ` in ${counted(calls.length, "call")}` : ""}${through && `, with ${through}`}:`,
-      ),
-      models.map(
-        ({ model_id, file, line, evidence = "call" }) =>
-          `${model_id} (${file ? `${file}:${line ?? 1}` : "no file"}${doubts[evidence]})`,
-      ),
-      most,
-      AI,
-    ),
+  const found = [
+    `Found ${counted(models.length, "model")}`,
+    calls.length > 0 ? ` in ${counted(calls.length, "call")}` : "",
+    libraries.length > 0 ? `, with ${libraries.map(({ name }) => name).join(", ")}` : "",
   ];
+  const items = models.map(
+    ({ model_id, file, line = 1, evidence = "call" }) =>
+      `${model_id} (${file ? `${file}:${line}` : "no file"}${DOUBTS[evidence]})`,
+  );
+  return [bullets(plain(`${found.join("")}:`), items, most, AI)];
 }
 
 export function aiCard(context: Context): string[] {

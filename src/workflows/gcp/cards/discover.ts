@@ -1,5 +1,5 @@
-import { groupBy } from "../../../data/lists.ts";
-import { counted, plain } from "../../../report/text.ts";
+import { distinct, groupBy } from "../../../data/lists.ts";
+import { counted, listed, plain } from "../../../report/text.ts";
 import type { Context } from "../../../runner/workflow.ts";
 import {
   AI,
@@ -10,6 +10,7 @@ import {
   type CodeProfile,
   INVENTORY,
   type Inventory,
+  type InventoryWarning,
 } from "../artifacts.ts";
 import { describeBill } from "../billing/card.ts";
 import { estateOf } from "../estate.ts";
@@ -20,6 +21,7 @@ import { describeCode } from "./code.ts";
 import { describeCapture, describeContents } from "./live.ts";
 
 const MOST_LISTED = 8;
+const MOST_PLACES = 3;
 
 export function discoverCard(context: Context): string[] {
   return [
@@ -32,14 +34,11 @@ export function discoverCard(context: Context): string[] {
 
 function inventoryCard(context: Context): string[] {
   const estate = estateOf(context);
-  const variables = [
-    ...new Set(
-      estate.resources.flatMap((resource) => readSource(resource, estate).gaps.flatMap((gap) => gap.variables)),
-    ),
-  ].sort();
+  const gaps = estate.resources.flatMap((resource) => readSource(resource, estate).gaps);
+  const variables = distinct(gaps.flatMap((gap) => gap.variables)).sort();
   const wanted =
     variables.length > 0
-      ? plain(`Sizes depend on variables with no value: ${some(variables)}. Give them with --var or --var-file.`)
+      ? plain(`Sizes depend on variables with no value: ${listed(variables)}. Give them with --var or --var-file.`)
       : "";
   return [...describeInventory(context.read<Inventory>(INVENTORY), MOST_LISTED), wanted];
 }
@@ -55,17 +54,8 @@ export function describeInventory(inventory: Inventory, most: number): string[] 
   const summary = [
     `Found ${counted(resources.length, "GCP resource")} (${primary} primary) in ${places.filter(Boolean).join(" and ")}.`,
     root_chosen_by === "default" &&
-      `That root was taken by default: production if one is so named, else the largest. Not counted: ${some(others)}. Choose with --root.`,
+      `That root was taken by default: production if one is so named, else the largest. Not counted: ${listed(others)}. Choose with --root.`,
   ];
-  const alike = [...groupBy(warnings, ({ code, message }) => `${code} ${message}`).values()];
-  const said = alike.flatMap((same) =>
-    same
-      .slice(0, 1)
-      .map(
-        ({ file, line, message }) =>
-          `${file}:${line}${same.length > 1 ? ` (and ${same.length - 1} more)` : ""}: ${message}`,
-      ),
-  );
   return [
     summary
       .filter((line) => line !== false)
@@ -73,10 +63,18 @@ export function describeInventory(inventory: Inventory, most: number): string[] 
       .join("\n"),
     ...(live_metadata ? describeCapture(live_metadata, most) : []),
     bullets("Kubernetes:", kubernetes.map(describeContents), most, INVENTORY),
-    bullets("Warnings:", said, most, INVENTORY),
+    bullets("Warnings:", describeWarnings(warnings), most, INVENTORY),
   ];
 }
 
-function some(names: string[]): string {
-  return `${names.slice(0, MOST_LISTED).join(", ")}${names.length > MOST_LISTED ? ` and ${names.length - MOST_LISTED} more` : ""}`;
+/** One line for all the warnings with one cause, since one variable may leave a hundred counts unknown. */
+function describeWarnings(warnings: InventoryWarning[]): string[] {
+  const causeOf = ({ code, message }: InventoryWarning) =>
+    code === "unknown-count"
+      ? message.replace(/^.*? is unknown (\(.*\)).*/s, "Their counts are unknown $1, so each is counted once.")
+      : message;
+  return [...groupBy(warnings, causeOf)].map(([cause, same]) => {
+    const places = distinct(same.map(({ file, line }) => `${file}:${line}`));
+    return `${listed(places, MOST_PLACES)}: ${same.length > 1 ? cause : same[0]?.message}`;
+  });
 }

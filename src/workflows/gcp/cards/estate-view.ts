@@ -21,7 +21,7 @@ import { describeContents } from "./live.ts";
 
 /** The report's sections on models, code, drift and Kubernetes. One with nothing to say is left out. */
 export function estateSections(context: Context): Section[] {
-  const read = <T>(name: string) => context.readIfThere<T>(name);
+  const read = context.readIfThere;
   const inventory = read<Inventory>(INVENTORY);
   return [
     { title: "Models", blocks: models(read(AI), read(AI_DESIGN), read(AI_ESTIMATE)) },

@@ -1,3 +1,4 @@
+import { distinct } from "../../../data/lists.ts";
 import { entryIn } from "../../../data/values.ts";
 import { UsageError } from "../../../runner/failure.ts";
 import { CATALOGUE } from "../ai/catalogue.ts";
@@ -28,20 +29,8 @@ export function readAnswer(key: string, row: QuestionRow, typed: string): string
   switch (row.kind) {
     case "region":
       return readRegion(word);
-    case "list": {
-      const regimes = word.replace(/soc[ -]2/, "soc2").replace(/pci[ -]dss/, "pci");
-      const items = [
-        ...new Set(
-          regimes
-            .split(/[\s,;]+/)
-            .filter(Boolean)
-            .map((item) => readOption(key, row, item)),
-        ),
-      ];
-      if (items.length > 1 && items.some((item) => item === "none" || item === "unknown"))
-        throw new UsageError(`${key}: none and unknown stand alone.`);
-      return items.sort().join(",") || readOption(key, row, word);
-    }
+    case "list":
+      return readList(key, row, word);
     case "spend":
       readSpend(key, word);
       return word;
@@ -73,6 +62,17 @@ export function readAnswer(key: string, row: QuestionRow, typed: string): string
     default:
       return readOption(key, row, word);
   }
+}
+
+function readList(key: string, row: QuestionRow, typed: string): string {
+  const words = typed
+    .replace(/soc[ -]2/, "soc2")
+    .replace(/pci[ -]dss/, "pci")
+    .match(/[^\s,;]+/g) ?? [typed];
+  const items = distinct(words.filter((word) => word !== "and").map((word) => readOption(key, row, word)));
+  if (items.length > 1 && items.some((item) => item === "none" || item === "unknown"))
+    throw new UsageError(`${key}: none and unknown stand alone.`);
+  return items.sort().join(",") || readOption(key, row, typed);
 }
 
 /** A service of the catalogue in its own spelling. Any other name is kept, and will be unpriced. */

@@ -1,3 +1,4 @@
+import { sortedBy } from "../../../data/lists.ts";
 import { UsageError } from "../../../runner/failure.ts";
 import type { ChoiceInput, Choices } from "../../../runner/workflow.ts";
 import { CATALOGUE } from "../ai/catalogue.ts";
@@ -61,7 +62,7 @@ function withEntry<T>(
 ): Record<string, T> | undefined {
   const entries = Object.entries(section ?? {}).filter(([other]) => other !== key);
   if (typed !== "") entries.push([key, read()]);
-  return entries.length > 0 ? Object.fromEntries(entries.sort(([a], [b]) => (a < b ? -1 : 1))) : undefined;
+  return entries.length > 0 ? Object.fromEntries(sortedBy(entries, ([name]) => name)) : undefined;
 }
 
 function readUsage(key: string, typed: string, share = false): number {

@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
-import { dirname, join, relative, resolve, sep } from "node:path";
+import { dirname, join } from "node:path";
 import { isFile } from "../../../project/walk.ts";
-import { UsageError } from "../../../runner/failure.ts";
 import type { ChoiceInput } from "../../../runner/workflow.ts";
+import { projectPath } from "../../../terraform/paths.ts";
 import { CAPTURE, type DiscoveryChoices } from "../artifacts.ts";
+import { locate } from "./paths.ts";
 
 type Flags = Partial<{ manifests: string[]; capture: string }>;
 
@@ -14,25 +15,24 @@ export function withDiscoveryFlags(
 ): DiscoveryChoices | undefined {
   const { manifests, capture } = flags as Flags;
   if (manifests === undefined && capture === undefined) return saved;
-  const locate = (flag: string, path: string, settle = (found: string) => found) => {
-    if (path.toLowerCase() === "none") return "none";
-    const found = [cwd, project].map((base) => resolve(base, path.replaceAll("\\", "/"))).find(existsSync);
-    if (!found) throw new UsageError(`${flag} ${path} does not exist.`);
-    return relative(project, settle(found)).split(sep).join("/") || ".";
-  };
-  // People name the manifest, or the folder above the capture, as often as the folder itself.
-  const captureFolder = (path: string) =>
-    isFile(path) ? dirname(path) : existsSync(join(path, CAPTURE)) ? join(path, CAPTURE) : path;
+  const stored = (flag: string, path: string, settle = (found: string) => found) =>
+    path.toLowerCase() === "none" ? "none" : projectPath(project, settle(locate(flag, path, [cwd, project])));
   const chosen = { ...saved };
-  if (capture !== undefined) chosen.capture = capture === "" ? undefined : locate("--capture", capture, captureFolder);
+  if (capture !== undefined) chosen.capture = capture === "" ? undefined : stored("--capture", capture, captureFolder);
   if (manifests) {
     const paths = manifests.filter(Boolean).map((entry) => {
       const [cluster, path] = clusterAndPath(entry);
-      return `${cluster ? `${cluster}=` : ""}${locate("--manifests", path)}`;
+      return `${cluster ? `${cluster}=` : ""}${stored("--manifests", path)}`;
     });
     chosen.manifests = paths.length > 0 ? paths : undefined;
   }
   return chosen.capture || chosen.manifests ? chosen : undefined;
+}
+
+/** People name the manifest, or the folder above the capture, as often as the folder itself. */
+function captureFolder(path: string): string {
+  if (isFile(path)) return dirname(path);
+  return existsSync(join(path, CAPTURE)) ? join(path, CAPTURE) : path;
 }
 
 /** `PATH`, or `CLUSTER=PATH`, where the address may have an equals sign in a quoted index. */

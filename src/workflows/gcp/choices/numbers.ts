@@ -1,3 +1,4 @@
+import { entryIn } from "../../../data/values.ts";
 import { UsageError } from "../../../runner/failure.ts";
 
 const SCALES: Record<string, number> = { "": 1, gb: 1, gib: 1, tb: 1024, tib: 1024, k: 1e3, m: 1e6, b: 1e9, "%": 0.01 };
@@ -16,8 +17,7 @@ export function readNumber(key: string, typed: string): number {
     );
   }
   const value =
-    Number(digits.replaceAll(",", "") || Number.NaN) *
-    (Object.hasOwn(SCALES, suffix) ? Number(SCALES[suffix]) : Number.NaN);
+    digits === "" ? Number.NaN : Number(digits.replaceAll(",", "")) * (entryIn(SCALES, suffix) ?? Number.NaN);
   if (!(value <= MAX))
     throw new UsageError(`${key} takes a number from 0 to ${MAX.toExponential()}, and was given "${typed}".`);
   return Number(value.toPrecision(12));

@@ -49,9 +49,6 @@ export function withOverride(choices: GcpChoices, request: OverrideRequest, esta
 }
 
 function scalar(text: string): string | number | boolean {
-  return /^(true|false)$/i.test(text)
-    ? text.toLowerCase() === "true"
-    : /^\d+(\.\d+)?$/.test(text)
-      ? Number(text)
-      : text;
+  if (/^(true|false)$/i.test(text)) return text.toLowerCase() === "true";
+  return /^\d+(\.\d+)?$/.test(text) ? Number(text) : text;
 }

@@ -1,9 +1,11 @@
-import { existsSync } from "node:fs";
-import { relative, resolve, sep } from "node:path";
+import { resolve } from "node:path";
+import { distinct } from "../../../data/lists.ts";
 import { UsageError } from "../../../runner/failure.ts";
 import type { ChoiceInput } from "../../../runner/workflow.ts";
+import { projectPath } from "../../../terraform/paths.ts";
 import { REDACTED } from "../../../terraform/types.ts";
 import type { TerraformChoices } from "../artifacts.ts";
+import { locate } from "./paths.ts";
 
 type Flags = Partial<{ root: string; var: string[]; varFile: string[]; state: string[]; exclude: string[] }>;
 
@@ -17,25 +19,20 @@ export async function withTerraformFlags(
 ): Promise<TerraformChoices | undefined> {
   const { root, var: vars, varFile, state, exclude } = flags as Flags;
   if ([root, vars, varFile, state, exclude].every((flag) => flag === undefined)) return saved;
-  const locate = (flag: string, path: string, bases: string[]) => {
-    const found = bases.map((base) => resolve(base, path.replaceAll("\\", "/"))).find(existsSync);
-    if (!found) throw new UsageError(`${flag} ${path} does not exist.`);
-    return relative(project, found).split(sep).join("/") || ".";
-  };
+  const stored = (flag: string, path: string, bases: string[]) => projectPath(project, locate(flag, path, bases));
   const chosen: TerraformChoices = { ...saved };
-  if (root !== undefined) chosen.root = root === "" ? undefined : locate("--root", root, [project, cwd]);
+  if (root !== undefined) chosen.root = root === "" ? undefined : stored("--root", root, [project, cwd]);
   if (exclude) {
     const globs = exclude.map((glob) => glob.replace(/^\.\//, "").replace(/\/$/, ""));
-    chosen.exclude = [
-      ...new Set([...(exclude.includes("") ? [] : (saved?.exclude ?? [])), ...globs.filter(Boolean)]),
-    ].sort();
+    const kept = exclude.includes("") ? [] : (saved?.exclude ?? []);
+    chosen.exclude = distinct([...kept, ...globs.filter(Boolean)]).sort();
   }
 
+  if (!varFile && !state && !vars) return chosen;
   const { chooseRoot, readTerraform } = await import("../discover/read.ts");
-  const needsRoot = varFile || state || vars;
-  const dir = needsRoot ? (await chooseRoot(project, chosen)).dir : ".";
+  const { dir } = await chooseRoot(project, chosen);
   const files = (flag: string, paths: string[]) =>
-    paths.filter(Boolean).map((path) => locate(flag, path, [cwd, resolve(project, dir), project]));
+    paths.filter(Boolean).map((path) => stored(flag, path, [cwd, resolve(project, dir), project]));
   if (varFile) chosen.var_files = files("--var-file", varFile);
   if (state) chosen.state_files = files("--state", state);
   if (vars) {

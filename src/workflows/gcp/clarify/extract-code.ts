@@ -56,5 +56,6 @@ export function clusterSizing(context: Context): Finding {
     source: `On ${doubted.address}, ${doubted.doubt}.`,
     settled: false,
     each: judged.filter(({ doubt }) => !doubt).map(({ address }) => [address, "workloads"]),
+    eachSource: "Its manifests fill its nodes.",
   };
 }

@@ -1,4 +1,4 @@
-import { groupBy } from "../../../data/lists.ts";
+import { groupBy, sumOf } from "../../../data/lists.ts";
 import type { Context } from "../../../runner/workflow.ts";
 import { BILLING, type BillingProfile, INVENTORY, type Inventory, type InventoryResource } from "../artifacts.ts";
 import type { Spec } from "../source/spec.ts";
@@ -18,44 +18,28 @@ export interface Finding {
   settled: boolean;
   /** Where resources differ, each one's own answer. */
   each?: [address: string, value: string][];
+  /** Why those have theirs, if not because it is what they have now. */
+  eachSource?: string;
 }
 
 type Extractor = (sourced: Sourced[], context: Context) => Finding | undefined;
 
 const ONE_REGION_SHARE = 0.9;
+const PLACE = /^(region|location|location_id|zone)$/;
+const SIZE_BANDS = [
+  [10, "under-10gb"],
+  [100, "10-100gb"],
+  [500, "100-500gb"],
+] as const;
 
 export const EXTRACTORS: Record<string, Extractor> = {
-  target_region(sourced, context) {
-    if (!context.has(INVENTORY)) return billedRegion(context);
-    const located = sourced.map(({ resource }) => resource).filter(({ region }) => region);
-    // A bucket in "us" beside a database in us-central1 is no second region.
-    const exact = located.filter(({ region, type }) => region?.includes("-") && rowFor(type).primary);
-    const regions = [...groupBy(exact.length > 0 ? exact : located, ({ region }) => region ?? "")]
-      .sort(([, a], [, b]) => b.length - a.length)
-      .map(([name]) => name);
-    const nearest = regions.map(nearestAwsRegion).find(Boolean);
-    if (!nearest)
-      return { value: "us-east-1", source: "The Terraform names no GCP region that phasegate knows.", settled: false };
-    if (regions.length > 1)
-      return {
-        value: nearest.region,
-        source: `The Terraform spans ${regions.join(", ")}; this is nearest to most of it.`,
-        settled: false,
-      };
-    const source = `It is the nearest to ${regions[0]}${nearest.sameCountry ? "" : ", but in another country"}.`;
-    return { value: nearest.region, source, settled: nearest.sameCountry };
-  },
+  target_region: (sourced, context) =>
+    context.has(INVENTORY) ? declaredRegion(sourced.map(({ resource }) => resource)) : billedRegion(context),
 
   availability(sourced, context) {
     if (!context.has(INVENTORY)) return undefined;
     const declared = (category: string) =>
-      sourced
-        .filter(({ resource }) => rowFor(resource.type).category === category)
-        .flatMap(({ resource, specs }) =>
-          specs
-            .filter((spec) => spec.role !== "replica")
-            .map((spec): [string, string] => [resource.address, spec.availability ?? ""]),
-        );
+      sourced.filter(({ resource }) => rowFor(resource.type).category === category).flatMap(levelsOf);
     const stores = declared("database").length > 0 ? declared("database") : declared("cache");
     if (stores.length === 0)
       return {
@@ -102,8 +86,9 @@ export const EXTRACTORS: Record<string, Extractor> = {
 
   cloud_run_traffic_pattern(sourced) {
     const services = sourced.flatMap(({ specs }) => specs).filter(({ product }) => product === "Cloud Run");
-    return services.every(({ always_on }) => always_on)
-      ? { value: "constant-24-7", source: "Every service keeps an instance warm.", settled: true }
+    // A warm instance that is billed by request costs less while it is idle, so its traffic still matters.
+    return services.every(({ paid_for, count }) => paid_for === "every-hour" && count !== undefined)
+      ? { value: "constant-24-7", source: "Every service is billed for every hour.", settled: true }
       : undefined;
   },
 
@@ -114,8 +99,7 @@ export const EXTRACTORS: Record<string, Extractor> = {
     const disks = databases(sourced).map(({ storage_gb, disk_grows }) => (disk_grows ? undefined : storage_gb));
     if (disks.includes(undefined)) return undefined;
     const largest = Math.max(...disks.map(Number));
-    const value =
-      largest <= 10 ? "under-10gb" : largest <= 100 ? "10-100gb" : largest <= 500 ? "100-500gb" : "over-500gb";
+    const [, value = "over-500gb"] = SIZE_BANDS.find(([most]) => largest <= most) ?? [];
     return { value, source: `The largest disk has ${largest} GB.`, settled: true };
   },
 
@@ -128,6 +112,27 @@ export const EXTRACTORS: Record<string, Extractor> = {
   },
 };
 
+function declaredRegion(resources: InventoryResource[]): Finding {
+  const located = resources.filter(({ region }) => region);
+  // A bucket in "us" beside a database in us-central1 is no second region.
+  const exact = located.filter(({ region, type }) => region?.includes("-") && rowFor(type).primary);
+  const regions = [...groupBy(exact.length > 0 ? exact : located, ({ region }) => region ?? "")]
+    .sort(([, a], [, b]) => b.length - a.length)
+    .map(([name]) => name);
+  const nearest = regions.map(nearestAwsRegion).find(Boolean);
+  const open = (value: string, source: string) => ({ value, source, settled: false });
+  if (!nearest) return open("us-east-1", "The Terraform names no GCP region that phasegate knows.");
+  if (regions.length > 1)
+    return open(nearest.region, `The Terraform spans ${regions.join(", ")}; this is nearest to most of it.`);
+  const unplaced = resources.find(
+    ({ type, unknowns }) => rowFor(type).primary && unknowns.some(({ path }) => PLACE.test(path)),
+  );
+  if (unplaced)
+    return open(nearest.region, `It is the nearest to ${regions[0]}, but the place of ${unplaced.address} is unknown.`);
+  const source = `It is the nearest to ${regions[0]}${nearest.sameCountry ? "" : ", but in another country"}.`;
+  return { value: nearest.region, source, settled: nearest.sameCountry };
+}
+
 /** A region settles it when it has nearly all that the bill gives a region for. */
 function billedRegion(context: Context): Finding | undefined {
   const billed = context.readIfThere<BillingProfile>(BILLING)?.regions;
@@ -137,12 +142,19 @@ function billedRegion(context: Context): Finding | undefined {
   const [largest] = regions ?? [];
   const nearest = largest && nearestAwsRegion(largest.region);
   if (!regions || !largest || !nearest) return undefined;
-  const share = largest.monthly_cost / regions.reduce((sum, { monthly_cost }) => sum + monthly_cost, 0);
+  const share = largest.monthly_cost / sumOf(regions, ({ monthly_cost }) => monthly_cost);
   return {
     value: nearest.region,
     source: `It is the nearest to ${largest.region}, which has most of the bill${nearest.sameCountry ? "" : ", but in another country"}.`,
     settled: nearest.sameCountry && share >= ONE_REGION_SHARE,
   };
+}
+
+/** A store's availability, which is empty when it is unknown. */
+function levelsOf({ resource: { address, type }, specs }: Sourced): [address: string, level: string][] {
+  // Spanner spans zones in every configuration, also in those that are not sized.
+  if (type === "google_spanner_instance") return [[address, "multi-az"]];
+  return specs.filter(({ role }) => role !== "replica").map(({ availability = "" }) => [address, availability]);
 }
 
 function databases(sourced: Sourced[]): Spec[] {

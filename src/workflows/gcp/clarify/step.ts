@@ -3,6 +3,7 @@ import { InputError } from "../../../project/input-error.ts";
 import type { Context, Question } from "../../../runner/workflow.ts";
 import {
   AI,
+  type AiModel,
   type AiProfile,
   BILLING,
   type BillingProfile,
@@ -11,7 +12,7 @@ import {
   PREFERENCES,
   type Preferences,
 } from "../artifacts.ts";
-import { estateOf } from "../estate.ts";
+import { type Estate, estateOf } from "../estate.ts";
 import { readSource } from "../source/read.ts";
 import { QUESTIONS, type QuestionRow, splitKey } from "../tables/questions.ts";
 import { rowFor } from "../tables/resource-types.ts";
@@ -55,13 +56,8 @@ export function settle(context: Context): Item[] {
   const estate = estateOf(context);
   const sourced = estate.resources.map((resource) => ({ resource, ...readSource(resource, estate) }));
   const answers = context.choice<Record<string, string>>("answers") ?? {};
-  const present = new Set<string | undefined>(estate.resources.map(({ type }) => rowFor(type).rule));
-  if (context.has(BILLING) && context.read<BillingProfile>(BILLING).commitments) present.add("commitments");
-  if (context.has(INVENTORY) || context.has(BILLING)) present.add("infrastructure");
-  if (estate.resources.some((each) => estate.contentsOf(each) && each.config.enable_autopilot !== true))
-    present.add("manifests");
   const models = context.readIfThere<AiProfile>(AI)?.models ?? [];
-  if (models.length > 0) present.add("models");
+  const present = subjectsOf(context, estate, models);
   const items = new Map<string, Item>();
   const put = (key: string, value: string, chosen_by: Item["chosen_by"], source?: string) => {
     const row = QUESTIONS.get(splitKey(key)[0]);
@@ -74,12 +70,7 @@ export function settle(context: Context): Item[] {
     const found = key in answers ? undefined : entryIn(EXTRACTORS, key)?.(sourced, context);
     put(key, found?.value ?? row.default ?? "", found?.settled ? "extracted" : "default", found?.source);
     for (const [address, value] of found?.each ?? [])
-      put(
-        `${key}@${address}`,
-        value,
-        "extracted",
-        key === "cluster_sizing" ? "Its manifests fill its nodes." : "It is what it has now.",
-      );
+      put(`${key}@${address}`, value, "extracted", found?.eachSource ?? "It is what it has now.");
   }
   for (const { resource, gaps } of sourced) {
     for (const { setting, why } of gaps.filter((gap) => !(gap.setting in answers))) {
@@ -93,4 +84,15 @@ export function settle(context: Context): Item[] {
     put(key, value, "user");
   }
   return [...items.values()];
+}
+
+/** The words by which a question's `when` says what it is about. */
+function subjectsOf(context: Context, estate: Estate, models: AiModel[]): Set<string | undefined> {
+  const present = new Set<string | undefined>(estate.resources.map(({ type }) => rowFor(type).rule));
+  if (context.readIfThere<BillingProfile>(BILLING)?.commitments) present.add("commitments");
+  if (context.has(INVENTORY) || context.has(BILLING)) present.add("infrastructure");
+  if (estate.resources.some((each) => estate.contentsOf(each) && each.config.enable_autopilot !== true))
+    present.add("manifests");
+  if (models.length > 0) present.add("models");
+  return present;
 }

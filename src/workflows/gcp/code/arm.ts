@@ -13,7 +13,7 @@ const SIGNS: [says: ArmSign["says"], test: RegExp, sign: string][] = [
   ["x86", /^FROM\s+(--platform=linux\/(amd64|x86_64)|amd64\/)/i, "Its base image is pinned to x86."],
   [
     "x86",
-    /GOARCH[=:] ?"?amd64|-r linux-(musl-)?x64|<RuntimeIdentifier>\S*x64|x86_64-unknown-linux/,
+    /GOARCH[=:] ?"?amd64|-r linux-(musl-)?x64|<RuntimeIdentifier>\S{0,40}x64|x86_64-unknown-linux/,
     "It compiles for x86.",
   ],
   ["x86", /https?:\/\/\S{0,300}(amd64|x86[_-]64|linux-?(x64|64))/i, DOWNLOADS],

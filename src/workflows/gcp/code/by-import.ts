@@ -1,3 +1,4 @@
+import { lineFinder } from "../../../data/strings.ts";
 import type { Import, Module, Text } from "./module.ts";
 
 /** A comment, or else a string of either language, whose content is captured. */
@@ -7,12 +8,10 @@ const TOKEN =
 /** Go and Java: their imports and their strings, with comments left out. */
 export function readByImport(file: string, language: "go" | "java", text: string): Module {
   const strings: Text[] = [];
-  let [line, position] = [1, 0];
+  const lineAt = lineFinder(text);
   const bare = text.replace(TOKEN, (token: string, block?: string, quoted?: string, raw?: string, at = 0) => {
-    line += text.slice(position, at).split("\n").length - 1;
-    position = at;
     const content = block ?? quoted ?? raw;
-    if (content !== undefined) strings.push({ text: content, line });
+    if (content !== undefined) strings.push({ text: content, line: lineAt(at) });
     return quoted === undefined ? token.replace(/[^\n]/g, "") : token;
   });
   const imports = (language === "go" ? goImports : javaImports)(bare.split("\n"));

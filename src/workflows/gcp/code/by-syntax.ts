@@ -134,8 +134,8 @@ function moduleImports(node: Node): Import[] {
 }
 
 function requiredBy(call: Node): Import[] {
-  if (!/^(require|import)$/.test(calleeOf(call)?.type === "member_expression" ? "" : (calleeOf(call)?.text ?? "")))
-    return [];
+  const callee = calleeOf(call);
+  if (callee?.namedChildCount !== 0 || !/^(require|import)$/.test(callee.text)) return [];
   const [source] = childrenOf(call.childForFieldName("arguments"));
   const holder = [call.parent, call.parent?.parent].find((each) => each?.type === "variable_declarator");
   return isString(source) ? bound(source, holder?.childForFieldName("name"), lineOf(call)) : [];

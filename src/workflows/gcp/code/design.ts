@@ -7,13 +7,7 @@ export function designForSdks(sdks: SdkUse[]): CodeDesign {
       const row = SDKS.find((each) => each.product === product);
       return {
         product,
-        disposition: row?.replacement
-          ? "mapped"
-          : row?.deferred
-            ? "deferred"
-            : row?.not_needed
-              ? "not_needed"
-              : "needs_review",
+        disposition: dispositionOf(row),
         replacement: row?.replacement ?? null,
         packages: packagesFor(row?.aws, imports),
         change: row?.change ?? "No rule covers this library. See what the code does with it.",
@@ -21,6 +15,12 @@ export function designForSdks(sdks: SdkUse[]): CodeDesign {
       };
     }),
   };
+}
+
+function dispositionOf(row: SdkRow | undefined): CodeDesign["sdks"][number]["disposition"] {
+  if (row?.replacement) return "mapped";
+  if (row?.deferred) return "deferred";
+  return row?.not_needed ? "not_needed" : "needs_review";
 }
 
 function packagesFor(service: SdkRow["aws"], imports: SdkUse["imports"]): string[] | undefined {

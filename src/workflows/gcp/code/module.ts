@@ -1,3 +1,5 @@
+import { escapeRegExp } from "../../../data/strings.ts";
+
 export type Language = "javascript" | "python" | "go" | "java";
 
 /** What the scanners need of one source file, in the same shape for every language. */
@@ -68,6 +70,7 @@ export function isUnder(module: string, pattern: string): boolean {
   return module.startsWith(pattern) && /^($|[./])/.test(module.slice(pattern.length));
 }
 
-export function anyOf(words: string[]): RegExp {
-  return new RegExp(words.map((word) => word.replace(/[^\w]/g, "\\$&")).join("|"));
+/** A pattern for any of the words. */
+export function anyOf(words: string[]): string {
+  return words.map(escapeRegExp).join("|");
 }

@@ -1,4 +1,4 @@
-import { groupBy } from "../../../data/lists.ts";
+import { groupBy, sortedBy } from "../../../data/lists.ts";
 import type { SdkUse } from "../artifacts.ts";
 import { SDKS } from "../tables/sdks.ts";
 import { anyOf, isUnder, type Module } from "./module.ts";
@@ -9,16 +9,13 @@ const LISTED = SDKS.flatMap(({ product, imports = [] }) => imports.map((pattern)
 );
 const NAMED = new Map(SDKS.flatMap(({ product, names = [] }) => names.map((name) => [name, product])));
 
-/** Text without this imports none of them. Python may split a name, as in `from google import cloud`. */
-export const SDK_HINT = new RegExp(
-  `google[.-]cloud|cloud\\.google|from\\s+google\\s|${
-    anyOf(
-      LISTED.map(({ pattern }) => pattern.replace(/^(opentelemetry|firebase_admin)\.(\w+\.)?/, "")).filter(
-        (hint) => hint.length > 8 || hint === "gcsfs" || hint === "firebase",
-      ),
-    ).source
-  }`,
+/** Python may split a name, as in `from firebase_admin import auth`, and a short rest of one is too common a word. */
+const HINTS = LISTED.map(({ pattern }) => pattern.replace(/^(opentelemetry|firebase_admin)\.(\w+\.)?/, "")).filter(
+  (hint) => hint.length > 8 || hint === "gcsfs" || hint === "firebase",
 );
+
+/** Text without this imports none of them. */
+export const SDK_HINT = new RegExp(`google[.-]cloud|cloud\\.google|from\\s+google\\s|${anyOf(HINTS)}`);
 
 export function sdksIn(modules: Module[]): SdkUse[] {
   const uses = new Map<string, SdkUse["imports"][number] & { product: string }>();
@@ -29,9 +26,10 @@ export function sdksIn(modules: Module[]): SdkUse[] {
       if (product && !uses.has(key)) uses.set(key, { product, package: module, language, file, line });
     }
   }
-  return [...groupBy(uses.values(), ({ product }) => product)]
-    .sort(([a], [b]) => (a < b ? -1 : 1))
-    .map(([product, all]) => ({ product, imports: all.map(({ product: _, ...use }) => use) }));
+  return sortedBy(
+    groupBy(uses.values(), ({ product }) => product),
+    ([product]) => product,
+  ).map(([product, all]) => ({ product, imports: all.map(({ product: _, ...use }) => use) }));
 }
 
 /** A service that the table lacks goes by its word in the module's name. */

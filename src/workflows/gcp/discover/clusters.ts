@@ -1,4 +1,4 @@
-import { groupBy } from "../../../data/lists.ts";
+import { compareText, groupBy } from "../../../data/lists.ts";
 import type { Cluster, Clusters, Edge, InventoryResource } from "../artifacts.ts";
 import { rowFor, shortType } from "../tables/resource-types.ts";
 
@@ -105,6 +105,6 @@ function inCreationOrder(clusters: Required<Cluster>[]): Required<Cluster>[] {
   }
   for (const cluster of waiting.keys()) cluster.creation_order_depth = (ready.at(-1)?.creation_order_depth ?? -1) + 1;
   return clusters.toSorted(
-    (a, b) => a.creation_order_depth - b.creation_order_depth || (a.cluster_id < b.cluster_id ? -1 : 1),
+    (a, b) => a.creation_order_depth - b.creation_order_depth || compareText(a.cluster_id, b.cluster_id),
   );
 }

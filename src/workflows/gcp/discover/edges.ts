@@ -1,4 +1,4 @@
-import { groupBy } from "../../../data/lists.ts";
+import { distinct, groupBy } from "../../../data/lists.ts";
 import { entryIn } from "../../../data/values.ts";
 import { type Json, REDACTED, type Reference, type Resource } from "../../../terraform/types.ts";
 import type { Edge } from "../artifacts.ts";
@@ -54,48 +54,35 @@ export function edgesOf(resources: Resource[]): Edge[] {
     const named = namedBy(from.config, "", byName).filter(({ path }) => !referred.has(path));
     const [sameIp] = byIp.get(listensOn(from)) ?? [];
     if (sameIp) named.push({ path: "ip_address", address: sameIp.address });
-    const edges = new Map<string, Edge>();
-    for (const { path, address } of [...from.references, ...named]) {
+    const counts = ({ path, address }: Reference) => {
       const to = byAddress.get(address);
-      if (!to || to === from) continue;
+      if (!to || to === from) return false;
       // `depends_on` a module reaches all that is in it, and says something only between the things that matter.
-      if (path === "depends_on" && !(rowFor(from.type).primary && rowFor(to.type).primary)) continue;
-      const known = edges.get(address);
-      if (
-        !known ||
-        known.evidence === "depends_on" ||
-        (/(^|\.)(name|description)$/.test(known.evidence) && path !== "depends_on")
-      ) {
-        edges.set(address, {
-          from: from.address,
-          to: address,
-          relationship_type: relationship(from, to, path),
-          evidence: path,
-        });
-      }
-    }
-    const all = groupBy(
-      [...from.references, ...named].filter(({ path }) => path !== "depends_on"),
-      ({ address }) => address,
-    );
-    return [...edges.values()].map((edge) => {
-      const paths = [...new Set(all.get(edge.to)?.map(({ path }) => path))];
-      return paths.length > 1 ? { ...edge, paths } : edge;
-    });
+      return path !== "depends_on" || (rowFor(from.type).primary && rowFor(to.type).primary);
+    };
+    const byTarget = groupBy([...from.references, ...named].filter(counts), ({ address }) => address);
+    return [...byTarget].map(([address, references]) => edgeTo(byAddress.get(address) as Resource, from, references));
   });
+}
+
+/** The evidence is the attribute that says most: a name or a description only borrows a word, and `depends_on` orders. */
+function edgeTo(to: Resource, from: Resource, references: Reference[]): Edge {
+  const attributes = references.map(({ path }) => path).filter((path) => path !== "depends_on");
+  const evidence =
+    attributes.find((path) => !/(^|\.)(name|description)$/.test(path)) ?? attributes.at(-1) ?? "depends_on";
+  const edge = { from: from.address, to: to.address, relationship_type: relationship(from, to, evidence), evidence };
+  const paths = distinct(attributes);
+  return paths.length > 1 ? { ...edge, paths } : edge;
 }
 
 /** A forwarding rule's address, as a value or as the variable that will give it. Empty for anything else. */
 function listensOn({ type, config, unknowns, address }: Resource): string {
   if (!type.endsWith("forwarding_rule")) return "";
+  if (typeof config.ip_address === "string" && config.ip_address !== REDACTED) return config.ip_address;
   const variables = unknowns.find(({ path }) => path === "ip_address")?.variables.join();
   // One variable may be a list or a map that gives each instance of a block its own address.
   const instance = /\[[^\]]*\]$/.exec(address)?.[0].replace("[0]", "") ?? "";
-  return typeof config.ip_address === "string" && config.ip_address !== REDACTED
-    ? config.ip_address
-    : variables
-      ? variables + instance
-      : "";
+  return variables ? variables + instance : "";
 }
 
 function relationship(from: Resource, to: Resource, path: string): Relationship {

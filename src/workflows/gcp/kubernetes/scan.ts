@@ -16,7 +16,7 @@ const OF_INTEREST = new RegExp(
   `\\bkind["']?: *["']?(${WORKLOAD_KINDS.join("|")}|Service|Ingress|Gateway|PersistentVolumeClaim|HorizontalPodAutoscaler|ScaledObject)\\b|^ *containers:`,
   "m",
 );
-const TEMPLATE = /^\s*(\{\{|\{%)|(replicas|cpu|memory|storage): *\{\{/m;
+const TEMPLATE = /^[ \t]*(\{\{|\{%)|(replicas|cpu|memory|storage): *\{\{/m;
 
 export interface ManifestScan {
   clusters: ClusterContents[];

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { groupBy } from "../../../data/lists.ts";
+import { compareText, groupBy } from "../../../data/lists.ts";
 import { isProduction } from "../discover/production.ts";
 import { isWorkload } from "./contents.ts";
 import type { Document } from "./documents.ts";
@@ -24,7 +24,7 @@ export function chooseSet(documents: Document[]): { chosen: Document[]; passedOv
     const rank = (SAMPLE.test(file) ? 3 : 0) + (isProduction(file) ? 0 : OTHER_STAGE.test(file) ? 2 : 1);
     return { dir, all, names, rank };
   });
-  folders.sort((a, b) => a.rank - b.rank || b.names.length - a.names.length || (a.dir < b.dir ? -1 : 1));
+  folders.sort((a, b) => a.rank - b.rank || b.names.length - a.names.length || compareText(a.dir, b.dir));
   const best = folders.find(({ names }) => names.length > 0)?.rank ?? 0;
   const worst = best >= 3 ? 5 : production || best < 2 ? Math.max(best, 1) : 2;
   const seen = new Set<string>();

@@ -2,12 +2,13 @@ import { existsSync, readdirSync } from "node:fs";
 import { join, posix } from "node:path";
 import { isObject } from "../../../data/values.ts";
 import { InputError } from "../../../project/input-error.ts";
-import { readText } from "../../../project/text.ts";
+import { readInputText } from "../../../project/text.ts";
 import { isFile, RUNS_FOLDER } from "../../../project/walk.ts";
 import { CAPTURE, type LiveMetadata } from "../artifacts.ts";
 
 export const MANIFEST = "manifest.json";
 export const MADE_BY = "phasegate";
+const MAX_LIST_MB = 50;
 
 export type Status = LiveMetadata["captures"][number]["status"];
 
@@ -34,7 +35,7 @@ export function findCapture(
   const at = (path: string): Folder => ({
     path,
     inProject: true,
-    read: (name) => JSON.parse(readText(join(project, path, name))),
+    read: (name) => JSON.parse(readInputText(project, posix.join(path, name), MAX_LIST_MB)),
   });
   if (named !== undefined) return at(named);
   if (own) return own;
@@ -52,7 +53,7 @@ export function findCapture(
       : [];
   // Another run's capture is that run's: were it read here, making it would undo this run.
   return runs
-    .map((name) => at(posix.join(RUNS_FOLDER, name, CAPTURE, ".").replace(/\/$/, "")))
+    .map((name) => at(`${RUNS_FOLDER}/${name}/${CAPTURE.slice(0, -1)}`))
     .findLast((folder) => {
       const manifest = attempt(folder, MANIFEST);
       return isObject(manifest) && manifest.made_by !== MADE_BY;
@@ -87,7 +88,9 @@ export function readCapture(folder: Folder): Capture {
 function attempt(folder: Folder, name: string): unknown {
   try {
     return folder.read(name);
-  } catch {
+  } catch (error) {
+    // A list that is too large would otherwise pass for one that gcloud failed to give.
+    if (error instanceof InputError && error.message.includes("limit")) throw error;
     return undefined;
   }
 }

@@ -30,12 +30,7 @@ export function listedIn({ lists, folder }: Capture): Listed {
     const searched =
       kind.asset && !own.some(({ status }) => status === "ok") ? lists.filter(({ file }) => file === ASSETS) : [];
     return [...own, ...searched].flatMap(({ file, status, items: all }) => {
-      const found =
-        file === ASSETS
-          ? all.filter((asset) => at(asset, "assetType") === kind.asset).map((data) => ({ data, parent: undefined }))
-          : kind === NODE_POOL
-            ? all.flatMap((cluster) => poolsOf(cluster).map((data) => ({ data, parent: tail(at(cluster, "name")) })))
-            : all.map((data) => ({ data, parent: undefined }));
+      const found = ofKind(kind, all, file);
       const named = found.flatMap(({ data, parent }): Item[] => {
         const name = tail(kind.name?.(data) ?? at(data, "name"));
         return name
@@ -55,4 +50,10 @@ export function listedIn({ lists, folder }: Capture): Listed {
     ],
     covers: (kind, region) => ["", `-${region}`].some((end) => whole.has(`${kind.types[0]} ${kind.file}${end}.json`)),
   };
+}
+
+function ofKind(kind: Kind, list: unknown[], file: string): { data: unknown; parent?: string }[] {
+  if (file === ASSETS) return list.filter((asset) => at(asset, "assetType") === kind.asset).map((data) => ({ data }));
+  if (kind !== NODE_POOL) return list.map((data) => ({ data }));
+  return list.flatMap((cluster) => poolsOf(cluster).map((data) => ({ data, parent: tail(at(cluster, "name")) })));
 }

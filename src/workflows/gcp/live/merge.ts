@@ -2,7 +2,7 @@ import { groupBy } from "../../../data/lists.ts";
 import { InputError } from "../../../project/input-error.ts";
 import { counted } from "../../../report/text.ts";
 import { redactText } from "../../../terraform/secrets/redact.ts";
-import type { Resource } from "../../../terraform/types.ts";
+import type { Location, Resource } from "../../../terraform/types.ts";
 import type { InventoryResource, InventoryWarning, LiveMetadata } from "../artifacts.ts";
 import { rowFor, shortType } from "../tables/resource-types.ts";
 import { applyFacts, type Conflict } from "./apply.ts";
@@ -60,17 +60,16 @@ export function mergeCapture(terraform: Resource[], capture: Capture): Merged {
   connect(described);
 
   const unpaired = slots.filter((slot) => !slot.within && !pairs.has(slot));
-  const whyUnknown = ({ kind, name, place, resource }: Slot) =>
-    !covers(kind, place ?? resource.provider.region)
-      ? "Its kind was not captured."
-      : name === undefined && "Terraform does not show its name.";
-  const gone = unpaired.filter((slot) => !whyUnknown(slot)).map(({ resource }) => resource.address);
+  const whyUnknown = ({ kind, name, place, resource }: Slot) => {
+    if (!covers(kind, place ?? resource.provider.region)) return "Its kind was not captured.";
+    return name === undefined ? "Terraform does not show its name." : undefined;
+  };
+  const doubts = unpaired.map((slot) => ({ address: slot.resource.address, reason: whyUnknown(slot) }));
+  const gone = doubts.filter(({ reason }) => !reason).map(({ address }) => address);
   for (const address of gone) marks.set(address, { not_found_live: true });
   const slotted = new Set(slots.map(({ resource }) => resource));
   const unknown = [
-    ...unpaired.flatMap((slot) =>
-      whyUnknown(slot) ? [{ address: slot.resource.address, reason: String(whyUnknown(slot)) }] : [],
-    ),
+    ...doubts.flatMap(({ address, reason }) => (reason ? [{ address, reason }] : [])),
     ...declared
       .filter((resource) => !slotted.has(resource) && rowFor(resource.type).primary)
       .map((resource) => ({
@@ -79,13 +78,6 @@ export function mergeCapture(terraform: Resource[], capture: Capture): Merged {
       })),
   ];
 
-  const lacking = capture.lists.filter(({ status }) => status !== "ok");
-  const warn = (code: string, message: string, { file, line }: { file: string; line: number } = manifest) => ({
-    code,
-    file,
-    line,
-    message,
-  });
   const doubled = unpaired.filter(({ name, kind }) => !name && extra.some((item) => item.kind === kind));
   const drift = {
     live_only: added.map(({ address }) => address),
@@ -98,41 +90,45 @@ export function mergeCapture(terraform: Resource[], capture: Capture): Merged {
     resources: [...declared, ...added],
     marks,
     metadata: {
-      ...{ project, captured_at, method, folder: capture.folder.path },
+      project,
+      captured_at,
+      method,
+      folder: capture.folder.path,
       captures: capture.lists.map(({ file, status }) => ({ file, status })),
       drift: declared.length > 0 ? drift : undefined,
     },
     warnings: [
-      ...[...groupBy(lacking, ({ status }) => status)].map(([status, lists]) =>
-        warn(
-          `capture-${status}`,
-          `These lists are ${status === "partial" ? "incomplete" : `missing (${status})`}, so what runs of their kinds is unknown: ${lists.map(({ file }) => file.replace(".json", "")).join(", ")}.`,
-        ),
-      ),
-      ...guessed.map((slot) =>
-        warn(
-          "capture-guessed",
-          `${slot.resource.address} has no name until an apply, and was taken to be the one of its kind that runs.`,
-          slot.resource,
-        ),
-      ),
-      ...doubled.map(({ resource }) =>
-        warn(
+      ...listWarnings(capture, manifest),
+      ...guessed.map((slot) => nameless(slot, "capture-guessed", "and was taken to be the one of its kind that runs.")),
+      ...doubled.map((slot) =>
+        nameless(
+          slot,
           "capture-unmatched",
-          `${resource.address} has no name until an apply, so it may be counted again among those that only the capture has. A state file settles it.`,
-          resource,
+          "so it may be counted again among those that only the capture has. A state file settles it.",
         ),
       ),
-      ...(unmatched.length > extra.length
-        ? [
-            warn(
-              "capture-implicit",
-              `Left out: ${counted(unmatched.length - extra.length, "resource")} that GCP makes by itself, such as a pool's machines and the default network.`,
-            ),
-          ]
-        : []),
+      ...implicitWarnings(unmatched.length - extra.length, manifest),
     ],
   };
+}
+
+function listWarnings({ lists }: Capture, manifest: Location): InventoryWarning[] {
+  const lacking = lists.filter(({ status }) => status !== "ok");
+  return [...groupBy(lacking, ({ status }) => status)].map(([status, same]) => {
+    const names = same.map(({ file }) => file.replace(".json", "")).join(", ");
+    const state = status === "partial" ? "incomplete" : `missing (${status})`;
+    const message = `These lists are ${state}, so what runs of their kinds is unknown: ${names}.`;
+    return { code: `capture-${status}`, ...manifest, message };
+  });
+}
+
+function nameless({ resource: { address, file, line } }: Slot, code: string, result: string): InventoryWarning {
+  return { code, file, line, message: `${address} has no name until an apply, ${result}` };
+}
+
+function implicitWarnings(count: number, manifest: Location): InventoryWarning[] {
+  const message = `Left out: ${counted(count, "resource")} that GCP makes by itself, such as a pool's machines and the default network.`;
+  return count > 0 ? [{ code: "capture-implicit", ...manifest, message }] : [];
 }
 
 /** A project's number cannot be told from its id, so only an id counts. */

@@ -1,7 +1,8 @@
 import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { sortedBy } from "../../../data/lists.ts";
 import { InputError } from "../../../project/input-error.ts";
-import type { PriceBook } from "../tables/price-book.ts";
+import type { PriceBook, Source } from "../tables/price-book.ts";
 import type { Fetched } from "./refresh.ts";
 
 /** The book with the fetched prices in front of its own, as one new edition. Undefined when it has them all. */
@@ -18,15 +19,8 @@ export function withEdition(
       const entry = next.rates[rate] ?? { unit: units.rates[rate]?.unit ?? "", usd: {} };
       const history = entry.usd[place] ?? [];
       const fresh = sources[source];
-      const newest = next.sources[String(history[1])];
       // A mirror may be behind, and two regions share a global rate.
-      if (
-        !fresh ||
-        history.includes(source) ||
-        (newest &&
-          (newest.as_of > fresh.as_of ||
-            (newest.as_of === fresh.as_of && history[0] === usd && newest.url === fresh.url)))
-      )
+      if (!fresh || history.includes(source) || !isNews(fresh, next.sources[String(history[1])], history[0] !== usd))
         continue;
       entry.usd[place] = [usd, source, ...history];
       next.rates[rate] = entry;
@@ -37,11 +31,15 @@ export function withEdition(
   return added > 0 ? next : undefined;
 }
 
+function isNews(fresh: Source, newest: Source | undefined, priceDiffers: boolean): boolean {
+  if (!newest || fresh.as_of > newest.as_of) return true;
+  return fresh.as_of === newest.as_of && (priceDiffers || fresh.url !== newest.url);
+}
+
 /** One source or rate to a line, so that a change reads well in a diff. */
 export function bookText({ sources, rates }: PriceBook, seal?: string): string {
   const lines = (entries: object) =>
-    Object.entries(entries)
-      .sort(([a], [b]) => (a < b ? -1 : 1))
+    sortedBy(Object.entries(entries), ([key]) => key)
       .map(([key, value]) => `${JSON.stringify(key)}: ${JSON.stringify(value)}`)
       .join(",\n");
   return `{\n${seal ? `"seal": "${seal}",\n` : ""}"sources": {\n${lines(sources)}\n},\n"rates": {\n${lines(rates)}\n}\n}\n`;

@@ -47,12 +47,7 @@ export async function fetchRegion(server: Server, region: string, book: PriceBoo
     const patterns = RegExp(`^(${selectors.map(({ rate }) => rate.replace(/\{.+?\}/g, "[^/]+")).join("|")})$`);
     const keys = Object.keys(book.rates).filter((key) => patterns.test(key));
     const path = await fileOf(server, code, region, entryIn(offers, code));
-    const prefix =
-      code === "AmazonCloudFront"
-        ? `${PRICE_LIST.edges[edge ?? ""]}-`
-        : code === "AmazonRoute53"
-          ? ""
-          : `(?:(?:EU|[A-Z]{3,4}\\d|${region})-)?`;
+    const prefix = usagePrefix(code, region, edge);
     const offer = path ? await readOffer(download(server, path), code, prefix, (key) => keys.includes(key)) : undefined;
     const source = `${code}-${offer?.version}-${region}`;
     const [before, keptBefore] = [fetched.rates.length, fetched.kept.length];
@@ -74,6 +69,12 @@ export async function fetchRegion(server: Server, region: string, book: PriceBoo
   const [found, missed] = [fetched.rates.length, fetched.kept.length];
   if (found === 0 || found < (found + missed) * LEAST_FOUND.all) throw tooFew(region, found, missed);
   return fetched;
+}
+
+/** A pattern for what starts the offer's usage types in the region. */
+function usagePrefix(code: string, region: string, edge = ""): string {
+  if (code === "AmazonCloudFront") return `${PRICE_LIST.edges[edge]}-`;
+  return code === "AmazonRoute53" ? "" : `(?:(?:EU|[A-Z]{3,4}\\d|${region})-)?`;
 }
 
 /** The list's own links lead to JSON, and the same path has the CSV. Undefined when the region does not sell it. */

@@ -1,7 +1,8 @@
-import { closeSync, createReadStream, openSync, readSync } from "node:fs";
+import { createReadStream } from "node:fs";
 import { pipeline, type Readable } from "node:stream";
 import { constants, createGunzip, gunzipSync } from "node:zlib";
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
+import { readHead } from "../../../../project/walk.ts";
 
 const HEAD_BYTES = 65_536;
 const PACKED_HEAD_BYTES = 8192;
@@ -15,19 +16,13 @@ export interface Head {
 }
 
 export function headOf(path: string): Head {
-  const file = openSync(path, "r");
-  try {
-    const buffer = Buffer.allocUnsafe(HEAD_BYTES);
-    const start = buffer.subarray(0, readSync(file, buffer));
-    const packed = start[0] === 0x1f && start[1] === 0x8b;
-    const bytes = packed
-      ? gunzipSync(start.subarray(0, PACKED_HEAD_BYTES), { finishFlush: constants.Z_SYNC_FLUSH })
-      : start;
-    const encoding = getBOMEncoding(bytes) ?? "utf-8";
-    return { text: new TextDecoder(encoding).decode(bytes.subarray(0, HEAD_BYTES)), encoding, packed };
-  } finally {
-    closeSync(file);
-  }
+  const start = readHead(path, HEAD_BYTES);
+  const packed = start[0] === 0x1f && start[1] === 0x8b;
+  const bytes = packed
+    ? gunzipSync(start.subarray(0, PACKED_HEAD_BYTES), { finishFlush: constants.Z_SYNC_FLUSH })
+    : start;
+  const encoding = getBOMEncoding(bytes) ?? "utf-8";
+  return { text: new TextDecoder(encoding).decode(bytes.subarray(0, HEAD_BYTES)), encoding, packed };
 }
 
 export async function* textOf(path: string, { encoding, packed }: Head): AsyncGenerator<string> {

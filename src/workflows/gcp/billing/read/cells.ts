@@ -1,3 +1,4 @@
+import { remember } from "../../../../data/lists.ts";
 import { InputError } from "../../../../project/input-error.ts";
 import { commonUnit, type Quantity } from "../units.ts";
 import { type DecimalMark, markOf, readAmount } from "./amounts.ts";
@@ -122,7 +123,6 @@ function remembered<K, V>(make: (key: K) => V): (key: K) => V {
   const memory = new Map<K, V>();
   return (key) => {
     if (memory.size > MAX_REMEMBERED) memory.clear();
-    if (!memory.has(key)) memory.set(key, make(key));
-    return memory.get(key) as V;
+    return remember(memory, key, () => make(key));
   };
 }

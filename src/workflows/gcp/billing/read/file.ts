@@ -12,6 +12,8 @@ import { eachRow } from "./records.ts";
 import { footerOf, isNear, type Running, reconcile, type Stated } from "./totals.ts";
 
 const MAX_KEPT = 10_000;
+/** A row with none of these may be a spreadsheet's sum of those above it. */
+const NAMES = ["service", "sku", "project", "projectName", "costType", "start", "month"] as const;
 
 export interface ReadOptions {
   days?: number;
@@ -32,7 +34,7 @@ export interface FileRead {
 /** Adds one export to the ledger. `file` is its name in messages. */
 export async function readFile(path: string, file: string, ledger: Ledger, options: ReadOptions): Promise<FileRead> {
   try {
-    const layout = layoutOf(path);
+    const layout = layoutOf(path, true);
     if (typeof layout === "object") return await readRows(path, file, layout, ledger, options);
     throw layout ? otherCloud(layout) : new InputError(notABill(file));
   } catch (error) {
@@ -107,15 +109,7 @@ async function readRows(
         throw new InputError("The row has no cost. The file may have been cut short.");
       return;
     }
-    const nameless = !(
-      row.service ??
-      row.sku ??
-      row.project ??
-      row.projectName ??
-      row.costType ??
-      row.start ??
-      row.month
-    );
+    const nameless = NAMES.every((field) => row[field] === undefined);
     if (nameless && sums.rows > 1 && [sums.net, sums.usage].some((each) => isNear(charge.amount, each, sums.rows)))
       return void footers.push({ label: "total", amounts: [charge.amount], line, sums: { ...sums } });
     book(row, charge, line);
@@ -140,7 +134,7 @@ async function readRows(
   };
 }
 
-function lacks({ header, format }: Layout): BillWarning[] {
+function lacks({ header, format, aliases = [] }: Layout): BillWarning[] {
   const fields = new Set(header.map(fieldOf));
   const gross = (["cost", "list", "contracted", "credits", "programs", "otherSavings"] as const).some((field) =>
     fields.has(field),
@@ -149,7 +143,11 @@ function lacks({ header, format }: Layout): BillWarning[] {
     fields.has("sku") && (fields.has("quantity") || fields.has("pricingQuantity") || header.includes("usage"));
   const unsized = "It has no SKUs with usage amounts, so nothing in it can be priced on AWS. Export it grouped by SKU.";
   const net = "It has costs only after credits, so the baseline may be too low. Export it with the cost column.";
+  const summed = aliases.some(([written, name]) => name === "cost" && fieldOf(written) !== "cost");
+  const assumed =
+    "It is the result of a query, whose cost is taken to be before credits. If it is not, the baseline is too low.";
   return [
+    ...(summed ? [{ code: "cost-assumed", message: assumed }] : []),
     ...(sized ? [] : [{ code: "no-quantities", message: unsized }]),
     ...(gross || format === "cost_table" ? [] : [{ code: "after-credits", message: net }]),
   ];

@@ -1,6 +1,7 @@
 import { parse } from "csv-parse/sync";
 import { type Head, headOf } from "./bytes.ts";
 import { type Format, fieldsOf, formatOf, otherCloudOf, squeeze } from "./columns.ts";
+import { aliasesIn, mayBeQuery } from "./query.ts";
 
 const DELIMITERS = [",", ";", "\t", "|"];
 const MAX_TITLE_ROWS = 50;
@@ -15,30 +16,45 @@ export interface Layout {
   /** Absent for JSON. */
   delimiter?: string;
   header: string[];
+  /** For the result of a query, the columns that `header` has by the export's names. */
+  aliases?: [written: string, name: string][];
   /** The rows above the header, and the first ones below it. */
   titles: string[][];
   sample: string[][];
 }
 
-/** A GCP bill, the name of the cloud whose bill it is, or nothing. */
-export function layoutOf(path: string): Layout | string | undefined {
+/** A GCP bill, the name of the cloud whose bill it is, or nothing. Only a file that was named is taken as a query's. */
+export function layoutOf(path: string, wasNamed = false): Layout | string | undefined {
   const head = headOf(path);
-  return /^\s*(\{|\[\s*[{\]])/.test(head.text) ? jsonLayout(head) : tableLayout(head);
+  const read = /^\s*(\{|\[\s*[{\]])/.test(head.text) ? jsonLayout : tableLayout;
+  return read(head, asExported) ?? (wasNamed && mayBeQuery(head.text) ? read(head, asQueried) : undefined);
 }
+
+/** What a row of names says of the file, if it is a bill's header. */
+type HeaderReader = (names: string[]) => Pick<Layout, "format" | "header" | "aliases"> | undefined;
+
+const asExported: HeaderReader = (header) => {
+  const format = formatOf(header);
+  return format && { format, header };
+};
+
+const asQueried: HeaderReader = (names) => {
+  const aliases = new Map(aliasesIn(names));
+  const header = names.map((name) => aliases.get(name) ?? name);
+  return formatOf(header) && { format: "bigquery", header, aliases: [...aliases] };
+};
 
 /** Only the keys are needed, and the first record may be longer than the head. */
-function jsonLayout(head: Head): Layout | string | undefined {
+function jsonLayout(head: Head, readHeader: HeaderReader): Layout | string | undefined {
   const keys = new Set([...head.text.matchAll(/"([^"\\]{1,60})"\s*:/g)].map(([, key = ""]) => key));
   const nested = /"service"\s*:\s*\{[^{}]*"description"/i.test(head.text) ? ["service.description"] : [];
-  const header = [...keys, ...nested];
-  const format = formatOf(header);
+  const names = [...keys, ...nested];
+  const found = readHeader(names);
   const provider = /"(?:service)?provider_?name"\s*:\s*"([^"]*)"/i.exec(head.text)?.[1];
-  return (
-    otherCloudOf(header) ?? (format && (otherProvider(provider) ?? { head, format, header, titles: [], sample: [] }))
-  );
+  return otherCloudOf(names) ?? (found && (otherProvider(provider) ?? { head, ...found, titles: [], sample: [] }));
 }
 
-function tableLayout(head: Head): Layout | string | undefined {
+function tableLayout(head: Head, readHeader: HeaderReader): Layout | string | undefined {
   if (!/cost|subtotal/i.test(head.text)) return undefined;
   for (const delimiter of DELIMITERS.filter((each) => head.text.includes(each))) {
     const rows: string[][] = parse(head.text, {
@@ -47,14 +63,14 @@ function tableLayout(head: Head): Layout | string | undefined {
       to: MAX_TITLE_ROWS + SAMPLE_ROWS,
       skip_records_with_error: true,
     });
-    for (const [index, header] of rows.slice(0, MAX_TITLE_ROWS).entries()) {
-      const [cloud, format] = [otherCloudOf(header), formatOf(header)];
+    for (const [index, names] of rows.slice(0, MAX_TITLE_ROWS).entries()) {
+      const [cloud, found] = [otherCloudOf(names), readHeader(names)];
       if (cloud) return cloud;
-      if (!format) continue;
+      if (!found) continue;
       const sample = rows.slice(index + 1);
-      const [at = -1] = fieldsOf(header).find(([, field]) => field === "provider") ?? [];
+      const [at = -1] = fieldsOf(found.header).find(([, field]) => field === "provider") ?? [];
       const other = sample.map((cells) => otherProvider(cells[at])).find(Boolean);
-      return other ?? { head, format, delimiter, header, titles: rows.slice(0, index), sample };
+      return other ?? { head, ...found, delimiter, titles: rows.slice(0, index), sample };
     }
   }
   return undefined;

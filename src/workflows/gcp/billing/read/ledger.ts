@@ -6,8 +6,8 @@ import type { Row } from "./columns.ts";
 const MAX_SUMS = 200_000;
 const MAX_NAME = 200;
 
-export const NO_SERVICE = "(no service)";
-export const NO_SKU = "(no SKU)";
+const NO_SERVICE = "(no service)";
+const NO_SKU = "(no SKU)";
 
 export interface SkuSum {
   service: string;

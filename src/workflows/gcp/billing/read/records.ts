@@ -1,4 +1,5 @@
 import { pipeline } from "node:stream/promises";
+import { isObject } from "../../../../data/values.ts";
 import { InputError } from "../../../../project/input-error.ts";
 import { textOf } from "./bytes.ts";
 import { type Field, fieldOf, fieldsOf, type Row } from "./columns.ts";
@@ -62,12 +63,12 @@ function recordIn(cell: string, name: string, line: number): Record<string, unkn
   }
 }
 
-async function eachJsonRow(path: string, { head }: Layout, onRow: OnRow): Promise<void> {
-  const known = new Map<string, Field | undefined>();
+async function eachJsonRow(path: string, { head, aliases = [] }: Layout, onRow: OnRow): Promise<void> {
+  const known = new Map(aliases.map(([key, name]) => [key, fieldOf(name)]));
   let [line, sinceRow] = [1, 0];
   const take = (record: unknown) => {
     sinceRow = 0;
-    if (!isRecord(record)) throw new InputError("A row of the export is not a JSON object.", { line });
+    if (!isObject(record)) throw new InputError("A row of the export is not a JSON object.", { line });
     onRow(flatten(record, known), line, []);
   };
   const reader = /^\s*\{.*\}\s*$/.test(head.text.trimStart().split("\n", 1)[0] ?? "")
@@ -126,18 +127,14 @@ function flatten(record: Record<string, unknown>, known: Map<string, Field | und
   const put = (key: string, value: unknown) => {
     if (!known.has(key) && known.size < MAX_KEYS) known.set(key, fieldOf(key));
     const field = known.get(key);
-    if (!field || value === null || isRecord(value)) return;
+    if (!field || value === null || isObject(value)) return;
     row[field] ??= present(Array.isArray(value) ? JSON.stringify(value) : String(value));
   };
   for (const [key, value] of Object.entries(record)) {
-    if (!isRecord(value)) put(key, value);
+    if (!isObject(value)) put(key, value);
     else for (const inner in value) put(`${key}.${inner}`, value[inner]);
   }
   return row;
-}
-
-function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 function present(cell: string | undefined): string | undefined {

@@ -6,8 +6,8 @@ import type { CheckContext } from "../../../../runner/workflow.ts";
 import { BILLING, type BillingProfile } from "../../artifacts.ts";
 import type { BillingChoices } from "../../billing/choices.ts";
 import { billsOf } from "../../billing/discover.ts";
-import { TABLES } from "../../billing/watch.ts";
-import { wasLookedFor } from "../../discover/looked-for.ts";
+import { wasLookedFor } from "../../looked-for.ts";
+import { TABLES } from "../../watch.ts";
 
 const KEYS = ["summary", "services", "commitments", "credits", "regions", "projects", "metadata", "warnings"] as const;
 

@@ -14,7 +14,7 @@ import {
   type Inventory,
   type TerraformChoices,
 } from "../../artifacts.ts";
-import { wasLookedFor } from "../../discover/looked-for.ts";
+import { wasLookedFor } from "../../looked-for.ts";
 import { literalGlob, somethingDiscovered } from "./found.ts";
 
 const CODE_FILES = "**/*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,py,go,java,kt}";

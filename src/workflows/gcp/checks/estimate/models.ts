@@ -1,4 +1,5 @@
 import { digestOf } from "../../../../data/digest.ts";
+import { sumOf } from "../../../../data/lists.ts";
 import { entryIn } from "../../../../data/values.ts";
 import type { Problem } from "../../../../runner/failure.ts";
 import type { CheckContext } from "../../../../runner/workflow.ts";
@@ -44,13 +45,12 @@ export function modelsAddUp(context: CheckContext): Problem[] {
 
   // A finished estimate holds its own rates, and a later catalogue does not undo it.
   const isDated = context.isRecheck && CATALOGUE.earlier.includes(estimate.catalogue ?? "");
-  const add = (amounts: (number | undefined)[]) => amounts.reduce<number>((sum, amount = 0) => sum + amount, 0);
   const compared = models.filter(({ current }) => current);
   const sums = {
-    bedrock_monthly: add(models.map(({ bedrock }) => bedrock.monthly)),
-    current_monthly: add(compared.map(({ current }) => current?.monthly)),
-    compared_bedrock_monthly: add(compared.map(({ bedrock }) => bedrock.monthly)),
-    reindex_once: add(models.map(({ reindex }) => reindex?.once)),
+    bedrock_monthly: sumOf(models, ({ bedrock }) => bedrock.monthly),
+    current_monthly: sumOf(models, ({ current }) => current?.monthly ?? 0),
+    compared_bedrock_monthly: sumOf(compared, ({ bedrock }) => bedrock.monthly),
+    reindex_once: sumOf(models, ({ reindex }) => reindex?.once ?? 0),
   };
   const open = design.models.filter(({ disposition }) => disposition === "needs_review").length;
   const dearer = sums.compared_bedrock_monthly > sums.current_monthly * (1 + THRESHOLDS.stay_margin) + 1e-9;

@@ -1,7 +1,8 @@
-import { closeSync, openSync, readSync } from "node:fs";
 import { join } from "node:path";
-import { listFiles } from "../../../project/walk.ts";
-import { NOT_THEIRS } from "./find.ts";
+import { listFiles, readHead } from "../../project/walk.ts";
+
+/** A test's or an example's bill is not the user's. */
+export const NOT_THEIRS = /(^|\/)(\.[^/]+|tests?|__tests__|testdata|fixtures?|examples?|samples?|mocks?|vendor)\//i;
 
 /** What discover watches for a bill that is added later. `sourcesOf` narrows it to files that may be one. */
 export const TABLES = "**/*.{csv,CSV,tsv,jsonl,ndjson}";
@@ -19,13 +20,8 @@ export function sourcesOf(project: string): string[] {
 
 function mayBeBill(path: string): boolean {
   try {
-    const [file, head] = [openSync(path, "r"), Buffer.alloc(HEAD_BYTES)];
-    try {
-      // The words are ASCII, so without its zero bytes UTF-16 shows them too.
-      return OF_A_BILL.test(head.toString("latin1", 0, readSync(file, head)).replaceAll("\0", ""));
-    } finally {
-      closeSync(file);
-    }
+    // The words are ASCII, so without its zero bytes UTF-16 shows them too.
+    return OF_A_BILL.test(readHead(path, HEAD_BYTES).toString("latin1").replaceAll("\0", ""));
   } catch {
     return false;
   }

@@ -1,5 +1,5 @@
-import type { CheckContext } from "../../../runner/workflow.ts";
-import { AI, type AiProfile, CODE, INVENTORY, type Inventory } from "../artifacts.ts";
+import type { CheckContext } from "../../runner/workflow.ts";
+import { AI, type AiProfile, CODE, INVENTORY, type Inventory } from "./artifacts.ts";
 
 /** A reader that comes to find other things needs a new word here, so that finished runs are not held to it. */
 export const LOOKED_FOR = ["terraform", "capture", "kubernetes", "code", "billing", "data-sources"];
