@@ -7,6 +7,8 @@ export const LIMITS = {
   instances: 50_000,
   sourceMb: 5,
   stateMb: 100,
+  /** Of one file, outside its strings. */
+  tokens: 1_000_000,
   syntaxDepth: 600,
   moduleDepth: 32,
   templateDepth: 16,

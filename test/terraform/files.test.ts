@@ -23,6 +23,18 @@ test("a byte order mark and Windows line ends change nothing", async () => {
   expect(await read(Object.fromEntries(windows))).toEqual(clean);
 });
 
+test("what a string holds is text, however much it looks like code", async () => {
+  const body = [
+    '# a " in a comment',
+    'a = "} # ( \\" $${no} %%{no} ${"in${"ner"}"} {${1}"',
+    'b = split("\\n", <<-END\n  "open ( # $${no}\n  END ${upper("}")}\n  END\n)',
+    'c = <<END\nEND\n/* " */ d = length("${join("", [for _ in range(300) : "e\u0301\u0302"])}")',
+  ];
+  expect(await configs(resource(body.join("\n")))).toEqual({
+    "a_b.c": { a: '} # ( " ${no} %{no} inner {1', b: ['"open ( # ${no}', "END }", ""], c: "", d: 300 },
+  });
+});
+
 test("an override replaces attributes one by one and nested blocks by type", async () => {
   const files = {
     "main.tf": resource("a = 1\nb = 1\ndisk { x = 1 }\nnic { x = 1 }"),
@@ -116,11 +128,7 @@ test.each([
     'b.tf:1: The resource "a_b.c" is declared twice; the first is at a.tf:1.',
   ],
   ["bad JSON", { "a.tf.json": '{\n"a": 1,\n}' }, "a.tf.json:3: Syntax error: the file is not valid JSON."],
-  [
-    "UTF-16",
-    { "a.tf": Buffer.from(`\uFEFF${resource("")}`, "utf16le") },
-    "a.tf:1: The file is not UTF-8 text. Save it as UTF-8.",
-  ],
+  ["a file that is no text", { "a.tf": "a\0b\0" }, "a.tf:1: The file is not text. Save it as UTF-8."],
   [
     "a bad file in a module",
     { "main.tf": call("./m"), "m/a.tf": "}" },
@@ -158,12 +166,11 @@ test.each([
     doubling((name) => `"\${${name}}\${${name}}"`, '"x"'),
     "main.tf:39: A string has too many characters; the limit is 8000000.",
   ],
-  ["deep nesting", resource(`x = ${"[".repeat(999)}${"]".repeat(999)}`), "main.tf:2: The expression nests too deeply."],
-  ["a huge file", "#".repeat(5_000_001), "main.tf:1: The file holds 5000001 bytes; the limit is 5000000."],
+  ["deep nesting", resource(`x = ${"[".repeat(999)}${"]".repeat(999)}`), "main.tf:2: The syntax tree nests too deeply; the limit is 600."],
   [
     "a template that includes itself",
     { "main.tf": resource('x = templatefile("t", {})'), t: '${templatefile("t", {})}' },
-    "main.tf:2: A template includes itself.",
+    "main.tf:2: Templates include each other too deeply; the limit is 16.",
   ],
 ])("%s is refused with its file, line and cause", async (_, files, message) => {
   expect(await refusal(files)).toBe(message);

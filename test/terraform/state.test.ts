@@ -21,6 +21,13 @@ const shown = (address, values, more) => ({
 const show = (...resources) => ({ format_version: "1.0", values: { root_module: { resources } } });
 const codes = ({ warnings }) => warnings.map(({ code }) => code).sort();
 
+test("what PowerShell saves from terraform show, in UTF-16, is read", async () => {
+  const text = JSON.stringify(show(shown("x_vm.v", { size: "large" })));
+  expect(pick(await read({ "show.json": Buffer.from(`\uFEFF${text}`, "utf16le") }), "config")).toEqual({
+    "x_vm.v": { size: "large" },
+  });
+});
+
 test("state replaces a block's instances, and keeps the code's place and references", async () => {
   const result = await read({
     "main.tf": `variable "n" {}
@@ -196,10 +203,6 @@ test.each([
   [
     { "terraform.tfstate": { encrypted_data: "a" } },
     "terraform.tfstate:1: The state is encrypted. Save the output of `terraform show -json` and exclude this file.",
-  ],
-  [
-    { "plan.json": Buffer.from(`\uFEFF${JSON.stringify(show())}`, "utf16le") },
-    "plan.json:1: The file is not UTF-8 text. Save it as UTF-8.",
   ],
   [
     { "plan.json": `[command]terraform show -json\n${JSON.stringify(show())}` },

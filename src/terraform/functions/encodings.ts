@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
-import { parse as parseCsv } from "csv-parse/sync";
 import { parse, type ScalarTag, stringify } from "yaml";
-import type { Json, JsonObject } from "../types.ts";
+import { parseCsv } from "../../project/csv.ts";
+import type { Json } from "../types.ts";
 import { entriesOf, jsonOf, stringOf } from "../values/read.ts";
 import { Failure, type Value } from "../values/value.ts";
 import type { ContentFunctions } from "./table.ts";
@@ -46,9 +46,15 @@ export const ENCODINGS: ContentFunctions = {
         JSON.stringify(parse(text, { customTags: YAML_TAGS, merge: true, uniqueKeys: false, logLevel: "error" })),
       ),
     ),
-  csvdecode: (value) =>
-    decoding("CSV", stringOf(value), (text) => parseCsv<JsonObject>(text, { columns: true, skip_empty_lines: true })),
+  csvdecode: (value) => decoding("CSV", stringOf(value), decodeCsv),
 };
+
+function decodeCsv(text: string): Json {
+  const { rows, isSound } = parseCsv(text);
+  const [header = [], ...records] = rows.filter((cells) => cells.join() !== "");
+  if (!isSound || records.some(({ length }) => length !== header.length)) throw new Error("ragged");
+  return records.map((cells) => Object.fromEntries(header.map((name, at) => [name, cells[at] ?? ""])));
+}
 
 /** As Go writes it: keys in order, and the characters that matter to HTML escaped. */
 export function encodeJson(value: Value): string {

@@ -1,7 +1,7 @@
+import { hasSecretShape } from "../../secrets/shapes.ts";
 import { evaluateAttribute } from "../evaluate/expression.ts";
 import { bind, type Scope } from "../evaluate/scope.ts";
 import { LIMITS, overLimit } from "../limits.ts";
-import { hasSecretShape } from "../secrets/patterns.ts";
 import type { Attribute, Block } from "../syntax/ast.ts";
 import { REDACTED, type Unknown } from "../types.ts";
 import { setOf } from "../values/compare.ts";

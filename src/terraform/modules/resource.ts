@@ -1,7 +1,7 @@
 import { isObject } from "../../data/values.ts";
+import { isSecretKey } from "../../secrets/names.ts";
 import { evaluateAttribute } from "../evaluate/expression.ts";
 import { spend } from "../evaluate/scope.ts";
-import { isSecretKey } from "../secrets/patterns.ts";
 import { redact } from "../secrets/redact.ts";
 import { type Json, type JsonObject, REDACTED, type Reference, type Resource, type Unknown } from "../types.ts";
 import { deepMarks } from "../values/deep.ts";

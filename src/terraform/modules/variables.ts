@@ -1,11 +1,11 @@
 import { posix } from "node:path";
 import { InputError } from "../../project/input-error.ts";
+import { isSecretKey } from "../../secrets/names.ts";
 import { evaluateAttribute } from "../evaluate/expression.ts";
 import type { Host, Scope } from "../evaluate/scope.ts";
 import { readType } from "../evaluate/type.ts";
 import { projectPath } from "../paths.ts";
 import { guard } from "../secrets/guard.ts";
-import { isSecretKey } from "../secrets/patterns.ts";
 import { type Attribute, type Block, dottedName } from "../syntax/ast.ts";
 import { parseText, readText } from "../syntax/file.ts";
 import { parseExpression } from "../syntax/hcl.ts";

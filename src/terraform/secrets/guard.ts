@@ -1,7 +1,9 @@
+import { isSecretKey, isSecretVariable } from "../../secrets/names.ts";
+import { hasSecretShape } from "../../secrets/shapes.ts";
 import { mapLeaves } from "../values/deep.ts";
 import { SECRET } from "../values/marks.ts";
 import { marked, type Value } from "../values/value.ts";
-import { hasSecretShape, isHarmless, isSecretKey, isSecretVariable } from "./patterns.ts";
+import { isHarmless } from "./patterns.ts";
 
 /** Marks the strings that a secret-like name holds, so that they stay secret wherever they are used. */
 export function guard(name: string, value: Value, role: "key" | "variable"): Value {

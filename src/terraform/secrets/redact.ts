@@ -1,6 +1,8 @@
 import { isObject } from "../../data/values.ts";
+import { isSecretKey } from "../../secrets/names.ts";
+import { hasSecretShape } from "../../secrets/shapes.ts";
 import { type Json, type JsonObject, REDACTED } from "../types.ts";
-import { hasSecretShape, isCarrier, isHarmless, isSecretKey } from "./patterns.ts";
+import { isCarrier, isHarmless } from "./patterns.ts";
 
 /** Resources that exist to make or hold a secret. Every string of theirs is one, in state even the id. */
 const SECRET_TYPE =

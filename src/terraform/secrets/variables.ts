@@ -1,11 +1,12 @@
 import { InputError } from "../../project/input-error.ts";
+import { isSecretVariable } from "../../secrets/names.ts";
+import { hasSecretShape } from "../../secrets/shapes.ts";
 import { type Evaluated, evaluateRoot } from "../modules/evaluate-root.ts";
 import type { Module } from "../modules/tree.ts";
 import { isSensitive } from "../modules/variables.ts";
 import { leavesOf } from "../state/values.ts";
 import { dottedName } from "../syntax/ast.ts";
 import { REDACTED, type ReadOptions } from "../types.ts";
-import { hasSecretShape, isSecretVariable } from "./patterns.ts";
 
 /** A key in a value that is written as HCL, such as `{ user = "app", password = "…" }`. */
 const KEY_IN_TEXT = /([\w-]{1,100})"?\s*[=:]\s*"[^"]/g;

@@ -1,4 +1,4 @@
-import { hasSecretShape } from "../secrets/patterns.ts";
+import { hasSecretShape } from "../../secrets/shapes.ts";
 import { REDACTED } from "../types.ts";
 
 const KEY = /\[(\d+|"[^"\\]*(?:\\.[^"\\]*)*")\]/g;

@@ -1,5 +1,6 @@
 import { isObject } from "../../data/values.ts";
-import { isHarmless, isSecretKey } from "../secrets/patterns.ts";
+import { isSecretKey } from "../../secrets/names.ts";
+import { isHarmless } from "../secrets/patterns.ts";
 import { mapText, redact } from "../secrets/redact.ts";
 import { type Json, type JsonObject, REDACTED, type Resource, type Unknown } from "../types.ts";
 import type { Path, RecordedInstance } from "./record.ts";

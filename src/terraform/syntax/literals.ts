@@ -1,22 +1,28 @@
+import { LIMITS, overLimit } from "../limits.ts";
+import type { Source } from "./source.ts";
+
 /** What ends a stretch of code, or of a template's text. */
-const IN_CODE = /["{}#]|\/[/*]|<<-?([\p{L}_][\p{L}\p{N}_-]*)\n/gu;
+const IN_CODE = /["#{}()[\]]|\/[/*]|<<-?([\p{L}_][\p{L}\p{N}_-]*)\n/gu;
 const IN_QUOTES = /\\.|([$%])\1\{|[$%]\{|["\n]/g;
 const IN_HEREDOC = /([$%])\1\{|[$%]\{|\n/g;
 
-/** Code inside so many braces, or a template with what closes it: a quote, or a heredoc's word. */
-type Frame = { braces: number } | { closer: string };
+/** Code inside so many brackets, or a template with what closes it: a quote, or a heredoc's word. */
+type Frame = { brackets: number } | { closer: string };
 
 /**
- * The source with blanks for the text of its strings. The grammar makes a node of each character of text, at about
- * 200 bytes each, and none of a blank. Every offset stays true, and the text is later sliced from the source.
+ * The source with blanks for the text of its strings. The grammar makes a node of each character of text, and
+ * none of a blank. Every offset stays true, and the text is later sliced from the source.
  */
-export function blankLiterals(text: string): string {
+export function blankLiterals(source: Source): string {
+  const { text } = source;
   const pieces: string[] = [];
-  const frames: Frame[] = [{ braces: 0 }];
+  const frames: Frame[] = [{ brackets: 0 }];
   for (let at = 0; at < text.length; ) {
     const frame = frames.at(-1) as Frame;
-    if ("braces" in frame) {
+    if ("brackets" in frame) {
       const end = pastCode(text, at, frame, frames);
+      if (frame.brackets + frames.length > LIMITS.syntaxDepth)
+        throw overLimit("The syntax tree nests too deeply", LIMITS.syntaxDepth, source.at(at));
       pieces.push(text.slice(at, end));
       at = end;
       continue;
@@ -24,21 +30,22 @@ export function blankLiterals(text: string): string {
     const { end, mark } = endOfText(text, at, frame.closer);
     pieces.push(blanked(text.slice(at, end)), mark);
     at = end + mark.length;
-    if (mark.endsWith("{")) frames.push({ braces: 0 });
+    if (mark.endsWith("{")) frames.push({ brackets: 0 });
     else frames.pop();
   }
   return pieces.join("");
 }
 
-/** The offset after the next comment, brace or start of a template. It opens or closes a frame to match. */
-function pastCode(text: string, from: number, frame: { braces: number }, frames: Frame[]): number {
+/** The offset after the next comment, bracket or start of a template. It opens or closes a frame to match. */
+function pastCode(text: string, from: number, frame: { brackets: number }, frames: Frame[]): number {
   const found = search(IN_CODE, text, from);
   if (!found) return text.length;
   const [mark, word] = found;
   const end = found.index + mark.length;
-  if (mark === "{") frame.braces++;
-  else if (mark === "}") {
-    if (frame.braces-- === 0 && frames.length > 1) frames.pop();
+  if ("{([".includes(mark)) frame.brackets++;
+  else if ("})]".includes(mark)) {
+    if (frame.brackets > 0) frame.brackets--;
+    else if (frames.length > 1) frames.pop();
   } else if (mark === '"' || word) frames.push({ closer: word ?? mark });
   else {
     const closer = mark === "/*" ? "*/" : "\n";

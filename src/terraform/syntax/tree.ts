@@ -30,7 +30,8 @@ export function loadParser(): Promise<void> {
 
 /** Needs `loadParser` to have finished. */
 export function parseTree(source: Source): Node {
-  let text = maskExponents(blankLiterals(source.text));
+  let text = maskExponents(blankLiterals(source));
+  checkTokens(text, source);
   let result = attempt(text, source);
   for (const keyStart of KEY_STARTS) {
     if (!(result instanceof InputError)) break;
@@ -40,6 +41,14 @@ export function parseTree(source: Source): Node {
   }
   if (result instanceof InputError) throw result;
   return result;
+}
+
+/** The grammar takes several hundred bytes for each, so the size of a file does not bound its memory. */
+function checkTokens(text: string, source: Source): void {
+  if (text.length <= LIMITS.tokens) return;
+  let count = 0;
+  for (const { index } of text.matchAll(/\w+|\S/g))
+    if (++count > LIMITS.tokens) throw overLimit("The file has too many words and signs", LIMITS.tokens, source.at(index));
 }
 
 function attempt(text: string, source: Source): Node | InputError {

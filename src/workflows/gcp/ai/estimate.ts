@@ -15,7 +15,6 @@ import {
   PREFERENCES,
   type Preferences,
 } from "../artifacts.ts";
-import { THRESHOLDS } from "../tables/thresholds.ts";
 import { billedTokens } from "./billed.ts";
 import { CATALOGUE, type Price, reach } from "./catalogue.ts";
 import { volumes } from "./tokens.ts";
@@ -132,8 +131,7 @@ function recommend(
     const summary = `Some models cost less on Bedrock and some more, so it depends on how much each is used. An even mix is ${figures}.`;
     return { outcome: "defer_for_evidence", summary, conditions };
   }
-  const stay =
-    preferences.design_constraints.motive?.value !== "strategic" && then > now * (1 + THRESHOLDS.stay_margin);
+  const stay = preferences.design_constraints.motive?.value !== "strategic" && then > now;
   const verdict = then > now ? "Staying is cheaper" : then < now ? "Bedrock is cheaper" : "The two cost the same";
   return { outcome: stay ? "stay" : "conditional_go", summary: `${verdict}: ${figures}.`, conditions };
 }

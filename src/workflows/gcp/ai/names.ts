@@ -1,4 +1,4 @@
-import { hasSecretShape } from "../../../terraform/secrets/patterns.ts";
+import { hasSecretShape } from "../../../secrets/shapes.ts";
 import type { ModelKind, Provider } from "../artifacts.ts";
 
 /** The starts of each maker's names. They tell a model from other text, and say nothing of whether it exists. */

@@ -1,4 +1,4 @@
-import { groupBy } from "../../../data/lists.ts";
+import { distinctBy, groupBy } from "../../../data/lists.ts";
 import type { Definition, Module, Value } from "../code/module.ts";
 import { bareName, couldBeName, MODEL_HINT, makerOf } from "./names.ts";
 
@@ -33,7 +33,7 @@ export function settingsIn(file: string, text: string): Setting[] {
 
 /** Follows variables, defaults, properties, imports and settings back to the names that an argument may have. */
 export function resolverFor(modules: Module[], settings: Setting[]): Resolver {
-  const byName = new Map(modules.map((module) => [module, groupBy(module.definitions, ({ name }) => name)]));
+  const byName = new Map(modules.map((module) => [module, groupBy(distinctBy(module.definitions, meaningOf), ({ name }) => name)]));
   const shared = groupBy(
     modules.flatMap((module) =>
       module.definitions
@@ -66,14 +66,21 @@ export function resolverFor(modules: Module[], settings: Setting[]): Resolver {
         if (reference.property && !/^model$/.test(reference.name))
           found.push(...(set.get(reference.name.toLowerCase()) ?? []));
         for (const { definition, module: holder } of definitionsOf(reference, module)) {
-          if (!seen.has(definition) && seen.add(definition))
-            follow(definition.value, holder, exact && reference.exact, hops + 1);
+          if (seen.has(definition)) continue;
+          seen.add(definition);
+          follow(definition.value, holder, exact && reference.exact, hops + 1);
         }
       }
     };
     if (start) follow(start, from, true, 0);
-    return found;
+    return distinctBy(found, ({ name }) => name);
   };
+}
+
+/** The same for two that give one name the same texts. A script may do that before each of its calls. */
+function meaningOf(definition: Definition): unknown {
+  const { name, scope, value } = definition;
+  return value.names.length > 0 ? definition : JSON.stringify([name, scope, value.texts.map(({ text, exact }) => [text, exact])]);
 }
 
 function innermost(definitions: Definition[], at: number): Definition[] {

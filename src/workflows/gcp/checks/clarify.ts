@@ -76,7 +76,9 @@ export async function answersAreRecorded(context: CheckContext): Promise<Problem
   const { settle } = await import("../clarify/step.ts");
   const overruled = settle(context).flatMap(({ key, value, chosen_by }) => {
     const found = recorded.get(key);
-    if (chosen_by !== "extracted" || !found || found.chosen_by === "user" || String(found.value) === value) return [];
+    if (chosen_by !== "extracted" || !found || found.chosen_by === "user") return [];
+    // A value that is no answer at all has been reported already.
+    if (String(found.value) === value || whyUnusable(found.name, String(found.value))) return [];
     const message = `The project gives ${key}=${value}. Only the user can say otherwise, with --set.`;
     return [{ file: PREFERENCES, path: found.path, message }];
   });

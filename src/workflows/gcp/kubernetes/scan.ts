@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../../project/input-error.ts";
 import { listOwnFiles } from "../../../project/own-files.ts";
@@ -12,6 +12,7 @@ import { chooseSet } from "./sets.ts";
 import { unrenderedIn } from "./unrendered.ts";
 
 const MAX_MB = 20;
+const SEARCH_AGAIN = "step discover --manifests ''";
 const OF_INTEREST = new RegExp(
   `\\bkind["']?: *["']?(${WORKLOAD_KINDS.join("|")}|Service|Ingress|Gateway|PersistentVolumeClaim|HorizontalPodAutoscaler|ScaledObject)\\b|^ *containers:`,
   "m",
@@ -37,7 +38,7 @@ export function scanManifests(
   const stray = entries.find(([cluster]) => cluster !== undefined && !clusters.includes(cluster));
   if (stray || (clusters.length === 0 && named.length > 0)) {
     const message = `--manifests: the inventory has no ${stray?.[0] ?? "GKE cluster"}.${clusters.length > 0 ? ` It has ${clusters.join(", ")}.` : ""}`;
-    throw new InputError(message, { file: "choices.json", remedy: "step discover --manifests ''" });
+    throw new InputError(message, { file: "choices.json", remedy: SEARCH_AGAIN });
   }
   const pathsFor = (cluster: string | undefined) =>
     entries.filter((entry) => entry[0] === cluster).map(([, path]) => path);
@@ -57,7 +58,7 @@ export function scanManifests(
     const [first] = contents.workloads;
     if (!first && paths.length > 0) {
       const message = `It holds no Deployment or other workload. ${scan.warnings.map((each) => `${each.file}:${each.line}: ${each.message}`)[0] ?? ""}`;
-      throw new InputError(message.trim(), { file: paths[0], remedy: "step discover --manifests ''" });
+      throw new InputError(message.trim(), { file: paths[0], remedy: SEARCH_AGAIN });
     }
     if (!first) continue;
     scan.warnings.push(...warnings);
@@ -74,6 +75,8 @@ export function scanManifests(
 }
 
 function filesAt(project: string, path: string): string[] {
+  if (!existsSync(join(project, path)))
+    throw new InputError("--manifests names it, and it is no longer there.", { file: path, remedy: SEARCH_AGAIN });
   if (isFile(join(project, path))) return [path];
   return listFiles(join(project, path)).map((file) => (path === "." ? file : `${path}/${file}`));
 }
@@ -82,18 +85,19 @@ function filesAt(project: string, path: string): string[] {
 function documentsIn(project: string, files: string[], wereNamed: boolean, scan: ManifestScan): Document[] {
   const warn = (code: string, file: string, line: number, message: string) =>
     scan.warnings.push({ code, file, line, message });
-  const unrendered = unrenderedIn(files, (file) => readText(join(project, file)));
+  const isTooLarge = (file: string) => statSync(join(project, file)).size > MAX_MB * 1e6;
+  const unrendered = unrenderedIn(files, (file) => (isTooLarge(file) ? "" : readText(join(project, file))));
   scan.warnings.push(...unrendered.warnings);
   scan.files.push(...unrendered.files);
   const readable = files.filter(
     (file) => /\.ya?ml$/i.test(file) || (wereNamed && (files.length === 1 || /\.json$/i.test(file))),
   );
   const documents = readable.flatMap((file) => {
-    if (unrendered.holds(file)) return [];
-    if (statSync(join(project, file)).size > MAX_MB * 1e6) {
+    if (isTooLarge(file)) {
       warn("manifest-not-read", file, 1, `It is over the limit of ${MAX_MB} MB, and was not read.`);
       return [];
     }
+    if (unrendered.holds(file)) return [];
     const text = readText(join(project, file)).replace(/\r(?!\n)/g, "\n");
     if (!text.includes("apiVersion") || !OF_INTEREST.test(text)) return [];
     scan.files.push(file);

@@ -1,10 +1,9 @@
-import { pipeline } from "node:stream/promises";
-import { CsvError, Parser } from "csv-parse";
 import table from "../../../../design-refs/gcp/aws-price-list.yaml";
 import { entryIn } from "../../../data/values.ts";
+import { decodedChunks, eachCsvRow } from "../../../project/csv.ts";
 import { InputError } from "../../../project/input-error.ts";
 
-const MAX_ROW_BYTES = 100_000;
+const MAX_ROW_MB = 0.1;
 const MAX_TITLES = 20;
 const COLUMNS = ["TermType", "StartingRange", "PricePerUnit", "Currency", "usageType"];
 
@@ -69,25 +68,18 @@ export async function readOffer(
     }
   };
 
-  const read = async (records: AsyncIterable<string[]>) => {
-    for await (const cells of records) {
-      if (width > 0) take(cells);
-      else if (cells[0] === "SKU") {
-        width = cells.length;
-        for (const [index, name] of cells.entries()) columns.set(name.toLowerCase(), index);
-        const lacking = COLUMNS.find((name) => !columns.has(name.toLowerCase()));
-        if (lacking) throw fault(`It has no ${lacking} column.`);
-      } else if (titles.size < MAX_TITLES) titles.set(cells[0] ?? "", cells[1] ?? "");
-    }
+  const read = (cells: string[]) => {
+    if (cells.length === 1 && cells[0] === "") return;
+    if (width > 0) take(cells);
+    else if (cells[0] === "SKU") {
+      width = cells.length;
+      for (const [index, name] of cells.entries()) columns.set(name.toLowerCase(), index);
+      const lacking = COLUMNS.find((name) => !columns.has(name.toLowerCase()));
+      if (lacking) throw fault(`It has no ${lacking} column.`);
+    } else if (titles.size < MAX_TITLES) titles.set(cells[0] ?? "", cells[1] ?? "");
   };
-  const parser = new Parser({
-    relax_column_count: true,
-    skip_empty_lines: true,
-    bom: true,
-    max_record_size: MAX_ROW_BYTES,
-  });
-  await pipeline(bytes, parser, read).catch((error) => {
-    throw error instanceof CsvError ? fault("It is not sound CSV. The file is cut or damaged.") : error;
+  await eachCsvRow(decodedChunks(bytes), { maxRowMb: MAX_ROW_MB }, read).catch((error) => {
+    throw error instanceof InputError && error.line ? fault("It is not sound CSV. The file is cut or damaged.") : error;
   });
 
   const [version = "", date = ""] = [titles.get("Version"), titles.get("Publication Date")];

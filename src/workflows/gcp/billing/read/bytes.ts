@@ -1,7 +1,8 @@
 import { createReadStream } from "node:fs";
-import { pipeline, type Readable } from "node:stream";
+import { pipeline } from "node:stream";
 import { constants, createGunzip, gunzipSync } from "node:zlib";
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
+import { decodedChunks } from "../../../../project/csv.ts";
 import { readHead } from "../../../../project/walk.ts";
 
 const HEAD_BYTES = 65_536;
@@ -25,11 +26,8 @@ export function headOf(path: string): Head {
   return { text: new TextDecoder(encoding).decode(bytes.subarray(0, HEAD_BYTES)), encoding, packed };
 }
 
-export async function* textOf(path: string, { encoding, packed }: Head): AsyncGenerator<string> {
+export function textOf(path: string, { encoding, packed }: Head): AsyncGenerator<string> {
   const file = createReadStream(path);
-  // A fault in either stream surfaces in the loop below.
-  const bytes: Readable = packed ? pipeline(file, createGunzip(), () => {}) : file;
-  const decoder = new TextDecoder(encoding);
-  for await (const chunk of bytes) yield decoder.decode(chunk, { stream: true });
-  yield decoder.decode();
+  // A fault in either stream surfaces where the text is read.
+  return decodedChunks(packed ? pipeline(file, createGunzip(), () => {}) : file, encoding);
 }

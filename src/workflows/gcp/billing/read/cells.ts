@@ -1,4 +1,3 @@
-import { remember } from "../../../../data/lists.ts";
 import { InputError } from "../../../../project/input-error.ts";
 import { commonUnit, type Quantity } from "../units.ts";
 import { type DecimalMark, markOf, readAmount } from "./amounts.ts";
@@ -123,6 +122,8 @@ function remembered<K, V>(make: (key: K) => V): (key: K) => V {
   const memory = new Map<K, V>();
   return (key) => {
     if (memory.size > MAX_REMEMBERED) memory.clear();
-    return remember(memory, key, () => make(key));
+    // The key is copied, since a cell keeps a whole chunk of the file in memory.
+    if (!memory.has(key)) memory.set(structuredClone(key), make(key));
+    return memory.get(key) as V;
   };
 }

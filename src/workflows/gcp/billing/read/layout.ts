@@ -1,4 +1,4 @@
-import { parse } from "csv-parse/sync";
+import { parseCsv } from "../../../../project/csv.ts";
 import { type Head, headOf } from "./bytes.ts";
 import { type Format, fieldsOf, formatOf, otherCloudOf, squeeze } from "./columns.ts";
 import { aliasesIn, mayBeQuery } from "./query.ts";
@@ -6,8 +6,6 @@ import { aliasesIn, mayBeQuery } from "./query.ts";
 const DELIMITERS = [",", ";", "\t", "|"];
 const MAX_TITLE_ROWS = 50;
 const SAMPLE_ROWS = 200;
-
-export const CSV_OPTIONS = { relax_column_count: true, relax_quotes: true, record_delimiter: ["\r\n", "\n", "\r"] };
 
 /** How a bill is written, as far as its start shows. */
 export interface Layout {
@@ -57,12 +55,9 @@ function jsonLayout(head: Head, readHeader: HeaderReader): Layout | string | und
 function tableLayout(head: Head, readHeader: HeaderReader): Layout | string | undefined {
   if (!/cost|subtotal/i.test(head.text)) return undefined;
   for (const delimiter of DELIMITERS.filter((each) => head.text.includes(each))) {
-    const rows: string[][] = parse(head.text, {
-      ...CSV_OPTIONS,
-      delimiter,
-      to: MAX_TITLE_ROWS + SAMPLE_ROWS,
-      skip_records_with_error: true,
-    });
+    const { rows: all, isSound } = parseCsv(head.text, delimiter);
+    // The head may stop inside a quote.
+    const rows = all.slice(0, isSound ? undefined : -1).slice(0, MAX_TITLE_ROWS + SAMPLE_ROWS);
     for (const [index, names] of rows.slice(0, MAX_TITLE_ROWS).entries()) {
       const [cloud, found] = [otherCloudOf(names), readHeader(names)];
       if (cloud) return cloud;

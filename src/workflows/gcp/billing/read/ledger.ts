@@ -49,8 +49,8 @@ export function post(
   const add = (to: Map<string, number>, name: string | undefined, value: number) => {
     if (name === undefined || value === 0) return;
     const key = name.slice(0, MAX_NAME);
-    if (!to.has(key)) count(ledger);
-    to.set(key, (to.get(key) ?? 0) + value);
+    const sum = to.get(key);
+    to.set(sum === undefined ? kept(ledger, key) : key, (sum ?? 0) + value);
   };
   for (const [type, value] of credits) add(sums.credits, type, value);
   sums.adjustment += rounding;
@@ -66,8 +66,7 @@ export function post(
   const key = `${service}\n${sku}`;
   let known = sums.skus.get(key);
   if (!known) {
-    count(ledger);
-    known = { service, sku, cost: 0, used: undefined, file: origin.file, line: origin.line };
+    known = { ...kept(ledger, { service, sku }), cost: 0, used: undefined, file: origin.file, line: origin.line };
     sums.skus.set(key, known);
   }
   known.cost += amount;
@@ -93,9 +92,11 @@ function emptyMonth(): MonthSums {
   };
 }
 
-function count(ledger: Ledger): void {
+/** Counts a new sum, and copies its name, which would otherwise keep a whole chunk of the file in memory. */
+function kept<Name>(ledger: Ledger, name: Name): Name {
   if (++ledger.sums > MAX_SUMS)
     throw new InputError(
       `It is over the limit of ${MAX_SUMS} SKUs and projects, counted by month. Export fewer months.`,
     );
+  return structuredClone(name);
 }

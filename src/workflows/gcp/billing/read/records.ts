@@ -1,14 +1,14 @@
-import { pipeline } from "node:stream/promises";
 import { isObject } from "../../../../data/values.ts";
+import { eachCsvRow } from "../../../../project/csv.ts";
 import { InputError } from "../../../../project/input-error.ts";
 import { textOf } from "./bytes.ts";
 import { type Field, fieldOf, fieldsOf, type Row } from "./columns.ts";
-import { CSV_OPTIONS, type Layout } from "./layout.ts";
+import type { Layout } from "./layout.ts";
 
-const MAX_ROW_CHARACTERS = 2_000_000;
+const MAX_ROW_MB = 2;
 const MAX_KEYS = 10_000;
 const RECORDS = /^(service|sku|project|location|usage|invoice|credits)$/;
-const TOO_LONG = `A row is over the limit of ${MAX_ROW_CHARACTERS / 1e6} MB. Is a quote or a bracket left open?`;
+const TOO_LONG = `A row is over the limit of ${MAX_ROW_MB} MB. Is a quote or a bracket left open?`;
 
 /** `cells` are all of a table's row, since a footer's label and amount lie in any column. */
 export type OnRow = (row: Row, line: number, cells: string[]) => void;
@@ -18,34 +18,22 @@ export function eachRow(path: string, layout: Layout, onRow: OnRow): Promise<voi
   return (layout.delimiter ? eachTableRow : eachJsonRow)(path, layout, onRow);
 }
 
-async function eachTableRow(path: string, { head, delimiter, header, titles }: Layout, onRow: OnRow): Promise<void> {
-  const { CsvError, Parser } = await import("csv-parse");
+function eachTableRow(path: string, { head, delimiter, header, titles }: Layout, onRow: OnRow): Promise<void> {
   const fields = fieldsOf(header);
   const nested = header.flatMap((name, index) => (RECORDS.test(name) ? [[index, name] as const] : []));
   const known = new Map<string, Field | undefined>();
-  const parser = new Parser({ ...CSV_OPTIONS, delimiter, max_record_size: MAX_ROW_CHARACTERS });
-  let [line, count] = [1, 0];
-  const read = async (records: AsyncIterable<string[]>) => {
-    for await (const cells of records) {
-      if (count++ > titles.length) {
-        const row: Row = {};
-        for (const [index, field] of fields) row[field] = present(cells[index]);
-        for (const [index, name] of nested) {
-          if (!cells[index]?.startsWith("{")) continue;
-          const whole = fieldOf(name);
-          if (whole) row[whole] = undefined;
-          Object.assign(row, flatten(recordIn(cells[index], name, line), known));
-        }
-        onRow(row, line, cells);
-      }
-      line++;
-      for (const cell of cells) if (cell.includes("\n")) line += cell.split("\n").length - 1;
+  let count = 0;
+  return eachCsvRow(textOf(path, head), { delimiter, maxRowMb: MAX_ROW_MB }, (cells, line) => {
+    if (count++ <= titles.length) return;
+    const row: Row = {};
+    for (const [index, field] of fields) row[field] = present(cells[index]);
+    for (const [index, name] of nested) {
+      if (!cells[index]?.startsWith("{")) continue;
+      const whole = fieldOf(name);
+      if (whole) row[whole] = undefined;
+      Object.assign(row, flatten(recordIn(cells[index], name, line), known));
     }
-  };
-  await pipeline(textOf(path, head), parser, read).catch((error) => {
-    if (!(error instanceof CsvError)) throw error;
-    const cut = "A quote is opened and never closed. The file may have been cut short.";
-    throw new InputError(error.code === "CSV_MAX_RECORD_SIZE" ? TOO_LONG : cut, { line: Number(error.lines) });
+    onRow(row, line, cells);
   });
 }
 
@@ -82,7 +70,7 @@ async function eachJsonRow(path: string, { head, aliases = [] }: Layout, onRow: 
           line++;
         }
         sinceRow += piece.length;
-        if (sinceRow > MAX_ROW_CHARACTERS) throw new InputError(TOO_LONG, { line });
+        if (sinceRow > MAX_ROW_MB * 1e6) throw new InputError(TOO_LONG, { line });
         reader.write(piece);
       }
     }

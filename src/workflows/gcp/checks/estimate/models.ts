@@ -53,7 +53,9 @@ export function modelsAddUp(context: CheckContext): Problem[] {
     reindex_once: sumOf(models, ({ reindex }) => reindex?.once ?? 0),
   };
   const open = design.models.filter(({ disposition }) => disposition === "needs_review").length;
-  const dearer = sums.compared_bedrock_monthly > sums.current_monthly * (1 + THRESHOLDS.stay_margin) + 1e-9;
+  // An earlier release advised a move that was dearer by no more than the margin.
+  const margin = context.wasCompleted ? THRESHOLDS.stay_margin : 0;
+  const dearer = sums.compared_bedrock_monthly > sums.current_monthly * (1 + margin) + 1e-9;
   const assumed = compared.filter(({ tokens_from, output_tokens }) => tokens_from === "default" && output_tokens > 0);
   const restsOnMix = ["stay", "bedrock"].every((side) => assumed.some(({ cheaper }) => cheaper === side));
   const { outcome } = estimate.recommendation;

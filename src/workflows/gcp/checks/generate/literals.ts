@@ -1,5 +1,6 @@
 import type { Problem } from "../../../../runner/failure.ts";
-import { hasSecretShape, isSecretKey } from "../../../../terraform/secrets/patterns.ts";
+import { isSecretKey } from "../../../../secrets/names.ts";
+import { hasSecretShape } from "../../../../secrets/shapes.ts";
 import type { Block, Expression } from "../../../../terraform/syntax/ast.ts";
 import type { Json } from "../../../../terraform/types.ts";
 import { fault, type Written } from "./read.ts";

@@ -1,4 +1,4 @@
-import { isSecretKey } from "../../../../terraform/secrets/patterns.ts";
+import { isSecretKey } from "../../../../secrets/names.ts";
 import { type Code, call, type Members, type Value } from "../hcl/tree.ts";
 import { CACHES, cacheHost } from "../services/caches.ts";
 import { hostOf, SQL } from "../services/databases.ts";
