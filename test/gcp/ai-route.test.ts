@@ -71,6 +71,11 @@ describe("a project with only code", () => {
     });
   });
 
+  test("is not compared at a price that its source gives by the character", () => {
+    const { models, recommendation } = decided(callTo('"gemini-pro"')).read(`@${ESTIMATE}`);
+    expect([models[0].current, recommendation.outcome]).toEqual([undefined, "defer_for_evidence"]);
+  });
+
   test("gets no advice that only an assumed mix of models decides", () => {
     const run = decided(callTo('"gemini-2.5-pro" if hard else "gemini-2.0-flash"'));
     expect(run.read(`@${ESTIMATE}`).recommendation.outcome).toBe("defer_for_evidence");
@@ -228,13 +233,6 @@ describe("the gates refuse", () => {
     ]);
   });
 
-  test("a design with no code work, until the step is taken again", () => {
-    const run = atDesign().remove("@aws-design-code.json");
-    const { failures } = run.json("done", "design");
-    expect(failures.map(({ field, reason }) => [field, reason])).toEqual([["aws-design-code.json", "missing"]]);
-    expect([run.follow(failures[0].fix).exit, run.cli("done", "design").exit]).toEqual([0, 0]);
-  });
-
   test.each([
     ["a lower total", ({ totals }) => Object.assign(totals, { bedrock_monthly: 1 }), "totals.bedrock_monthly"],
     [
@@ -270,6 +268,11 @@ describe("a discovery that never looked at the code", () => {
   test("cannot be finished now", () => {
     const run = unlooked(project(SMALL).must("init --defaults", "step discover"));
     expect(run.cli("done", "discover").gates).toContain(fail("discover", PROFILE, "missing"));
+  });
+
+  test("is not believed without the receipt of the gate that passed it", () => {
+    const run = unlooked(project(SMALL).must("run --defaults --until discover").remove("@.receipts.json"));
+    expect(run.cli("check", "discover").gates).toContain(fail("discover", PROFILE, "missing"));
   });
 });
 

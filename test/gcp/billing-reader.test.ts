@@ -1,3 +1,4 @@
+import { eachCsvRow } from "../../src/project/csv.ts";
 import { writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
@@ -170,6 +171,30 @@ test("a query's columns may be named service and sku, and a price list with thos
   const { summary } = await profileOf(`invoice_month,service,sku,cost\n202606,Compute Engine,${CORES},12.5\n`);
   expect(summary.total_monthly_spend).toBe(12.5);
   await expect(profileOf("service,sku,cost\nHaircut,H1,30\n")).rejects.toThrow("no header of a GCP bill");
+});
+
+test.each([
+  ["description,total_cost\nCloud Run,10.5\nCloud SQL,2", "(no SKU)"],
+  ["description;description_1;Total cost\nCloud Run;CPU;10,5\nCloud SQL;RAM;2", "CPU"],
+  ['[{"service": "Cloud Run", "description": "CPU", "total_cost": "10.5"}, {"service": "Cloud SQL", "total_cost": 2}]', "CPU"],
+])("the result of a query is read when it is named: %s", async (content, sku) => {
+  const profile = await profileOf(content);
+  expect(profile).toMatchObject({
+    summary: { total_monthly_spend: 12.5 },
+    services: [{ gcp_service: "Cloud Run", skus: [{ sku }] }, { gcp_service: "Cloud SQL" }],
+  });
+  expect(codes(profile)).toContain("cost-assumed");
+  expect(await findBills(folder({ "a.csv": content }).dir, ["a.csv"])).toEqual([]);
+  await expect(profileOf(content.replaceAll("Cloud", "Lunch"))).rejects.toThrow("no header of a GCP bill");
+});
+
+test("a row is whole wherever a chunk of the file ends in it", async () => {
+  const text = 'a,"b\r\n""c""",d\r\ne,f\rg';
+  for (let cut = 0; cut <= text.length; cut++) {
+    const rows = [];
+    await eachCsvRow([text.slice(0, cut), text.slice(cut)], { maxRowMb: 1 }, (cells, line) => rows.push([line, ...cells]));
+    expect(rows).toEqual([[1, "a", 'b\n"c"', "d"], [3, "e", "f"], [4, "g"]]);
+  }
 });
 
 describe("the period", () => {

@@ -3,7 +3,7 @@ import { askAtTerminal } from "../../src/commands/answers.ts";
 import { readNumber, readSpend } from "../../src/workflows/gcp/choices/numbers.ts";
 import { code } from "../../src/workflows/gcp/index.ts";
 import { fail } from "../cli.ts";
-import { at, DB, DESIGN, database, decided, ESTIMATE, entry, PREFERENCES, project, SMALL, STATUS } from "./projects.ts";
+import { at, DB, DESIGN, database, decided, ESTIMATE, entry, PREFERENCES, project, resource, SMALL, STATUS, service } from "./projects.ts";
 
 const keys = ({ questions }) => questions.map(({ key }) => key);
 const UNSIZED = `variable "tier" {}\n${database("db", { tier: "=var.tier" })}`;
@@ -44,9 +44,29 @@ describe("questions", () => {
         database("b", { tier: "db-g1-small" }),
       "eu-west-2",
     ],
+    [
+      "known only for a bucket",
+      `variable "r" {}\n${resource("storage_bucket", "b", { location: "US" })}${database("db", { tier: "db-g1-small" }, { region: "=var.r" })}`,
+      "us-east-1",
+    ],
     ["a placeholder", database("db", { tier: "db-g1-small" }, { region: "your-region" }), "us-east-1"],
   ])("include the region when it is %s", (_, terraform, offered) => {
     expect(project(terraform).json("run").questions[0]).toMatchObject({ key: "target_region", default: offered });
+  });
+
+  test("go by what the code settles: App Engine's region and Spanner's zones, but no traffic of an idle instance", () => {
+    const warm = { scaling: [{ min_instance_count: 1 }], containers: [{ image: "a" }] };
+    const run = project(
+      resource("app_engine_application", "app", { location_id: "us-central" }) +
+        resource("spanner_instance", "main", { config: "nam3" }) +
+        resource("redis_instance", "cache", { region: "us-central1", memory_size_gb: 1 }) +
+        service("api", {}, warm, { location: "us-central1" }),
+    ).must("run --defaults --until clarify");
+    expect(run.read(PREFERENCES).design_constraints).toMatchObject({
+      target_region: { value: "us-east-2", chosen_by: "extracted" },
+      availability: { value: "multi-az", chosen_by: "extracted" },
+      cloud_run_traffic_pattern: { chosen_by: "default" },
+    });
   });
 
   test("include an unknown size, with its variable; giving the variable settles it with no reset", () => {

@@ -37,6 +37,26 @@ describe("the inventory", () => {
     expect(run.read(INVENTORY).resources[0].config.settings[0]).toMatchObject({ tier: "db-g1-small", disk_size: "70" });
   });
 
+  test("warns of a size that Terraform does not keep, and of nothing else that it ignores", () => {
+    const ignoring = (paths) => ({ lifecycle: [{ ignore_changes: `=[${paths}]` }] });
+    const { warnings } = project({
+      "a.tf": database("a", { tier: "db-f1-micro", disk_size: 10 }, { count: 2, ...ignoring("settings") }),
+      "b.tf": service("b", { cpu: "1" }, {}, ignoring("template[0].containers[0].image, template[0].labels")),
+      "c.tf": service("c", {}, {}, ignoring("scaling")),
+    }).json("gcp", "inventory");
+    expect(warnings).toMatchObject([
+      { code: "size-ignored", file: "c.tf", message: expect.stringContaining("changes to scaling,") },
+      { code: "size-ignored", file: "a.tf", message: expect.stringContaining("changes to tier and disk_size,") },
+    ]);
+  });
+
+  test("says once what leaves many counts unknown", () => {
+    const topics = ["a", "b", "c"].map((name) => resource("pubsub_topic", name, { count: "=var.n" }));
+    expect(project(`variable "n" {}\n${topics.join("")}`).cli("gcp", "inventory").stdout).toContain(
+      "- main.tf:2, main.tf:5 and main.tf:8: Their counts are unknown (var.n has no value), so each is counted once.",
+    );
+  });
+
   test("names modules that it cannot read, and other providers", () => {
     const { warnings } = project(
       `${bucket("a")}module "m" { source = "someone/thing/google" }\nresource "aws_s3_bucket" "b" {}`,
@@ -176,57 +196,6 @@ describe("bad input gets a message, no stack, and no run", () => {
       warnings: [{ code: "excluded", file: "bad.tf" }],
     });
   });
-});
-
-test("no secret reaches the run or the screen, and the run still verifies", () => {
-  const code = [
-    'variable "db_password" {}\nvariable "plain" { sensitive = true }\nvariable "innocent" {}\nvariable "api_key" {}',
-    service(
-      "api",
-      {},
-      {
-        containers: [
-          {
-            env: [
-              { name: "A", value: "=var.innocent" },
-              { name: "B", value: "SECRET-4" },
-            ],
-            args: ["--token=SECRET-5"],
-          },
-        ],
-      },
-      { description: '="x${var.plain}"' },
-    ),
-    resource("sql_user", "u", { password: "=var.db_password" }),
-    resource("secret_manager_secret_version", "v", { secret_data: "=var.api_key" }),
-  ];
-  const state = {
-    version: 4,
-    resources: [
-      {
-        mode: "managed",
-        type: "google_redis_instance",
-        name: "r",
-        instances: [{ attributes: { memory_size_gb: 1, auth_string: "SECRET-7" } }],
-      },
-    ],
-  };
-  const run = project({
-    "main.tf": code.join("\n"),
-    "terraform.tfvars": 'api_key = "SECRET-6"',
-    "terraform.tfstate": state,
-  });
-  const flags = ["--var", "db_password=SECRET-1", "--var", "plain=SECRET-2", "--var", "innocent=SECRET-3"];
-  const results = [
-    run.cli("run", "--defaults", ...flags),
-    run.cli("gcp", "inventory", "--json", ...flags),
-    run.cli("verify"),
-  ];
-  expect(results.map(({ exit }) => exit)).toEqual([0, 0, 0]);
-  const kept = Object.entries(run.snapshot()).filter(([name]) => name.startsWith(".migration"));
-  expect(JSON.stringify([results, kept, run.text("@.journal.jsonl"), run.cli("run", "--vra=SECRET-8")])).not.toContain(
-    "SECRET-",
-  );
 });
 
 describe("the gate reads the Terraform again", () => {

@@ -78,7 +78,7 @@ function contentOf(host: Host, path: Value): Buffer {
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     if (isFile(resolve(host.project, file)))
-      throw new Pending(unknown("it reads a file that is too large or unreadable"));
+      throw new Pending(unknown(`it reads a file that is unreadable, or over the limit of ${LIMITS.sourceMb} MB`));
     throw new Failure("a file that it reads does not exist");
   }
 }

@@ -25,6 +25,7 @@ export function chooseRecords(options: ReadOptions): Chosen {
       throw new InputError(`Both this file and ${first.file} hold a ${kind}. Leave one out with --exclude.`, {
         file: rival.file,
         line: 1,
+        remedy: 'step discover --exclude "<file>"',
       });
     return first ?? [];
   });

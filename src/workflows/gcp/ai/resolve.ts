@@ -1,4 +1,4 @@
-import { distinctBy, groupBy } from "../../../data/lists.ts";
+import { distinctBy, groupBy, remember } from "../../../data/lists.ts";
 import type { Definition, Module, Value } from "../code/module.ts";
 import { bareName, couldBeName, MODEL_HINT, makerOf } from "./names.ts";
 
@@ -33,7 +33,7 @@ export function settingsIn(file: string, text: string): Setting[] {
 
 /** Follows variables, defaults, properties, imports and settings back to the names that an argument may have. */
 export function resolverFor(modules: Module[], settings: Setting[]): Resolver {
-  const byName = new Map(modules.map((module) => [module, groupBy(distinctBy(module.definitions, meaningOf), ({ name }) => name)]));
+  const byName = new Map(modules.map((module) => [module, groupBy(module.definitions, ({ name }) => name)]));
   const shared = groupBy(
     modules.flatMap((module) =>
       module.definitions
@@ -42,10 +42,12 @@ export function resolverFor(modules: Module[], settings: Setting[]): Resolver {
     ),
     ({ definition }) => definition.name,
   );
+  const unlike = new Map<Definition[], Definition[]>();
   const set = groupBy(settings, ({ key }) => key.toLowerCase());
 
   const definitionsOf = ({ name, at, property }: Value["names"][number], module: Module) => {
-    const own = byName.get(module)?.get(name) ?? [];
+    const all = byName.get(module)?.get(name) ?? [];
+    const own = remember(unlike, all, () => distinctBy(all, meaningOf));
     const here = property ? own.filter(({ scope }) => !scope) : innermost(own, at);
     if (here.length > 0) return here.map((definition) => ({ definition, module }));
     const imported = module.imports.find(({ local }) => local === name);
@@ -77,10 +79,12 @@ export function resolverFor(modules: Module[], settings: Setting[]): Resolver {
   };
 }
 
-/** The same for two that give one name the same texts. A script may do that before each of its calls. */
+/** The same for two that give a name the same texts. A script may do that before each of its calls. */
 function meaningOf(definition: Definition): unknown {
-  const { name, scope, value } = definition;
-  return value.names.length > 0 ? definition : JSON.stringify([name, scope, value.texts.map(({ text, exact }) => [text, exact])]);
+  const { scope, value } = definition;
+  return value.names.length > 0
+    ? definition
+    : JSON.stringify([scope, value.texts.map(({ text, exact }) => [text, exact])]);
 }
 
 function innermost(definitions: Definition[], at: number): Definition[] {

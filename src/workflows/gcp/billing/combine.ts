@@ -15,7 +15,7 @@ export function refuseOverlap(reads: FileRead[]): void {
     if (!other) continue;
     throw new InputError(
       `It may hold the same charges as ${other.summary.file}, and adding them would count those twice. Name one with --billing, or neither with --billing none.`,
-      { file: one.summary.file },
+      { file: one.summary.file, remedy: 'step discover --billing "<file>"' },
     );
   }
 }
@@ -51,7 +51,7 @@ export function currencyOfAll(
       file,
     });
   if (given && stated[0] && stated[0] !== given)
-    throw new InputError(`It is in ${stated[0]}, and --billing-currency says ${given}.`, { file });
+    throw new InputError(`It is in ${stated[0]}, and --billing-currency says ${given}.`, { file, remedy: "step discover --billing-currency ''" });
   const currency = stated[0] ?? given;
   if (!currency) {
     const message = "It does not name its currency, and is taken as US dollars. If it is not, give --billing-currency.";

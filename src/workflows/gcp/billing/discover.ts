@@ -1,3 +1,4 @@
+import { refuseIfGone } from "../choices/paths.ts";
 import { listFiles } from "../../../project/walk.ts";
 import type { Context } from "../../../runner/workflow.ts";
 import type { BillingProfile } from "../artifacts.ts";
@@ -7,6 +8,7 @@ import { findBills } from "./find.ts";
 /** The exports that were named, or else those in the project. */
 export async function billsOf(context: Context): Promise<string[]> {
   const { files, none } = context.choice<BillingChoices>("billing") ?? {};
+  for (const file of files ?? []) refuseIfGone(context.project, "--billing", file);
   return none ? [] : (files ?? findBills(context.project, listFiles(context.project)));
 }
 

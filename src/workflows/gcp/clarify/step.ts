@@ -61,7 +61,7 @@ export function settle(context: Context): Item[] {
   const items = new Map<string, Item>();
   const put = (key: string, value: string, chosen_by: Item["chosen_by"], source?: string) => {
     const row = QUESTIONS.get(splitKey(key)[0]);
-    if (!row) throw new InputError(`"${key}" is no question.`, { file: "choices.json" });
+    if (!row) throw new InputError(`"${key}" is no question. Take it out of this file.`, { file: "choices.json" });
     items.set(key, { key, row, value, chosen_by, source });
   };
 

@@ -26,35 +26,26 @@ export interface CodeScan {
   leftOut: LeftOut[];
 }
 
-/** Only a file whose text hints at a library or a model is parsed, which is few of them. */
+/** What one file gives. */
+interface Findings {
+  module?: Module;
+  settings: Setting[];
+  arm_signs: ArmSign[];
+  warnings: CodeProfile["warnings"];
+}
+
+/** A step and its gate would parse the same files. An entry holds while the file's text is the same. */
+const searched = new Map<string, { text: string; findings: Findings }>();
+
 export async function scanCode(project: string, isExcluded: (file: string) => boolean): Promise<CodeScan> {
   const { files, leftOut } = listOwnFiles(project);
-  const modules: Module[] = [];
-  const settings: Setting[] = [];
-  const arm_signs: ArmSign[] = [];
-  const warnings: CodeProfile["warnings"] = [];
-  for (const file of files.filter((file) => !NOT_DEPLOYED.test(file) && !isExcluded(file))) {
-    const language = languageOf(file);
-    if (!language && ![BUILD_FILE, SETTINGS_FILE, NOT_PARSED].some((kind) => kind.test(file))) continue;
-    const source = readSource(project, file);
-    const warn = (message: string) => warnings.push({ code: "code-not-read", file, line: 1, message });
-    if (!("text" in source)) {
-      if (language && source.as === "too_large") warn("It is over 5 MB, and was not searched.");
-      continue;
-    }
-    const text = source.text.replace(/\r(?!\n)/g, "\n");
-    if (BUILD_FILE.test(file)) arm_signs.push(...armSignsIn(file, text));
-    if (SETTINGS_FILE.test(file)) settings.push(...settingsIn(file, text));
-    if (NOT_PARSED.test(file) && UNPARSED_HINT.test(text))
-      warn("It seems to use a GCP or AI library, in a kind of file that is not read. What it calls is not listed.");
-    const callsModels = language && AI_HINT.test(text);
-    if (!language || !(callsModels || SDK_HINT.test(text))) continue;
-    modules.push(
-      language === "go" || language === "java"
-        ? readByImport(file, language, text)
-        : await readBySyntax(file, grammarOf(file) ?? "tsx", text, !callsModels),
-    );
-  }
+  const all: Findings[] = [];
+  for (const file of files.filter((file) => isWorthReading(file) && !isExcluded(file)))
+    all.push(await findingsAt(project, file));
+  const modules = all.flatMap(({ module }) => module ?? []);
+  const settings = all.flatMap((each) => each.settings);
+  const arm_signs = all.flatMap((each) => each.arm_signs);
+  const warnings = all.flatMap((each) => each.warnings);
   const sdks = sdksIn(modules);
   const sightings = sightingsIn(modules, settings);
   const places = [...sdks.flatMap(({ imports }) => imports), ...arm_signs, ...warnings];
@@ -64,4 +55,49 @@ export async function scanCode(project: string, isExcluded: (file: string) => bo
     files: [...new Set([...places, ...sightings.calls, ...sightings.models].map(({ file }) => file))],
     leftOut,
   };
+}
+
+function isWorthReading(file: string): boolean {
+  const isKnown =
+    languageOf(file) !== undefined || [BUILD_FILE, SETTINGS_FILE, NOT_PARSED].some((kind) => kind.test(file));
+  return isKnown && !NOT_DEPLOYED.test(file);
+}
+
+async function findingsAt(project: string, file: string): Promise<Findings> {
+  const source = readSource(project, file);
+  if (!("text" in source)) {
+    const isMissed = languageOf(file) && source.as === "too_large";
+    return {
+      settings: [],
+      arm_signs: [],
+      warnings: isMissed ? [notRead(file, "It is over 5 MB, and was not searched.")] : [],
+    };
+  }
+  const known = searched.get(file);
+  if (known?.text === source.text) return known.findings;
+  const text = source.text.replace(/\r(?!\n)/g, "\n");
+  const unparsed =
+    "It seems to use a GCP or AI library, in a kind of file that is not read. What it calls is not listed.";
+  const findings = {
+    module: await moduleIn(file, text),
+    settings: SETTINGS_FILE.test(file) ? settingsIn(file, text) : [],
+    arm_signs: BUILD_FILE.test(file) ? armSignsIn(file, text) : [],
+    warnings: NOT_PARSED.test(file) && UNPARSED_HINT.test(text) ? [notRead(file, unparsed)] : [],
+  };
+  if (findings.module) searched.set(file, { text: source.text, findings });
+  return findings;
+}
+
+/** Only a file whose text hints at a library or a model is parsed, which is few of them. */
+async function moduleIn(file: string, text: string): Promise<Module | undefined> {
+  const language = languageOf(file);
+  if (!language) return undefined;
+  const callsModels = AI_HINT.test(text);
+  if (!callsModels && !SDK_HINT.test(text)) return undefined;
+  if (language === "go" || language === "java") return readByImport(file, language, text);
+  return readBySyntax(file, grammarOf(file) ?? "tsx", text, !callsModels);
+}
+
+function notRead(file: string, message: string): CodeProfile["warnings"][number] {
+  return { code: "code-not-read", file, line: 1, message };
 }

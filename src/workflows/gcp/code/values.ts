@@ -63,13 +63,16 @@ export function valueIn(node: Node | null | undefined, exact = true, depth = 0):
     return { texts: [], names: [{ name, at: node.startIndex, property, exact: isExact }] };
   };
   const field = (name: string) => node.childForFieldName(name);
-  const children = childrenOf(node);
-  if (WRAPPERS.test(node.type)) return all([children[0]]);
-  switch (node.type) {
+  // Each step into the tree is a call into wasm, so children are fetched only where they are needed.
+  const { type } = node;
+  if (WRAPPERS.test(type)) return all([childrenOf(node)[0]]);
+  switch (type) {
     case "string":
     case "template_string": {
       const text = textOf(node);
-      return text.includes("{}") ? all(children, false) : { texts: [{ text, line: lineOf(node), exact }], names: [] };
+      return text.includes("{}")
+        ? all(childrenOf(node), false)
+        : { texts: [{ text, line: lineOf(node), exact }], names: [] };
     }
     case "identifier":
     case "shorthand_property_identifier":
@@ -85,7 +88,7 @@ export function valueIn(node: Node | null | undefined, exact = true, depth = 0):
       return isString(index) ? named(textOf(index), true, false) : all([field("value") ?? field("object")], false);
     }
     case "conditional_expression":
-      return all([children[0], children[2]]);
+      return all([childrenOf(node)[0], childrenOf(node)[2]]);
     case "ternary_expression":
       return all([field("consequence"), field("alternative")]);
     case "boolean_operator":
@@ -97,13 +100,10 @@ export function valueIn(node: Node | null | undefined, exact = true, depth = 0):
     case "array":
     case "list":
     case "tuple": {
+      const children = childrenOf(node);
       const model = modelArgument(children);
-      return model
-        ? all([model])
-        : all(
-            children.map((child) => memberOf(child)?.[1] ?? child),
-            false,
-          );
+      const members = children.map((child) => memberOf(child)?.[1] ?? child);
+      return model ? all([model]) : all(members, false);
     }
     case "call":
     case "call_expression":

@@ -1,3 +1,4 @@
+import { refuseIfGone } from "../choices/paths.ts";
 import { compareText, sumOf } from "../../../data/lists.ts";
 import { InputError } from "../../../project/input-error.ts";
 import { listFiles } from "../../../project/walk.ts";
@@ -46,6 +47,8 @@ export async function chooseRoot(
 
 export async function readTerraform(project: string, root: string, choices: TerraformChoices): Promise<Configuration> {
   const { vars = {}, var_files: varFiles = [], state_files: stateFiles = [] } = choices;
+  for (const [flag, paths] of Object.entries({ "--root": [root], "--var-file": varFiles, "--state": stateFiles }))
+    for (const path of paths) refuseIfGone(project, flag, path);
   return readRoot({
     project,
     root,

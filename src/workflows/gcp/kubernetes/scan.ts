@@ -1,4 +1,5 @@
-import { existsSync, statSync } from "node:fs";
+import { refuseIfGone } from "../choices/paths.ts";
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../../project/input-error.ts";
 import { listOwnFiles } from "../../../project/own-files.ts";
@@ -75,8 +76,7 @@ export function scanManifests(
 }
 
 function filesAt(project: string, path: string): string[] {
-  if (!existsSync(join(project, path)))
-    throw new InputError("--manifests names it, and it is no longer there.", { file: path, remedy: SEARCH_AGAIN });
+  refuseIfGone(project, "--manifests", path);
   if (isFile(join(project, path))) return [path];
   return listFiles(join(project, path)).map((file) => (path === "." ? file : `${path}/${file}`));
 }

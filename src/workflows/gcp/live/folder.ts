@@ -45,6 +45,7 @@ export function findCapture(
   if (lying.length > 1)
     throw new InputError(
       `There are ${lying.length} captures here: ${lying.map(posix.dirname).join(", ")}. Name one with --capture.`,
+      { remedy: 'step discover --capture "<folder>"' },
     );
   if (lying[0]) return at(posix.dirname(lying[0]));
   const runs =

@@ -38,7 +38,7 @@ export async function readFile(path: string, file: string, ledger: Ledger, optio
     if (typeof layout === "object") return await readRows(path, file, layout, ledger, options);
     throw layout ? otherCloud(layout) : new InputError(notABill(file));
   } catch (error) {
-    if (error instanceof InputError) throw new InputError(error.message, { file, line: error.line });
+    if (error instanceof InputError) throw new InputError(error.message, { ...error, file });
     const { code } = error as NodeJS.ErrnoException;
     if (!code) throw error;
     const why = code.startsWith("Z_") ? "It is a damaged gzip file" : "It cannot be read";
@@ -119,7 +119,7 @@ async function readRows(
     try {
       take(row, line, written);
     } catch (error) {
-      throw error instanceof InputError ? new InputError(error.message, { line }) : error;
+      throw error instanceof InputError ? new InputError(error.message, { ...error, line }) : error;
     }
   });
   const { warnings, ...stated } = reconcile(footers, titled("totalamountdue", "invoicetotal"), sums);
