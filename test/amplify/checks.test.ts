@@ -126,6 +126,13 @@ describe("lock", () => {
       {},
       ["locked"],
     ],
+    [
+      "takes an environment that was not known",
+      ({ files }) => Object.values(files).map((file) => Object.assign(file, { env: null })),
+      {},
+      ["locked"],
+    ],
+    ["wants Gen1 in the checkout", ({ run }) => commit(run.remove("amplify")), {}, ["branch invalid"]],
     ["cannot be confirmed from another branch", otherBranch, {}, ["branch invalid"]],
     ["holds on another branch once confirmed", otherBranch, { given: ["locked"] }, ["without sources"]],
     [
@@ -150,6 +157,38 @@ describe("lock", () => {
     const scene = copy();
     change(scene);
     expect(await outcome(lockConfirmed, contextOf(scene.run, "lock", scene.files, options))).toEqual(expected);
+  });
+});
+
+describe("evidence as it was recorded", () => {
+  const inGen1 = (change) => async () => {
+    const { run, files } = copy();
+    change(run);
+    files["lock.json"] = await lockEvidence(contextOf(run, "lock", files));
+    return outcome(lockConfirmed, contextOf(run, "lock", files));
+  };
+  const inGen2 = (before, after) => async () => {
+    const { run, files } = await gen2();
+    before?.(run);
+    const context = contextOf(run, "generate", files, { choices: { branch: "gen2-main" } });
+    files["generate.json"] = await generateEvidence(context);
+    after?.(run);
+    return outcome(gen2Tested, context);
+  };
+  const detach = (run) => git(run, "checkout", "-q", "--detach");
+  const change = (run) => run.write(DATA, `${GEN2[DATA]}// Later\n`);
+  test.each([
+    ["Gen1 on no branch", inGen1(detach), ["branch invalid"]],
+    ["Gen1 with a change", inGen1((run) => run.write("a", "")), ["uncommitted invalid"]],
+    ["Gen2 that is sound", inGen2(), ["gen2-tested"]],
+    ["Gen2 on no branch", inGen2(detach), ["code.branch invalid"]],
+    ["Gen2 with a change", inGen2(change), ["code.uncommitted invalid"]],
+    ["Gen2 on Gen1's branch", inGen2((run) => git(run, "checkout", "-qB", "main")), ["code.branch invalid"]],
+    ["Gen2 that has changed since", inGen2(undefined, (run) => commit(change(run))), ["generate.json stale"]],
+    ["Gen2 whose fault has been mended since", inGen2(change, commit), ["generate.json stale"]],
+    ["no Gen2", inGen2((run) => run.remove(ENTRY)), [`${ENTRY} missing`]],
+  ])("%s", async (_, judge, expected) => {
+    expect(await judge()).toEqual(expected);
   });
 });
 
@@ -200,6 +239,11 @@ describe("refactor", () => {
     [
       "takes that if an earlier gate did",
       { edits: [CALL, NO_NAME], options: { isVouchedFor: () => true } },
+      ["gen2-redeployed"],
+    ],
+    [
+      "takes that if the name was never there",
+      { code: { ...GEN2, [STORAGE]: GEN2[STORAGE].replace(NO_NAME[1], "") }, edits: [CALL] },
       ["gen2-redeployed"],
     ],
     ["checks the rest of the code again", { edits: [CALL, [DATA, "gen2-main", "prod"]] }, ["branchName invalid"]],

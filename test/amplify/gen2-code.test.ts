@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { codeFaults } from "../../src/workflows/amplify/checks/gen2-code.ts";
 import { readGen2 } from "../../src/workflows/amplify/gen2/read.ts";
 import { API, add, addFunction, assessed, everything, GEN2, NOTE, onDisk, replace } from "./projects.ts";
@@ -165,4 +165,41 @@ test("Gen1 files that could not be read switch no check off", async () => {
     [STORAGE, 'allow.groups(["Editors"])', "allow.authenticated"],
   ];
   expect(await faults(edits, unread)).toEqual([`${STORAGE}:5`, "branchName"]);
+});
+
+describe("recorded evidence", async () => {
+  const assessment = await assessed(everything);
+  const recorded = await readGen2(onDisk(GEN2).dir, assessment, "gen2-main");
+  const place = { file: STORAGE, line: 9 };
+  const rule = (who, writes = false) => ({ level: "protected", who, writes, ...place });
+  const isPrivate = ({ level }) => level === "private";
+  const protectedBy = (...rules) => ({ user_paths: [...recorded.user_paths.filter(isPrivate), ...rules] });
+  const mapping = (more) => ({ table_mappings: [{ ...recorded.table_mappings[0], ...more }] });
+  const without = (item) => ({ defined: recorded.defined.filter((found) => found.item !== item) });
+  const messages = (change, manual = [], of = assessment) =>
+    codeFaults(of, { ...recorded, ...change }, new Set(manual), BACKEND).map(({ message }) => message);
+
+  test.each([
+    [protectedBy(rule("others")), "Line 9: No allow.entity('identity') rule gives users their own protected/"],
+    [protectedBy(rule("others", true)), "Line 9: This lets any user change every other user's protected/ files."],
+    [protectedBy(rule("unknown")), "Line 9: This rule on protected/ cannot be read."],
+    [mapping({ branch: null }), 'branchName is no constant, but the code deploys as "gen2-main".'],
+    [mapping({ branch: "prod" }), 'branchName is "prod", but'],
+    [without("auth/userPoolGroups/Editors"), "The user group Editors is not defined."],
+    [without("function/digest/MAIL_KEY"), 'function/digest does not bind MAIL_KEY with secret("MAIL_KEY").'],
+  ])("%# says what is wrong", (change, message) => {
+    expect(messages(change)).toEqual([expect.stringContaining(message)]);
+  });
+
+  test("needs no table for a model that is manual work, and no mapping while the branch is not known", () => {
+    expect(messages(mapping({ models: [] }), ["api/notes/Note"])).toEqual([]);
+    expect(messages({ deploys_as: null })).toEqual([]);
+  });
+
+  test("needs no per-user rules for a bucket that had none, and still may not open those paths", () => {
+    const shared = structuredClone(assessment);
+    for (const { parts } of shared.resources) delete parts.per_user_files;
+    expect(messages({ user_paths: [] }, [], shared)).toEqual([]);
+    expect(messages({ user_paths: [rule("others", true)] }, [], shared)).toHaveLength(1);
+  });
 });

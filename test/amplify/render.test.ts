@@ -214,7 +214,9 @@ describe("a name that is markup", () => {
 
   test("stays text in Markdown", async () => {
     const markdown = renderMarkdown(await assessed(hostile));
-    expect(markdown).toContain("| a\\|b \\<img src=x> \\[c\\](http://d) \\`e\\` # f\\\\u001b\\[2J | unknown | ✘ | ✘ |");
+    expect(markdown.replace(/ +\|/g, " |")).toContain(
+      "| a\\|b \\<img src=x> \\[c\\](http://d) \\`e\\` # f\\\\u001b\\[2J | unknown | ✘ | ✘ |",
+    );
     expect(markdown).not.toMatch(/[^\\]<img|[^\\]\[c|^# f/m);
   });
 
