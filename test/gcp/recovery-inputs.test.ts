@@ -56,24 +56,9 @@ const constraints = ({ design_constraints }) => design_constraints;
 /** The phase, what is wrong, how that comes about, the first failure, and what a person types for a placeholder. */
 const FAILURES = [
   ["discover", "nothing", (run) => run.remove(INVENTORY, CLUSTERS, BILL, AI), "gcp-resource-inventory.json missing"],
-  ["discover", "no clusters", (run) => run.remove(CLUSTERS), "gcp-resource-clusters.json missing"],
   ["discover", "no inventory", (run) => run.remove(INVENTORY, CLUSTERS), "gcp-resource-inventory.json missing"],
   ["discover", "a hushed warning", edit(INVENTORY, ({ warnings }) => warnings.pop()), "warnings missing"],
-  [
-    "discover",
-    "another classification",
-    set(INVENTORY, ({ resources }) => resources[0], { classification: "SECONDARY" }),
-    "resources.0.classification invalid",
-  ],
-  [
-    "discover",
-    "more replicas",
-    set(INVENTORY, ({ kubernetes }) => kubernetes[0].workloads[0], { replicas: 9 }),
-    "kubernetes invalid",
-  ],
-  ["discover", "hushed drift", edit(INVENTORY, (all) => all.live_metadata.drift.live_only.pop()), "live_metadata invalid"],
   ["discover", "another root", set(INVENTORY, ({ metadata }) => metadata, { root: "envs" }), "metadata invalid"],
-  ["discover", "a dropped edge", edit(CLUSTERS, (all) => withEdges(all).edges.pop()), "clusters missing"],
   [
     "discover",
     "another type of edge",
@@ -83,19 +68,18 @@ const FAILURES = [
   [
     "discover",
     "an empty cluster",
-    edit(CLUSTERS, ({ clusters }) => clusters.unshift({ cluster_id: "x", primary_resources: [], secondary_resources: [] })),
+    edit(CLUSTERS, ({ clusters }) =>
+      clusters.unshift({ cluster_id: "x", primary_resources: [], secondary_resources: [] }),
+    ),
     "clusters.0 invalid",
   ],
   ["discover", "an unread bill", (run) => run.remove(BILL), "billing-profile.json missing"],
   ["discover", "a smaller bill", set(BILL, ({ summary }) => summary, { total_monthly_spend: 1 }), "summary invalid"],
-  ["discover", "a bill that is not in use", choose("billing", { none: true }), "billing-profile.json invalid"],
   ["discover", "no profile of the code", (run) => run.remove(CODE), "gcp-code-profile.json missing"],
   ["discover", "a dropped call", edit(AI, ({ calls }) => calls.pop()), "calls invalid"],
-  ["discover", "a profile of code that is gone", (run) => run.remove("app.py"), "ai-workload-profile.json invalid"],
 
   ["discover", "a root that is gone", choose("terraform", { root: "old" }), "old invalid"],
   ["discover", "variables that are gone", choose("terraform", { var_files: ["old.tfvars"] }), "old.tfvars invalid"],
-  ["discover", "a state that is gone", choose("terraform", { state_files: ["old.json"] }), "old.json invalid"],
   ["discover", "manifests that are gone", choose("discovery", { manifests: ["old"] }), "old invalid"],
   ["discover", "a bill that is gone", choose("billing", { files: ["old.csv"] }), "old.csv invalid"],
   ["discover", "a capture that is gone", choose("discovery", { capture: "old" }), "old/manifest.json invalid"],
@@ -106,9 +90,20 @@ const FAILURES = [
     choose("discovery", { manifests: ["google_container_cluster.old=k8s"] }),
     "choices.json invalid",
   ],
-  ["discover", "another project's capture", writing(captureIn("live-capture", "other")), "live-capture/manifest.json invalid"],
+  [
+    "discover",
+    "another project's capture",
+    writing(captureIn("live-capture", "other")),
+    "live-capture/manifest.json invalid",
+  ],
   ["discover", "two captures", writing(captureIn("old/live-capture")), ". invalid", { folder: "live-capture" }],
-  ["discover", "two states", writing({ "a.json": { lineage: "", ...state("a") }, "terraform.tfstate": state("b") }), "terraform.tfstate invalid", { file: "a.json" }],
+  [
+    "discover",
+    "two states",
+    writing({ "a.json": { lineage: "", ...state("a") }, "terraform.tfstate": state("b") }),
+    "terraform.tfstate invalid",
+    { file: "a.json" },
+  ],
   ["discover", "two bills of one month", writing({ "copy.csv": JUNE }), "copy.csv invalid", { file: "bill.csv" }],
   ["discover", "another currency than the bill's", choose("billing", { currency: "EUR" }), "bill.csv invalid"],
   [
@@ -127,24 +122,17 @@ const FAILURES = [
   ],
   [
     "clarify",
-    "a misspelt answer",
-    set(PREFERENCES, (all) => constraints(all).cpu_architecture, { value: "arm64" }),
-    "design_constraints.cpu_architecture invalid",
-  ],
-  [
-    "clarify",
     "a regional database called zonal",
     set(PREFERENCES, (all) => constraints(all).availability, { value: "single-az" }),
     "design_constraints.availability invalid",
   ],
+  ["clarify", "a dropped answer", choose("answers", { compliance: "hipaa" }), "design_constraints.compliance invalid"],
   [
     "clarify",
-    "an answer for no resource",
-    set(PREFERENCES, (all) => all.resource_constraints, { old: { count: { value: "2", chosen_by: "user" } } }),
-    "resource_constraints.old.count invalid",
+    "an answer that nothing reads",
+    choose("answers", { [`websocket@${DB}`]: "yes" }),
+    "choices.json invalid",
   ],
-  ["clarify", "a dropped answer", choose("answers", { compliance: "hipaa" }), "design_constraints.compliance invalid"],
-  ["clarify", "an answer that nothing reads", choose("answers", { [`websocket@${DB}`]: "yes" }), "choices.json invalid"],
 
   ["design", "no code work", (run) => run.remove(CODE_DESIGN), "aws-design-code.json missing"],
   [
@@ -153,12 +141,26 @@ const FAILURES = [
     set(CODE_DESIGN, ({ sdks }) => sdks[0], { disposition: "not_needed" }),
     "sdks.0.disposition invalid",
   ],
-  ["design", "models of other answers", set(AI_DESIGN, (all) => all, { made_from: "0".repeat(64) }), "aws-design-ai.json stale"],
-  ["design", "a model that is kept", set(AI_DESIGN, ({ models }) => models[0], { disposition: "not_needed" }), "models.0.disposition invalid"],
+  [
+    "design",
+    "models of other answers",
+    set(AI_DESIGN, (all) => all, { made_from: "0".repeat(64) }),
+    "aws-design-ai.json stale",
+  ],
+  [
+    "design",
+    "a model that is kept",
+    set(AI_DESIGN, ({ models }) => models[0], { disposition: "not_needed" }),
+    "models.0.disposition invalid",
+  ],
   ["design", "a dropped part", edit(BILL_DESIGN, ({ services }) => services[0].parts.pop()), "services missing"],
-  ["design", "another region", set(BILL_DESIGN, (all) => all, { aws_region: "eu-west-1" }), "aws_region invalid"],
 
-  ["estimate", "another design's models", set(AI_ESTIMATE, (all) => all, { made_from: "0".repeat(64) }), "estimation-ai.json stale"],
+  [
+    "estimate",
+    "another design's models",
+    set(AI_ESTIMATE, (all) => all, { made_from: "0".repeat(64) }),
+    "estimation-ai.json stale",
+  ],
   ["estimate", "a dropped model", edit(AI_ESTIMATE, ({ models }) => models.pop()), "models missing"],
   [
     "estimate",
@@ -186,11 +188,6 @@ test("a file that cannot be read is named, and is read once it is mended", () =>
 test("a target that no model can have is taken back", () => {
   const run = project({ "app.py": APP }).must("init --defaults --set ai_target@gpt-4o-mini=amazon.titan-embed-text-v1");
   expect(recover(run, ["run"])).toMatchObject({ field: "choices.json", reason: "invalid", ok: true });
-});
-
-test("a first run that is refused, and so leaves no run, can follow its advice", () => {
-  const run = project({ "a.csv": JUNE, "b.csv": JUNE });
-  expect(recover(run, ["run", "--defaults"], { file: "a.csv" })).toMatchObject({ field: "b.csv", ok: true });
 });
 
 test("a capture that was asked for is approved, and then made", () => {

@@ -1,0 +1,500 @@
+import { describe, expect, test } from "vitest";
+import { CATALOGUE } from "../../src/workflows/gcp/ai/catalogue.ts";
+import { designForModels } from "../../src/workflows/gcp/ai/design.ts";
+import { estimateAi } from "../../src/workflows/gcp/ai/estimate.ts";
+import {
+  AI,
+  AI_DESIGN,
+  AI_ESTIMATE,
+  BILLING,
+  BILLING_DESIGN,
+  CLUSTERS,
+  CODE,
+  CODE_DESIGN,
+  INVENTORY,
+  PREFERENCES,
+} from "../../src/workflows/gcp/artifacts.ts";
+import { designFromBill } from "../../src/workflows/gcp/billing/design.ts";
+import { checks } from "../../src/workflows/gcp/checks/index.ts";
+import { clarify } from "../../src/workflows/gcp/clarify/step.ts";
+import { designForSdks } from "../../src/workflows/gcp/code/design.ts";
+import { discover } from "../../src/workflows/gcp/discover/step.ts";
+import { folder } from "../cli.ts";
+import { CORES, costTable, csv, profileOf } from "./bills.ts";
+import { DB, database, resource } from "./projects.ts";
+
+/** A run in memory. A check's calls of `watch`, `withSources` and `withoutSources` are written down in it. */
+function contextOf(run) {
+  const { files, choices = {} } = run;
+  run.watched = [];
+  return {
+    hasSources: true,
+    has: (name) => files[name] !== undefined,
+    read: (name) => files[name],
+    readIfThere: (name) => files[name],
+    choice: (section) => choices[section],
+    isVouchedFor: () => run.isVouched === true,
+    watch: (some, globs) => run.watched.push(...some, ...globs),
+    withSources: () => true,
+    withoutSources: () => Object.assign(run, { lostSources: true }),
+    ...run,
+  };
+}
+
+/** Makes a sound run once. Each case changes a copy, and gives the field of each problem, and its reason if it has one. */
+function cases(names, make, rows) {
+  let sound = null;
+  test.each([["nothing", () => {}, []], ...rows])("with %s", async (_, change, expected, state = {}) => {
+    sound ??= JSON.stringify(await make());
+    const run = { choices: {}, ...JSON.parse(sound) };
+    change(run.files, run);
+    const problems = [];
+    for (const name of names) problems.push(...(await checks[name](contextOf(run))));
+    const fields = problems.map(({ file, path, reason }) => [path?.join(".") ?? file, reason].join(" ").trim());
+    expect({ fields, ...run }).toMatchObject({ ...state, fields: expected });
+  });
+}
+
+const { assign } = Object;
+const both =
+  (...changes) =>
+  (files, run) => {
+    for (const change of changes) change(files, run);
+  };
+const having = (state) => (_, run) => assign(run, state);
+const without =
+  (...names) =>
+  (files) =>
+    names.map((name) => delete files[name]);
+const answer = (value, chosen_by = "user") => ({ value, chosen_by });
+
+const TERRAFORM = [
+  database("db", { tier: "db-g1-small", availability_type: "REGIONAL" }, { name: "db" }),
+  resource("sql_user", "app", { instance: `=${DB}.name`, host: `=${DB}.name` }),
+  resource("container_cluster", "main", { enable_autopilot: true }),
+].join("");
+const APP = {
+  "app.py": 'import openai\nfrom google.cloud import storage\nopenai.chat.completions.create(model="gpt-4o")',
+  "venv/pyvenv.cfg": "",
+};
+const BILL = { "bill.csv": csv(costTable([["Compute Engine", CORES, 2920, "hour", 200]])) };
+const CAPTURE = {
+  "live-capture/manifest.json": { project: "shop", captures: [{ file: "pubsub.json", status: "ok" }] },
+  "live-capture/pubsub.json": [{ name: "a" }, { name: "b" }],
+};
+const discovered = async (files) => {
+  const project = folder(files).dir;
+  return { project, files: await discover(contextOf({ project, files: {} })) };
+};
+
+const LOST = having({ hasSources: false, isClaim: true });
+const ASSUMED = having({ mayLackProject: true, isClaim: true });
+const ELSEWHERE = (files) => (_, run) => assign(run, { project: folder(files).dir });
+
+describe("the inventory", () => {
+  const POD = "apiVersion: v1\nkind: Pod\nspec: { containers: [{ image: a }] }";
+  const moved = (files) => assign(files[INVENTORY].resources[0], { line: 99 });
+  const earlier = (files) => assign(files[INVENTORY].metadata, { looked_for: ["capture"] });
+  const edgeOf = (files) => files[CLUSTERS].clusters.flatMap(({ edges }) => edges)[0];
+  const watched = ["k8s (a)/pod.yaml", "./*.json", "k8s\\ \\(a\\)/*.{yaml,yml}", "**/live-capture/manifest.json"];
+
+  cases(["inventory-matches-project"], () => discovered({ "main.tf": TERRAFORM, "k8s (a)/pod.yaml": POD }), [
+    ["what it watches", () => {}, [], { watched: expect.arrayContaining(["main.tf", ...watched]) }],
+    ["another line", moved, ["resources.0.line"]],
+    [
+      "its keys in another order",
+      ({ [INVENTORY]: { resources } }) =>
+        assign(resources[1], { config: Object.fromEntries(Object.entries(resources[1].config).reverse()) }),
+      [],
+    ],
+    ["a dropped resource", (files) => files[INVENTORY].resources.pop(), ["resources missing"]],
+    [
+      "another address",
+      (files) => assign(files[INVENTORY].resources[2], { address: "a.b" }),
+      ["resources.2.address", "resources missing"],
+    ],
+    ["no manifests", (files) => delete files[INVENTORY].kubernetes, ["kubernetes"]],
+    ["a path of an edge dropped", (files) => delete edgeOf(files).paths, ["clusters", "clusters missing"]],
+    ["no clusters, which another check reports", both(moved, without(CLUSTERS)), []],
+    ["no sources", both(moved, LOST), []],
+    ["a project that is only assumed, and is its own", both(moved, ASSUMED), ["resources.0.line"]],
+    [
+      "one that is another",
+      both(ASSUMED, ELSEWHERE({ "a.tf": resource("pubsub_topic", "a") })),
+      [],
+      { lostSources: true },
+    ],
+    ["one that is broken", both(ASSUMED, ELSEWHERE({ "a.tf": "{" })), [], { lostSources: true }],
+    ["an earlier release's word, and no receipt", earlier, ["metadata"]],
+    ["that and its receipt", both(earlier, moved, having({ isVouched: true })), []],
+    [
+      "that, and trimmed",
+      both(earlier, having({ isVouched: true }), (files) => files[INVENTORY].resources.pop()),
+      ["resources missing"],
+    ],
+    ["today's word and a receipt", both(moved, having({ isVouched: true })), ["resources.0.line"]],
+  ]);
+
+  describe("of a capture alone", () => {
+    cases(["inventory-matches-project"], () => discovered(CAPTURE), [
+      ["no Terraform to be its sources", both(moved, LOST), ["resources.0.line"]],
+      ["its capture gone", both(moved, LOST, ELSEWHERE({})), []],
+    ]);
+  });
+});
+
+describe("the clusters", () => {
+  const first = (files) => files[CLUSTERS].clusters[0];
+  cases(["something-discovered", "clusters-cover-inventory"], () => discovered(CAPTURE), [
+    ["no inventory", without(INVENTORY), [`${INVENTORY} missing`]],
+    ["no clusters", without(CLUSTERS), [`${CLUSTERS} missing`]],
+    ["neither", without(INVENTORY, CLUSTERS), [`${INVENTORY} missing`]],
+    ["a resource twice", ({ [INVENTORY]: { resources } }) => resources.push(resources[0]), ["resources.2"]],
+    ["a member twice", (files) => first(files).secondary_resources.push("google_pubsub_topic.b"), ["clusters.1"]],
+    [
+      "a name twice",
+      (files) => assign(files[CLUSTERS].clusters[1], { cluster_id: first(files).cluster_id }),
+      ["clusters.1.cluster_id"],
+    ],
+    ["an emptied one", (files) => first(files).primary_resources.pop(), ["clusters missing", "clusters.0"]],
+  ]);
+});
+
+describe("the bill's profile", () => {
+  const smaller = (files) => assign(files[BILLING].summary, { total_monthly_spend: 1 });
+  const byHand = both(smaller, (files) => delete files[BILLING].metadata);
+  const chosen = (billing) => having({ choices: { billing } });
+  cases(["bill-matches-export"], () => discovered(BILL), [
+    ["a search", () => {}, [], { watched: ["bill.csv", expect.stringContaining("csv")] }],
+    ["a named file", chosen({ files: ["bill.csv"] }), [], { watched: ["bill.csv"] }],
+    ["none chosen", chosen({ none: true }), [BILLING], { watched: [] }],
+    ["a smaller total", smaller, ["summary"]],
+    ["that, at a glance", both(smaller, having({ isGlance: true })), []],
+    ["that, and no Terraform to be its sources", both(smaller, LOST), ["summary"]],
+    ["that, and its export gone", both(smaller, LOST, ELSEWHERE({})), []],
+    ["that, in a project that is only assumed", both(smaller, ASSUMED, ELSEWHERE({})), []],
+    ["that, once a later phase has the sources", both(smaller, having({ hasSources: false })), []],
+    ["that, and a receipt", both(smaller, having({ isVouched: true })), ["summary"]],
+    ["no profile", without(BILLING), [`${BILLING} missing`]],
+    ["one by hand beside an export", byHand, ["summary", "metadata"]],
+    ["one by hand that an earlier release passed", both(byHand, having({ isVouched: true })), []],
+    [
+      "that, and a named file",
+      both(byHand, having({ isVouched: true }), chosen({ files: ["bill.csv"] })),
+      ["summary", "metadata"],
+    ],
+    ["one by hand, and no sources", both(byHand, LOST), []],
+  ]);
+});
+
+describe("the profiles of the code", () => {
+  const trimmed = (files) => files[AI].models.pop();
+  const earlier = (files) => files[AI].looked_for.pop();
+  cases(["profiles-match-code"], () => discovered(APP), [
+    [
+      "what it watches",
+      () => {},
+      [],
+      { watched: ["app.py", expect.stringMatching(/^\*\*/), expect.stringMatching(/^!venv\//)] },
+    ],
+    ["a dropped model", trimmed, ["models"]],
+    ["a dropped SDK", (files) => files[CODE].sdks.pop(), ["sdks"]],
+    ["no Terraform to be its sources", both(trimmed, LOST), ["models"]],
+    ["only its SDKs to show the project", both((files) => files[AI].calls.pop(), LOST), ["calls"]],
+    ["only its calls to show the project", both(without(CODE), LOST), [`${CODE} missing`]],
+    ["its code gone", both(trimmed, LOST, ELSEWHERE({})), []],
+    [
+      "its Terraform gone",
+      both(trimmed, LOST, (files) => assign(files, { [INVENTORY]: { metadata: { root: "." } }, [CLUSTERS]: {} })),
+      [],
+    ],
+    ["a project that is only assumed, and is its own", both(trimmed, ASSUMED), ["models"]],
+    ["one that is another", both(trimmed, ASSUMED, ELSEWHERE({})), [], { lostSources: true }],
+    ["code that shows nothing", ELSEWHERE({}), [AI, CODE], { watched: [] }],
+    ["a profile by hand", both(ELSEWHERE({}), without(CODE), (files) => delete files[AI].looked_for), []],
+    ["an earlier release's words", earlier, ["looked_for"]],
+    ["those and its receipt", both(earlier, having({ isVouched: true })), []],
+    ["those, and trimmed", both(earlier, trimmed, having({ isVouched: true })), ["models"]],
+  ]);
+});
+
+describe("the preferences", () => {
+  const make = async () => {
+    const run = await discovered({ "main.tf": TERRAFORM });
+    return { files: { ...run.files, ...clarify(contextOf(run)) } };
+  };
+  const set = (key, constraint) => (files) => assign(files[PREFERENCES].design_constraints, { [key]: constraint });
+  const drop = (key) => (files) => delete files[PREFERENCES].design_constraints[key];
+  const own = (address) => (files) =>
+    assign(files[PREFERENCES].resource_constraints, { [address]: { count: answer("2") } });
+  const answered = having({ choices: { answers: { motive: "cost" } } });
+  const lower = set("availability", answer("single-az", "default"));
+
+  cases(["preferences-are-valid", "answers-are-recorded"], make, [
+    ...["availability", "cpu_architecture", "kubernetes"].map((key) => [
+      `no ${key}`,
+      drop(key),
+      [`design_constraints.${key} missing`],
+    ]),
+    [
+      "none of them, and nothing that calls for one",
+      both(drop("availability"), drop("cpu_architecture"), drop("kubernetes"), (files) => {
+        files[INVENTORY].resources.splice(0, 2);
+        delete files[PREFERENCES].resource_constraints;
+      }),
+      [],
+    ],
+    ["an answer for a resource", own(DB), []],
+    ["one for no resource", own("a.b"), ["resource_constraints.a.b.count"]],
+    ["a key of the user's own", set("colour", answer("blue")), []],
+    ["a list in another order", set("compliance", answer(["soc2", "gdpr"])), []],
+    ["another spelling", set("cpu_architecture", answer("arm64")), ["design_constraints.cpu_architecture"]],
+    ["no such option", set("motive", answer("whim")), ["design_constraints.motive"]],
+    ["the user's answer as a default", answered, ["design_constraints.motive"]],
+    ["the user's answer dropped", both(answered, drop("motive")), ["design_constraints"]],
+    ["what the project settles overruled", lower, ["design_constraints.availability"]],
+    ["that, by the user", set("availability", answer("single-az")), []],
+    ["that, by an earlier release", both(lower, having({ isRecheck: true })), []],
+    ["another default", set("motive", answer("strategic", "default")), []],
+  ]);
+});
+
+describe("a design from a bill", () => {
+  const preferences = { design_constraints: { target_region: answer("us-east-1") } };
+  const make = async () => {
+    const profile = await profileOf(
+      csv(
+        costTable([
+          ["Compute Engine", CORES, 2920, "hour", 200],
+          ["Compute Engine", "N2 Instance Ram running in Americas", 11_680, "gibibyte hour", 100],
+          ["Compute Engine", "Something new", 1, "count", 5],
+          ["Cloud Run", "Services CPU (Request-based billing)", 3_600_000, "seconds", 90],
+          ["Cloud Memorystore for Redis", "Redis Capacity Basic M1 Iowa", 730, "gibibyte hour", 30],
+          ["Cloud Tasks", "Something else", 1, "count", 2],
+        ]),
+      ),
+    );
+    return {
+      files: { [BILLING]: profile, [PREFERENCES]: preferences, [BILLING_DESIGN]: designFromBill(profile, preferences) },
+    };
+  };
+  const service = (index, change) => (files) => change(files[BILLING_DESIGN].services[index]);
+  const design = (values) => (files) => assign(files[BILLING_DESIGN], values);
+  const placed = service(0, ({ parts, unsized }) => parts[0].skus.push(unsized.pop().sku));
+  const USAGE = "services.0.parts.0.usage";
+
+  cases(["parts-cover-the-bill"], make, [
+    ["another region", design({ aws_region: "eu-west-1" }), ["aws_region"]],
+    ["no region", design({ aws_region: undefined }), []],
+    ["tasks with no NAT", design({ additions: undefined }), ["additions"]],
+    [
+      "that, and the tasks deferred",
+      both(
+        design({ additions: [] }),
+        service(1, (each) => assign(each, { disposition: "deferred" })),
+      ),
+      [],
+    ],
+    [
+      "a deferred service with no parts",
+      service(0, (each) => assign(each, { disposition: "deferred", parts: [] })),
+      [],
+    ],
+    [
+      "a mapped one with neither list",
+      service(0, (each) => assign(each, { parts: [], unsized: [] })),
+      Array(3).fill("services missing"),
+    ],
+    ["that, when no rule sizes it", service(3, (each) => assign(each, { parts: [], unsized: [] })), []],
+    ["an invented SKU in a part", service(0, ({ parts }) => parts[0].skus.push("x")), ["services.0.parts.0"]],
+    ["one that is unsized", service(3, ({ unsized }) => unsized.push({ sku: "x" })), ["services.3.unsized.1"]],
+    [
+      "a part's name twice",
+      service(0, ({ parts }) => parts.push({ ...parts[0], skus: [] })),
+      ["services.0.parts.1.name"],
+    ],
+    ["fewer hours", service(0, ({ parts }) => assign(parts[0].usage, { instance_hours: 1459 })), [USAGE, USAGE]],
+    [
+      "a class with less memory",
+      service(0, ({ parts }) => assign(parts[0].aws_config, { instance_class: "c7i.large" })),
+      [USAGE],
+    ],
+    [
+      "fewer vCPU-hours of tasks",
+      service(1, ({ parts }) => assign(parts[0].usage, { vcpu_hours: 999 })),
+      ["services.1.parts.0.usage"],
+    ],
+    [
+      "a smaller cache",
+      service(2, ({ parts }) => assign(parts[0].aws_config, { instance_class: "cache.t4g.micro" })),
+      ["services.2.parts.0.usage"],
+    ],
+    ["a SKU that nothing measures in a part", placed, [USAGE]],
+    [
+      "that, when it is free",
+      both(placed, (files) => assign(files[BILLING].services[0].skus[2], { monthly_cost: 0 })),
+      [],
+    ],
+    ["a SKU with no quantity in a part", (files) => delete files[BILLING].services[0].skus[1].monthly_usage, [USAGE]],
+  ]);
+});
+
+describe("the code work", () => {
+  const sdks = ["Cloud Storage", "Firebase Authentication"].map((product) => ({
+    product,
+    imports: [{ file: "a.py" }],
+  }));
+  const waived = (files) => assign(files[CODE_DESIGN].sdks[0], { disposition: "not_needed" });
+  cases(["every-sdk-has-a-replacement"], () => ({ files: { [CODE]: { sdks }, [CODE_DESIGN]: designForSdks(sdks) } }), [
+    ["no design", without(CODE_DESIGN), [`${CODE_DESIGN} missing`]],
+    ["no design and no SDK", both(without(CODE_DESIGN), (files) => assign(files[CODE], { sdks: [] })), []],
+    ["no profile", without(CODE), ["sdks.0", "sdks.1"]],
+    ["a dropped file", (files) => files[CODE_DESIGN].sdks[1].files.pop(), ["sdks missing"]],
+    ["an SDK waived", waived, ["sdks.0.disposition"]],
+    ["that, in a finished design", both(waived, having({ isRecheck: true })), []],
+  ]);
+});
+
+const [LITE, SONNET] = ["amazon.nova-lite-v1:0", "anthropic.claude-sonnet-4-6"];
+
+/** The AI route's artifacts for some models, with `answers` by model. */
+function modelRun(models, { answers = {}, general = {}, choices = {} } = {}) {
+  const profile = { looked_for: ["code"], models: models.map((each) => (each.model_id ? each : { model_id: each })) };
+  const preferences = {
+    design_constraints: { target_region: answer("us-east-1"), ...general },
+    resource_constraints: answers,
+  };
+  const files = { [AI]: profile, [PREFERENCES]: preferences, [AI_DESIGN]: designForModels(profile, preferences) };
+  return { choices, files: { ...files, [AI_ESTIMATE]: estimateAi(contextOf({ files, choices })) } };
+}
+
+describe("a design of models", () => {
+  const models = [
+    { model_id: "gemini-2.5-flash", features: ["tools", "audio"] },
+    "text-embedding-3-small",
+    "whisper-1",
+    "gpt-4o",
+    "gpt-4",
+    `us.${SONNET}`,
+    "unknown-openai-chat",
+    { model_id: "gemini-2.5-pro", features: ["video"] },
+    "new-model-1",
+  ];
+  const answers = {
+    "gpt-4o": { ai_target: answer(LITE) },
+    "gpt-4": { ai_target: answer("keep") },
+    "unknown-openai-chat": { ai_model: answer("gpt-4o-mini") },
+  };
+  const entry = (index, values) => (files) => assign(files[AI_DESIGN].models[index], values);
+  const on = (index, id) => entry(index, { bedrock_model_id: id, invoke_id: `us.${id}` });
+  const design = (values) => (files) => assign(files[AI_DESIGN], values);
+  const [undated, invented] = [design({ catalogue: undefined }), entry(8, { rationale: "Use amazon.nova-9-v1." })];
+  const general = (values) =>
+    both(design({ made_from: undefined }), (files) => assign(files[PREFERENCES].design_constraints, values));
+  const firstRelease = both(undated, invented, having({ isRecheck: true }), design({ made_from: undefined }), (files) =>
+    files[AI_DESIGN].models.splice(0, 8),
+  );
+
+  cases(["models-are-in-the-catalogue"], () => modelRun(models, { answers }), [
+    ["other answers", (files) => assign(files[PREFERENCES], { resource_constraints: {} }), [`${AI_DESIGN} stale`]],
+    ["no date", undated, ["catalogue"]],
+    ["that, when it is finished", both(undated, having({ isRecheck: true })), ["catalogue"]],
+    ["no date and no id", firstRelease, ["models.0.rationale"]],
+    ["that, of the first release", both(firstRelease, (files) => delete files[AI].looked_for), []],
+    ["another source", entry(0, { source_model: "gpt-4" }), ["models.0.source_model"]],
+    ["the global profile", entry(0, { invoke_id: "global.amazon.nova-2-lite-v1:0" }), []],
+    ["a lower class", on(0, LITE), ["models.0.bedrock_model_id"]],
+    ["that, for cost", both(on(0, LITE), general({ ai_priority: answer("cost") })), []],
+    ["a lack that is hushed", entry(0, { lacks: undefined }), ["models.0.lacks"]],
+    ["no target", entry(0, { bedrock_model_id: undefined }), ["models.0.bedrock_model_id"]],
+    ["a model kept unasked", entry(0, { disposition: "not_needed" }), ["models.0.disposition"]],
+    ["another kind", entry(0, { kind: "image" }), ["models.0.kind"]],
+    ["a target of another kind", both(on(1, LITE), entry(1, { kind: "chat" })), ["models.1.kind"]],
+    ["other dimensions", entry(1, { dimensions: 1536 }), ["models.1.reindex"]],
+    ["another service", entry(2, { aws_service: "Polly" }), ["models.2.bedrock_model_id"]],
+    ["a way to call a service", entry(2, { invoke_id: LITE }), ["models.2.invoke_id"]],
+    ["another target than the user's", on(3, SONNET), ["models.3.bedrock_model_id"]],
+    ["a kept model moved", entry(4, { disposition: "mapped" }), ["models.4.disposition"]],
+    ["a target for a kept model", on(4, SONNET), ["models.4.bedrock_model_id"]],
+    ["a model on Bedrock put off", entry(5, { disposition: "needs_review" }), ["models.5.disposition"]],
+  ]);
+});
+
+describe("an estimate of models", () => {
+  const estimate = (change) => (files) => change(files[AI_ESTIMATE]);
+  const model = (index, change) => estimate(({ models }) => change(models[index]));
+  const outcome = (value) => estimate(({ recommendation }) => assign(recommendation, { outcome: value }));
+  const CHECK = ["models-add-up"];
+  const OUTCOME = ["recommendation.outcome"];
+
+  cases(CHECK, () => modelRun(["gpt-4o-mini", "text-embedding-3-small", "whisper-1"]), [
+    ["another design", (files) => files[AI_DESIGN].warnings.pop(), [`${AI_ESTIMATE} stale`]],
+    ["no digest", estimate((all) => delete all.made_from), []],
+    ["a dropped model", estimate(({ unpriced }) => unpriced.pop()), ["models missing"]],
+    ["an invented one", estimate(({ unpriced }) => unpriced.push({ name: "x" })), ["unpriced.1"]],
+    ["one twice", estimate(({ models }) => models.push(models[0])), ["models.2"]],
+    ["another date", estimate((all) => assign(all, { catalogue: "2020-01-01" })), ["catalogue"]],
+    [
+      "a cent more on Bedrock",
+      model(0, ({ bedrock }) => assign(bedrock, { monthly: bedrock.monthly + 0.01 })),
+      ["models.0.bedrock.monthly", "totals.bedrock_monthly", "totals.compared_bedrock_monthly"],
+    ],
+    [
+      "a cent more now",
+      model(0, ({ current }) => assign(current, { monthly: current.monthly + 0.01 })),
+      ["models.0.current.monthly", "totals.current_monthly"],
+    ],
+    ["another source's name", model(0, ({ current }) => assign(current, { model: "gpt-4" })), ["models.0.current"]],
+    [
+      "free re-indexing",
+      model(1, ({ reindex }) => assign(reindex, { once: 0 })),
+      ["models.1.reindex", "totals.reindex_once"],
+    ],
+    ["none", model(1, (each) => delete each.reindex), ["models.1.reindex", "models.1", "totals.reindex_once"]],
+    ...["ai_input_tokens", "ai_output_tokens", "ai_reindex_tokens"].map((key, index) => [
+      `other ${key}`,
+      having({ choices: { tokens: { [key]: 5 } } }),
+      [`models.${index >> 1}`],
+    ]),
+    [
+      "a priced model called unpriced",
+      estimate(({ models, unpriced }) => unpriced.push({ name: models.pop().model_id })),
+      [
+        "unpriced.1",
+        "totals.bedrock_monthly",
+        "totals.current_monthly",
+        "totals.compared_bedrock_monthly",
+        "totals.reindex_once",
+      ],
+    ],
+    ["advice to stay", outcome("stay"), OUTCOME],
+  ]);
+
+  describe.each([
+    ["that are dearer on Bedrock", ["gemini-2.5-pro"], {}, OUTCOME],
+    ["that are dearer, for a strategic move", ["gemini-2.5-pro"], { general: { motive: answer("strategic") } }, []],
+    ["that are a tenth dearer", ["gemini-2.5-flash"], {}, OUTCOME],
+    ["that cannot be compared", ["gemini-pro"], {}, OUTCOME],
+    ["of which most need review", ["gpt-4o-mini", "new-1", "new-2"], {}, OUTCOME],
+    ["of which half do", ["gpt-4o-mini", "new-1"], {}, []],
+    ["whose assumed mix decides", ["gpt-4", "gemini-2.5-pro"], {}, OUTCOME],
+    [
+      "whose given mix does",
+      ["gpt-4", "gemini-2.5-pro"],
+      { choices: { tokens: { ai_input_tokens: 9e6, ai_output_tokens: 9e6 } } },
+      [],
+    ],
+  ])("%s", (_, models, options, expected) => {
+    cases(CHECK, () => modelRun(models, options), [["advice to move", outcome("conditional_go"), expected]]);
+  });
+
+  test("keeps, once it is finished, a price that has since been withdrawn", async () => {
+    const row = CATALOGUE.models["gemini-pro"];
+    row.price = row.withdrawn_price;
+    const run = modelRun(["gemini-pro"]);
+    delete row.price;
+    const fields = async (isRecheck) =>
+      (await checks[CHECK[0]](contextOf({ ...run, isRecheck }))).map(({ path }) => path.join("."));
+    expect([await fields(true), await fields(false)]).toEqual([[], ["models.0.current"]]);
+  });
+});
