@@ -9,7 +9,7 @@ try {
   if (
     mayHaveRun(event.cwd ?? process.cwd()) ||
     process.env.MIGRATION_DIR ||
-    /\.migration|phasegate\W+approve|phase-status|receipts|approvals|journal\.jsonl/.test(text)
+    /\.migration|\bapprove\b|trust-commands|phase-status|receipts|approvals|journal\.jsonl/.test(text)
   ) {
     const { builtRoot, isBuilt } = require("./built.js");
     const built = builtRoot();

@@ -40,8 +40,13 @@ function withOwnCommand({ failures, discarded }: Refusal, command: Command | und
   );
   const guarded = failures.some(({ reason }) => reason === "stale_downstream");
   if (!command || !(discarded || (chooses && guarded))) return failures;
-  const fix = commandLine(command, { ...input, confirm: guarded });
-  return failures.map((failure) => ({ ...failure, fix }));
+  const again = commandLine(command, { ...input, confirm: guarded });
+  return failures.map((failure) => ({ ...failure, fix: again + (discarded ? remedyIn(failure.fix) : "") }));
+}
+
+/** The flags with which a step asks to be run again, without those that only find the run. */
+function remedyIn(fix: string): string {
+  return /^phasegate step \S+(.*?)(?: --(?:run|project|workflow) .*)?$/s.exec(fix)?.[1] ?? "";
 }
 
 function failureOf(error: unknown, command: Command | undefined): Failure {
