@@ -75,6 +75,10 @@
     - { if: neon-auth, do: "Neon Auth keeps its users in a Neon database, so copy the data to one." }
     - { if: oidc node, do: "Use `openid-client`, with the issuer, client id and secret in `OIDC_*` variables." }
     - { if: oidc python, do: "Use Authlib, with the issuer, client id and secret in `OIDC_*` variables." }
+    - {
+        if: oidc node,
+        do: "Fetch the issuer's settings at the first sign-in, and not as the server starts. The verify gate has no provider.",
+      }
     - if: user-table
       do: Leave the ids in {user_table} as they are{pointers}. Add a unique column for the new provider's id.
     - if: "!user-table"
@@ -112,7 +116,8 @@
   after: [fixes]
   reason: The app has another login, and still holds code for Replit's.
   steps:
-    - Check that no user signs in through it any more, and delete it.
+    - Check that no user signs in through it any more.
+    - Remove the code that uses {subjects}. The other login may be in the same files, so delete one only if nothing imports it.
 
 - id: postgres
   title: Copy the Postgres data
@@ -184,7 +189,7 @@
   steps:
     - {
         if: standalone,
-        do: "Mount a volume on each folder that the app writes to. `compose.yaml` has one on `/app/data` to start from.",
+        do: "Check that each folder that the app writes to has a volume. `compose.yaml` has one on {folders}.",
       }
     - Download today's files from Replit to where they will now be kept, and compare their number.
     - {
@@ -222,7 +227,7 @@
   after: [fixes]
   reason: It speaks to Neon's proxy, and cannot reach an ordinary Postgres server.
   steps:
-    - Take `Pool` from `pg`, and drop `neonConfig`.
+    - Add the package `pg`, take `Pool` from it, and drop `neonConfig`.
     - { if: drizzle, do: "Take `drizzle` from `drizzle-orm/node-postgres`." }
   waiver: the new database is on Neon, so its driver stays
 

@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
+import { openCheckout } from "../../src/workflows/replit/progress/checkout.ts";
 import { FILE_CHECKS } from "../../src/workflows/replit/progress/files.ts";
-import { openProject } from "../../src/workflows/replit/progress/project.ts";
 import { folder } from "../cli.ts";
 
 const scan = { stack: { framework: "express" }, env_vars: [{ name: "API_KEY" }], browser_apis: [] };
-const faults = (kind, names, files) => FILE_CHECKS[kind]({ kind, names }, openProject(folder(files).dir, scan));
+const faults = (kind, names, files) => FILE_CHECKS[kind]({ kind, names }, openCheckout(folder(files).dir, scan));
 const WORKER = { "w.js": "export default {};\n" };
 
 describe.each([

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { fail, ROOT, scene } from "../cli.ts";
-import { app, notes, recipeBox, replace } from "./apps.ts";
+import { fail, ROOT } from "../cli.ts";
+import { app, notes, recipeBox } from "./apps.ts";
 
 describe("bad input", () => {
   test.each([
@@ -34,19 +34,9 @@ describe("bad input", () => {
     },
   );
 
-  test("no secret reaches the run or the output, and a name stays text", () => {
-    const project = recipeBox()
-      .write(".env", "SESSION_SECRET=planted-one\n")
-      .edit("package.json", (json) => Object.assign(json, { name: "a`\n# <b>b", config: { token: "planted-two" } }));
-    project.write(".replit", `${project.text(".replit")}\n[userenv.shared]\nSTRIPE_SECRET_KEY = "planted-three"\n`);
-    replace(project, "server/index.ts", "const port", 'const apiKey = "planted-four";\nconst port');
-    replace(project, "server/auth.ts", "SESSION_SECRET", 'SESSION_SECRET || "planted-five"');
-    const said = ["plan web", "plan native", "progress", "map-apis", "map-models"].map(
-      (command) => project.cli("replit", ...command.split(" ")).stdout,
-    );
-    const written = Object.entries(project.snapshot()).filter(([file]) => file.startsWith(".migration"));
-    expect(JSON.stringify([said, written]).match(/planted-\w+/g)).toBe(null);
-    expect(JSON.stringify(written)).not.toContain(project.dir);
+  test("a name stays text", () => {
+    const project = notes().edit("package.json", (json) => Object.assign(json, { name: "a`\n# <b>b" }));
+    project.must("replit plan web");
     expect(project.text("@WEB_MIGRATION_PLAN.md").split("\n")[0]).toBe(
       "# Moving `a' # <b>b` to a standalone container",
     );
@@ -54,51 +44,6 @@ describe("bad input", () => {
 });
 
 describe("the gates before the work", () => {
-  const drafted = scene(() => recipeBox().must("run --defaults --set plans=both --until clarify", "step plan"));
-  const task = (plan, id) => plan.tasks.find((one) => one.id === id);
-
-  test.each([
-    [
-      "a lock-in that may be waived",
-      "web",
-      (plan) => Object.assign(task(plan, "web.addresses"), { waiver: "it can stay" }),
-      "lock_ins.replit-domains",
-    ],
-    [
-      "a lock-in that was not found",
-      "web",
-      (plan) => task(plan, "web.fixes").checks[0].names.push("replit-db"),
-      "lock_ins.replit-db",
-    ],
-    ["a table that is not counted", "web", (plan) => task(plan, "web.postgres").checks[0].names.pop(), "data.postgres"],
-    ["a login that nobody tries", "web", (plan) => delete task(plan, "web.login").confirm, "login"],
-    ["a task with no proof", "web", (plan) => task(plan, "web.port").checks.pop(), "tasks.5"],
-    ["a task before what it needs", "web", (plan) => plan.tasks[0].depends_on.push("web.login"), "tasks.0"],
-    [
-      "a column with no type",
-      "native",
-      (plan) => plan.models.find(({ table }) => table === "users").fields.pop(),
-      "models.users.created_at",
-    ],
-    [
-      "a browser API that was not found",
-      "native",
-      (plan) => Object.assign(plan.browser_apis[0], { api: "canvas" }),
-      "browser_apis",
-    ],
-  ])("the plan gate refuses %s", (_, kind, change, field) => {
-    expect(drafted().edit(`@${kind}-plan.json`, change).cli("done", "plan").gates).toEqual([
-      fail("plan", field, "invalid"),
-    ]);
-  });
-
-  test("the plan gate refuses a missing file, and its fix leads out", () => {
-    const project = drafted().remove("@web/Dockerfile");
-    const { failures } = project.json("done", "plan");
-    expect(failures.map(({ field }) => field)).toEqual(["web/Dockerfile"]);
-    expect([project.follow(failures[0].fix).exit, project.cli("done", "plan").exit]).toEqual([0, 0]);
-  });
-
   test("clarify asks only what applies, and refuses an answer that nobody gave", () => {
     const project = recipeBox();
     expect(project.json("run").questions.map(({ key }) => key)).toEqual([

@@ -211,3 +211,10 @@ describe("a native plan", () => {
     ]).toEqual([false, ["watchOS"]]);
   });
 });
+
+test("compose gives an address that SQLAlchemy takes, and a volume to the folder that uploads go to", () => {
+  const uploads = 'import multer from "multer";\nmulter({ dest: process.cwd() + "/public/uploads" });\nconst port';
+  const project = replace(recipeBox(), "server/index.ts", "const port", uploads).must("replit plan web");
+  expect(project.text("@web/compose.yaml")).toMatch(/DATABASE_URL: postgresql:\/\/.*- files:\/app\/public\/uploads\n/s);
+  expect(project.text("@web/Dockerfile")).toContain("RUN mkdir -p public/uploads && chown -R node .\n");
+});

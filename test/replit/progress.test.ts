@@ -199,3 +199,14 @@ describe("the migrate gate", () => {
     expect(project.cli("verify").gates).toContain(fail("migrate", "Dockerfile", "stale"));
   });
 });
+
+test("a lock-in ends when it is mended in a folder that git ignores and the app imports", () => {
+  const project = notes()
+    .write(".gitignore", "lib/\n")
+    .write("lib/home.js", "exports.id = process.env.REPL_OWNER_ID;\n");
+  replace(project, "server.js", "const app =", 'require("./lib/home");\nconst app =').must("replit plan web");
+  const files = () => project.json("replit", "progress").lock_ins.map(({ file }) => file);
+  expect(files()).toContain("lib/home.js");
+  project.write("lib/home.js", "exports.id = 1;\n");
+  expect(files()).not.toContain("lib/home.js");
+});

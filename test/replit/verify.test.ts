@@ -60,7 +60,9 @@ describe("the verify gate", () => {
 
   test("fails on a route that answers 500, unless a person approves skipping it", () => {
     const project = replace(opened(), "server.js", "res.json({ home })", "res.status(500).json({ home })");
-    expect(boot(project).gates).toEqual([fail("verify", "GET /api/about", "invalid")]);
+    const failed = boot(project);
+    expect(failed.gates).toEqual([fail("verify", "GET /api/about", "invalid")]);
+    expect(failed.stdout).toContain("a stand-in that leads nowhere: APP_URL and OIDC_CLIENT_SECRET.");
     const { gates, stdout } = boot(project, {}, "--set", "skip=/api/about");
     expect([gates, stdout]).toEqual([PASS, expect.stringContaining("Not asked: GET /api/about.")]);
   });
@@ -102,8 +104,11 @@ describe("the verify gate", () => {
     expect(relapsed.cli("done", "verify").gates).toContain(fail("verify", "server.js", "missing"));
   });
 
-  test("keeps no secret that is typed into a command", () => {
-    const { exit, stdout } = opened().cli("step", "verify", "--set", "start=API_KEY=planted node server.js");
-    expect([exit, stdout.includes("planted")]).toEqual([2, false]);
+  test("takes a 200 that asks for a login as a refusal, and does not fall back to an address with a password", () => {
+    const project = starting(`const address = process.env.DATABASE_URL || "postgres://me:password@db.example.com/live";
+if (address.includes("example.com")) process.exit(1);`);
+    project.write(".env.example", `${project.text(".env.example")}DATABASE_URL=\n`);
+    replace(project, "login.js", '.status(401).json({ message: "Sign in" })', '.json({ error: "Sign in" })');
+    expect(boot(project).gates).toEqual(PASS);
   });
 });

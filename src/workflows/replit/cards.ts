@@ -81,7 +81,9 @@ export function describeBoot({ commands, serves, probes, skipped }: Verification
   return [
     `A copy of the app was ${listed(ran.flatMap(([done, command]) => (command ? [done] : [])))} with no Replit variables.`,
     ...(serves
-      ? [`${counted(probes.length, "GET route")} answered, and ${guarded} of them refused a stranger, as they should.`]
+      ? [
+          `${counted(probes.length, "GET route")} answered${guarded > 0 ? `, and ${guarded} of them refused a stranger, as they should` : ""}.`,
+        ]
       : []),
     ...(skipped.length > 0 ? [`Not asked: ${listed(skipped)}.`] : []),
   ];

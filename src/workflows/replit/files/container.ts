@@ -38,6 +38,11 @@ export function isSite({ stack }: ScanReport): boolean {
   );
 }
 
+/** The folders that get a volume. Where the scan saw none being made, the app has one to move its files to. */
+export function keptFolders({ data_folders = [] }: ScanReport): string[] {
+  return data_folders.length > 0 ? data_folders : ["data"];
+}
+
 /** A command as one JSON string, so that nothing in it can begin another instruction. */
 const shell = (command: string) => JSON.stringify(["sh", "-c", plain(command)]).replaceAll('","', '", "');
 const buildVariables = (scan: ScanReport) => ownVariables(scan).flatMap(({ name, client }) => (client ? [name] : []));
@@ -64,7 +69,7 @@ function dockerfile(scan: ScanReport, project: string): (string | false | null |
       `RUN apt-get update \\\n  && apt-get install -y --no-install-recommends ${apt.join(" ")} \\\n  && rm -rf /var/lib/apt/lists/*`,
     toolsFor(scan),
     "WORKDIR /app",
-    `RUN mkdir data && chown ${user} . data`,
+    `RUN mkdir -p ${keptFolders(scan).join(" ")} && chown -R ${user} .`,
     `USER ${user}`,
     python && ["RUN python -m venv .venv", "ENV VIRTUAL_ENV=/app/.venv PATH=/app/.venv/bin:$PATH PYTHONUNBUFFERED=1"],
     `COPY --chown=${user} . .`,
@@ -91,7 +96,8 @@ function toolsFor({ stack }: ScanReport): string[] {
 
 function compose(scan: ScanReport): string {
   const database = needsPostgres(scan);
-  const keepsFiles = placesNeeding(scan, "local_files").length > 0;
+  const folders = placesNeeding(scan, "local_files").length > 0 ? keptFolders(scan) : [];
+  const mounts = folders.map((folder, index) => ({ volume: index === 0 ? "files" : `files-${index + 1}`, folder }));
   const port = portOf(scan);
   const password = "${POSTGRES_PASSWORD:?set it in .env}";
   const args = buildVariables(scan);
@@ -101,10 +107,11 @@ function compose(scan: ScanReport): string {
     init: true,
     restart: "unless-stopped",
     env_file: isSite(scan) ? undefined : [{ path: ".env", required: false }],
-    environment: database ? { DATABASE_URL: `postgres://app:${password}@db:5432/app` } : undefined,
+    // SQLAlchemy refuses the shorter postgres://.
+    environment: database ? { DATABASE_URL: `postgresql://app:${password}@db:5432/app` } : undefined,
     // On loopback, for a proxy with HTTPS to reach. Not 5000, which AirPlay holds on macOS.
     ports: serves(scan) ? [`127.0.0.1:8080:${isSite(scan) ? STATIC_PORT : port}`] : undefined,
-    volumes: keepsFiles ? ["files:/app/data"] : undefined,
+    volumes: mounts.length > 0 ? mounts.map(({ volume, folder }) => `${volume}:/app/${folder}`) : undefined,
     depends_on: database ? { db: { condition: "service_healthy" } } : undefined,
   };
   const db = {
@@ -120,7 +127,10 @@ function compose(scan: ScanReport): string {
       retries: 12,
     },
   };
-  const volumes = { ...(database && { database: {} }), ...(keepsFiles && { files: {} }) };
+  const volumes = {
+    ...(database && { database: {} }),
+    ...Object.fromEntries(mounts.map(({ volume }) => [volume, {}])),
+  };
   const services = { app, db: database ? db : undefined };
-  return stringify({ services, volumes: database || keepsFiles ? volumes : undefined }, { version: "1.1" });
+  return stringify({ services, volumes: database || mounts.length > 0 ? volumes : undefined }, { version: "1.1" });
 }

@@ -4,7 +4,7 @@ import { codeSpan, listed } from "../../../report/text.ts";
 import { type Finding, located, lockIns, loopbackOnly, ownVariables, placesNeeding, serves, storesOf } from "../app.ts";
 import type { Obstacle, ScanReport, Task, TaskCheck, WebPlan, WebTarget } from "../artifacts.ts";
 import { commandsOf } from "../commands.ts";
-import { isSite } from "../files/container.ts";
+import { isSite, keptFolders } from "../files/container.ts";
 import { functionEntry } from "../files/serverless.ts";
 import { postgresVersion, systemPackages } from "../files/system.ts";
 import { HOSTS, hostingVerdict, judgeHosts, needName } from "../hosting.ts";
@@ -143,6 +143,7 @@ function wordsOf(scan: ScanReport, { target, auth_strategy = "none" }: WebTarget
     nix: names(scan.replit.nix_packages.map(({ name }) => name)),
     entry: codeSpan(scan.stack.entry ?? "the server's entry"),
     function: functionEntry(scan, target) ?? "",
+    folders: names(keptFolders(scan).map((folder) => `/app/${folder}`)),
     host_files: names(written.hostFiles),
     client_variables: names(ownVariables(scan).flatMap(({ name, client }) => (client ? [name] : []))),
     services: names(callers(scan)),

@@ -5,7 +5,7 @@ import { newMachine } from "./evaluate/machine.ts";
 import { readAuth } from "./findings/auth.ts";
 import { envReads, envVars } from "./findings/env.ts";
 import { browserApis, pages } from "./findings/front-end.ts";
-import { readHosting } from "./findings/hosting.ts";
+import { dataFolders, readHosting } from "./findings/hosting.ts";
 import { replitLockIns, scored } from "./findings/lock-ins.ts";
 import { packagesOf } from "./findings/packages.ts";
 import { readReplit } from "./findings/replit-files.ts";
@@ -74,6 +74,7 @@ export async function scanWithFiles(folder: string, { deep = false }): Promise<{
     pages: pages(survey),
     browser_apis: browserApis(survey),
     needs,
+    data_folders: dataFolders(survey),
     replit: readReplit(survey),
     lock_in: scored([...lockIns, ...traps]),
   };

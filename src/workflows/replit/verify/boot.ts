@@ -6,9 +6,14 @@ import { within } from "../../../exec/group.ts";
 import { freePort, startServer } from "../../../exec/server.ts";
 import { failureOf, runShell, startShell } from "../../../exec/shell.ts";
 import { listOwnFiles } from "../../../project/own-files.ts";
+import { readText } from "../../../project/text.ts";
+import { isFile } from "../../../project/walk.ts";
+import { listed } from "../../../report/text.ts";
 import type { Problem } from "../../../runner/failure.ts";
+import type { CheckContext } from "../../../runner/workflow.ts";
 import type { ScanReport, Verification } from "../artifacts.ts";
 import { withImported } from "../scan/project/ignored.ts";
+import type { EnvVar } from "../scan/report.ts";
 import { answers, faultOf } from "./probe.ts";
 
 const BUILD_SECONDS = 900;
@@ -18,11 +23,12 @@ const STEADY_MS = 3000;
 const MACHINE =
   /^(PATH|HOME|USER|LANG|LC_\w+|TMPDIR|XDG_\w+|SSL_CERT_\w+|NODE_EXTRA_CA_CERTS|DEVELOPER_DIR|PYENV_\w+)$/;
 const REGISTRIES = /^(npm_config_|pnpm_|yarn_|corepack_|pip_|uv_|poetry_)|^(https?|no)_proxy$/i;
+const LIVE_ADDRESS = /:\/\/[^\s/:]{1,100}:[^\s/]{1,200}@(?!localhost|127\.)/;
 
 type Env = Record<string, string>;
 
 /** Installs, builds and starts a copy of the project's own files, so that nothing ignored can prop it up. */
-export async function boot(project: string, scan: ScanReport, plan: Verification): Promise<Problem[]> {
+export async function boot({ project, note }: CheckContext, scan: ScanReport, plan: Verification): Promise<Problem[]> {
   const cwd = mkdtempSync(join(tmpdir(), "phasegate-verify-"));
   try {
     const { files, leftOut } = withImported(project, listOwnFiles(project));
@@ -33,8 +39,14 @@ export async function boot(project: string, scan: ScanReport, plan: Verification
       copyFileSync(join(project, file), join(cwd, file));
     }
     const port = plan.port ?? (await freePort());
-    const env = await environment(cwd, scan, plan, port);
-    return (await prepare(cwd, env, scan, plan)) ?? (await start(cwd, { ...env, NODE_ENV: "production" }, plan, port));
+    const standIns = await standInsFor(cwd, scan, plan);
+    const env = { ...standIns, ...environment(cwd, scan, plan, port) };
+    const problems =
+      (await prepare(cwd, env, scan, plan)) ?? (await start(cwd, { ...env, NODE_ENV: "production" }, plan, port));
+    const unset = Object.keys(standIns);
+    if (problems.length > 0 && unset.length > 0)
+      note(`Not set here, so the app had a stand-in that leads nowhere: ${listed(unset, 30)}.`);
+    return problems;
   } finally {
     rmSync(cwd, { recursive: true, force: true, maxRetries: 3 });
   }
@@ -46,8 +58,8 @@ function inherited(wanted: (name: string) => boolean): Env {
   );
 }
 
-/** No Replit variable is among them. One of the app's own that is not set gets a stand-in, which leads nowhere. */
-async function environment(cwd: string, scan: ScanReport, { variables }: Verification, port: number): Promise<Env> {
+/** For each of the app's own variables that is not set, unless the code has a harmless value of its own. */
+async function standInsFor(cwd: string, scan: ScanReport, { variables }: Verification): Promise<Env> {
   const closed = `127.0.0.1:${await freePort()}`;
   const standIn = (name: string) => {
     if (/MONGO/.test(name) && /UR[LI]/.test(name)) return `mongodb://${closed}/none`;
@@ -56,11 +68,20 @@ async function environment(cwd: string, scan: ScanReport, { variables }: Verific
     if (/(UR[LI]|ISSUER|ENDPOINT|ORIGIN)$/.test(name)) return `http://${closed}`;
     return name === "BASE_PATH" ? "/" : /_(HOST|DOMAIN)$/.test(name) ? "127.0.0.1" : randomBytes(24).toString("hex");
   };
-  const needed = scan.env_vars.filter(({ name, has_default }) => variables.includes(name) && !has_default);
+  // An address with a password, written in the code as the fallback, is likely production's.
+  const fallsBackToLive = ({ name, file }: EnvVar) =>
+    /UR[LI]/.test(name) && isFile(join(cwd, file)) && LIVE_ADDRESS.test(readText(join(cwd, file)));
+  const needed = scan.env_vars.filter(
+    (one) => variables.includes(one.name) && !process.env[one.name] && (!one.has_default || fallsBackToLive(one)),
+  );
+  return Object.fromEntries(needed.map(({ name }) => [name, standIn(name)]));
+}
+
+/** No Replit variable is among them. */
+function environment(cwd: string, scan: ScanReport, { variables }: Verification, port: number): Env {
   const env = inherited((name) => MACHINE.test(name) || variables.includes(name));
   const python = scan.stack.runtime === "python";
   return {
-    ...Object.fromEntries(needed.map(({ name }) => [name, standIn(name)])),
     ...env,
     ...(python && { VIRTUAL_ENV: join(cwd, ".venv") }),
     PATH: [join(cwd, python ? ".venv/bin" : "node_modules/.bin"), env.PATH ?? ""].join(delimiter),

@@ -42,5 +42,5 @@ export async function appBoots(context: CheckContext): Promise<Problem[]> {
   ];
   if (!(await context.requireCommands("commands", { ...terms, scripts }, description.filter(Boolean).join("; "))))
     return [];
-  return (await import("./boot.ts")).boot(context.project, scan, plan);
+  return (await import("./boot.ts")).boot(context, scan, plan);
 }

@@ -82,6 +82,7 @@ const FUNCTIONS = new Map<string, Builtin>(
       return target;
     },
     "path.join": onPaths(posix.join),
+    "os.path.join": onPaths(posix.join),
     "path.resolve": onPaths(posix.join),
     "path.dirname": onPaths(posix.dirname),
     "path.basename": onPaths(posix.basename),

@@ -1,4 +1,6 @@
-import { distinctBy } from "../../../../data/lists.ts";
+import { posix } from "node:path";
+import { distinct, distinctBy } from "../../../../data/lists.ts";
+import { prop, strings } from "../evaluate/values.ts";
 import type { Source } from "../project/files.ts";
 import { placeOfText, record } from "../project/manifests.ts";
 import { type LockIn, type Need, placeKey, type ScanReport } from "../report.ts";
@@ -11,6 +13,9 @@ import { visitNodes } from "./texts.ts";
 
 const LISTENS = /(\.listen|\b(app|application|uvicorn|socketio|server)\.run|^serve|\.serve)$/;
 const WRITES = /(^|\.)(writeFile(Sync)?|appendFile(Sync)?|createWriteStream|write_text|write_bytes|to_csv)$/;
+const MAKES_FOLDER = /^(fs.*\.mkdir(Sync)?|os\.m(kdir|akedirs)|multer(\.diskStorage)?)\(\)$/;
+const KEPT_FOLDER =
+  /^(?!te?mp|var\/|home\/)(.*(upload|media|storage|attachment|document|avatar)|(data|files|instance)$)/i;
 const TEMPLATE = /(^|\/)(replit_integrations|integrations-[\w-]+)\//;
 const UNITS: Record<string, number> = { b: 1, kb: 2 ** 10, mb: 2 ** 20, gb: 2 ** 30 };
 
@@ -91,6 +96,20 @@ export function readHosting(survey: Survey): Hosting {
       large_bodies: distinctBy(hosting.needs.large_bodies, placeKey),
     },
   };
+}
+
+/** Those that the server makes as it starts, or gives to multer, and whose names say that they are to be kept. */
+export function dataFolders({ machine }: Survey): string[] {
+  const named = machine.calls.flatMap(({ name, call: { args, live } }) => {
+    const given = prop(args[0], "dest") ?? prop(args[0], "destination") ?? args[0];
+    return live && MAKES_FOLDER.test(name) ? strings(given) : [];
+  });
+  const kept = named
+    .map((path) => posix.normalize(`/${path}`).replace(/^\/|\/$/g, ""))
+    .filter((path) => /^\w[\w-]*(\/\w[\w-]*)*$/.test(path) && KEPT_FOLDER.test(path));
+  return distinct(kept)
+    .filter((path, _, all) => !all.some((outer) => path.startsWith(`${outer}/`)))
+    .sort();
 }
 
 /** Replit's agent copies in whole integrations. Their functions that write a file count only when the app calls one. */

@@ -5,6 +5,7 @@ import { type Manifest, record, words } from "./manifests.ts";
 import { commandLine, type ReplitConfig, workflowLines } from "./replit-config.ts";
 import { sourceAt } from "./resolve-node.ts";
 
+const MAX_WORDS = 2000;
 const TOOLING = /(^|[/._-])(config|build|seed|migrate|setup)\.\w+$/;
 
 export interface Entry {
@@ -29,7 +30,7 @@ export function declaredEntries(files: Files, manifests: Manifest[], config: Rep
   };
   const ofLine = (start: string, line: string): Entry[] => {
     let folder = start;
-    return line.split(/[\s"'=;&|]+/).flatMap((token, index, tokens): Entry | Entry[] => {
+    return line.split(/[\s"'=;&|]+/, MAX_WORDS).flatMap((token, index, tokens): Entry | Entry[] => {
       const before = tokens[index - 1] ?? "";
       if (/^(cd|--chdir|--app-dir|--prefix)$/.test(before)) folder = posix.join(folder, token).replace(/\/$/, "");
       if (/^(run|npm|yarn|pnpm)$/.test(before) || token.startsWith("npm:")) {

@@ -24,6 +24,8 @@ const ROUTED = /(^|\/)(app\/.*\/(route|page)|pages\/api\/.*(?<!\.test|\.spec))\.
 const SETTINGS = [".replit", "replit.nix"];
 
 const MAX_SOURCE_MB = 100;
+const MAX_SETTINGS_KB = 200;
+const SMALL = /(^|\/)(\.replit|replit\.nix|package\.json|pyproject\.toml|artifact\.toml|[jt]sconfig[\w.]*\.json)$/;
 const MAX_WRITTEN_SCRIPT = 1_000_000;
 /** Valid TypeScript that the grammar does not know. */
 const NEWER_SYNTAX = /\b(keyof|typeof) import\(|[<:] ?import\(|export type \*/;
@@ -103,16 +105,19 @@ function refuseTooMuch(project: string, paths: string[]): void {
 }
 
 function load(project: string, path: string, { leftOut, warnings }: Files): Text | undefined {
+  const tooLarge = (limit: string) => {
+    leftOut.push({ path, as: "too_large" });
+    warnings.push({ code: "too-large", file: path, message: `It is over the limit of ${limit}, and was not read.` });
+    return undefined;
+  };
   try {
+    if (SMALL.test(path) && statSync(join(project, path)).size > MAX_SETTINGS_KB * 1000)
+      return tooLarge(`${MAX_SETTINGS_KB} kB`);
     const read = readSource(project, path);
-    if ("text" in read && isBundle(path, read.text)) {
-      leftOut.push({ path, as: "build_output" });
-      return undefined;
-    }
-    if ("text" in read) return withPlaces(path, read.text.replace(/\r\n?/g, "\n"));
-    leftOut.push(read);
-    if (read.as === "too_large")
-      warnings.push({ code: "too-large", file: path, message: "It is over the limit of 5 MB, and was not read." });
+    if (!("text" in read) && read.as === "too_large") return tooLarge("5 MB");
+    if (!("text" in read)) leftOut.push(read);
+    else if (isBundle(path, read.text)) leftOut.push({ path, as: "build_output" });
+    else return withPlaces(path, read.text.replace(/\r\n?/g, "\n"));
   } catch (error) {
     const message = `It cannot be read (${(error as NodeJS.ErrnoException).code}).`;
     warnings.push({ code: "unreadable", file: path, message });

@@ -36,9 +36,10 @@ export function readManifests(files: Files): Manifest[] {
           ...words(valueAt(data, "project", "dependencies")),
           ...Object.keys({ ...record(valueAt(data, "tool", "poetry", "dependencies")), ...record(data.packages) }),
         ];
-    const names = lines.flatMap(
-      (line) => /^\s*([a-z][\w.-]*)(?![\w.-]*[:+])/i.exec(line)?.[1]?.toLowerCase().replaceAll("_", "-") ?? [],
-    );
+    const names = lines.flatMap((line) => {
+      const [, name, isAddress] = /^([a-z][\w.-]*)([:+])?/i.exec(line.trim()) ?? [];
+      return name && !isAddress ? [name.toLowerCase().replaceAll("_", "-")] : [];
+    });
     const name = word(valueAt(data, "project", "name") ?? valueAt(data, "tool", "poetry", "name"));
     return {
       ...base,

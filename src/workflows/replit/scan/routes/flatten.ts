@@ -1,10 +1,13 @@
 import { append } from "../../../../data/lists.ts";
+import { InputError } from "../../../../project/input-error.ts";
+import type { Warning } from "../report.ts";
 import { type Endpoint, joinPaths, type Link, type Router } from "./router.ts";
 
 const MAX_ROUTES = 200_000;
+const MAX_PATH = 2000;
 
 /** Every route below a router, with its whole path and all that a request passes on its way there. */
-export function flatten(root: Router, reached: Set<Router>): Endpoint[] {
+export function flatten(root: Router, reached: Set<Router>, warnings: Warning[]): Endpoint[] {
   const endpoints: Endpoint[] = [];
   // Middleware outlasts the router that it was added to: it also meets later routes under the same path.
   const middleware = new Map<string, (Link & { order: number })[]>();
@@ -23,7 +26,10 @@ export function flatten(root: Router, reached: Set<Router>): Endpoint[] {
         handler,
         base: layer.methods ? base : layer.router ? "" : path,
       }));
-      if (layer.router) {
+      if (path.length > MAX_PATH) {
+        const message = `This path is over the limit of ${MAX_PATH} characters, and was left out.`;
+        warnings.push({ code: "too-large", message, file: layer.file, line: layer.line });
+      } else if (layer.router) {
         const inner = layer.replacesPrefix ? path : joinPaths(path, layer.router.prefix);
         visit(layer.router, inner, [...hooks, ...links], live && layer.live);
       } else if (layer.methods) {
@@ -49,6 +55,8 @@ export function flatten(root: Router, reached: Set<Router>): Endpoint[] {
     open.delete(router);
   };
   visit(root, root.prefix, [], root.isApp && root.live);
+  if (order > MAX_ROUTES)
+    throw new InputError(`The app has over ${MAX_ROUTES} routes and mounts, which is the limit.`, { file: root.file });
   return endpoints;
 }
 

@@ -34,8 +34,6 @@ function nodeServers({ calls, project }: Machine): Router[] {
     const sources = [...project.imports.reach([handler.source.path])].flatMap(
       (path) => project.files.sources.get(path) ?? [],
     );
-    // One that hands its requests to a framework leaves the routes to that.
-    if (sources.some(({ text }) => /\b(express|Hono|Koa)\(/.test(text))) return [];
     const layers = sources.flatMap((source) => layersIn(source, source.tree(), [], term.call.live, () => handler));
     return [{ ...routerAt(term, http, true), layers }];
   });

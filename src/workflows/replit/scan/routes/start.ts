@@ -16,7 +16,7 @@ import { nestjs } from "./nestjs.ts";
 import { next } from "./next.ts";
 import type { Router } from "./router.ts";
 
-const FRAMEWORKS = [express, fastify, hono, koa, nestjs, next, flask, fastapi, django, http];
+const FRAMEWORKS = [express, fastify, hono, koa, nestjs, next, flask, fastapi, django];
 const MAKES_APP =
   /\b(express|[fF]astify|Hono|Koa|Flask|Quart|FastAPI|NestFactory\.create)(<[^>\n]{0,200}>)?\s?\(|require\(["'](express|fastify)["']\)\s?\(/;
 /** The likeliest first. */
@@ -39,7 +39,11 @@ export interface Started {
 /** Starts the app as its own commands would. Then takes up whatever that did not reach, to find routes that are never registered. */
 export function start(machine: Machine): Started {
   const { files, entries: declared } = machine.project;
-  const read = () => FRAMEWORKS.flatMap((framework) => framework.read(machine));
+  const read = () => {
+    const routers = FRAMEWORKS.flatMap((framework) => framework.read(machine));
+    // Beside a framework's app, a bare server is its wrapper or a tool.
+    return routers.some(({ isApp, live }) => isApp && live) ? routers : [...routers, ...http.read(machine)];
+  };
   const entries: Entry[] = [];
   const loadedBy = new Map<string, Entry>();
   const follow = (entry: Entry) => {

@@ -100,7 +100,7 @@ function readModel(model: Block, models: Map<string, Block>, enums: Map<string, 
         : ([typeNamed(native), type === "String" ? "text" : typeNamed(type)].find((one) => one !== "unknown") ??
           "unknown");
       const given = /@default\(("(?:[^"\\]|\\.)*"|(?:[^()]|\((?:[^()]|\([^()]*\))*\))*)/.exec(attributes)?.[1];
-      return column(nameOfField(model, name), type, line, {
+      return column(mapped(attributes, "@") ?? name, type, line, {
         source_name: name,
         type: kind,
         nullable: mark === "?",
@@ -112,12 +112,7 @@ function readModel(model: Block, models: Map<string, Block>, enums: Map<string, 
         precision: size && kind === "decimal" ? Number(size) : undefined,
         scale: scale ? Number(scale) : undefined,
         timezone: native.endsWith("tz"),
-        default:
-          given === undefined || given === "autoincrement()"
-            ? attributes.includes("@updatedAt")
-              ? { kind: "now" }
-              : undefined
-            : defaultOf(given),
+        default: defaultOf(given ?? (attributes.includes("@updatedAt") ? "now()" : undefined)),
         enum_name: enums.get(type)?.name,
         enum_values: enums.get(type)?.values,
         references: references.get(name),
@@ -133,7 +128,8 @@ function readModel(model: Block, models: Map<string, Block>, enums: Map<string, 
   });
 }
 
-function defaultOf(given: string): Column["default"] {
+function defaultOf(given: string | undefined): Column["default"] {
+  if (given === undefined || given === "autoincrement()") return undefined;
   if (given.startsWith('"')) return { kind: "literal", value: given.slice(1, -1).replace(/\\(.)/g, "$1") };
   if (given.startsWith("dbgenerated(")) return sqlDefault(given.slice(13, -2));
   if (/^uuid\(/.test(given)) return { kind: "uuid" };

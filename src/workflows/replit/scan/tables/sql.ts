@@ -1,3 +1,4 @@
+import { distinctBy } from "../../../../data/lists.ts";
 import type { Text } from "../project/files.ts";
 import type { Column, Place, Table } from "../report.ts";
 import { column, type Enum, type Schema, sqlDefault, tableOf } from "./columns.ts";
@@ -49,7 +50,15 @@ export function fromSql(scripts: Script[]): Schema {
     }
   }
   const tables = [...drafts.values()].map(
-    ({ name, file, line, columns, ...keys }): Table => tableOf(name, name, "sql", { file, line }, columns, keys),
+    ({ name, file, line, columns, ...keys }): Table =>
+      tableOf(
+        name,
+        name,
+        "sql",
+        { file, line },
+        distinctBy(columns, (one) => one.name),
+        keys,
+      ),
   );
   return { tables: tables.filter(({ columns }) => columns.length > 0), enums: [...enums.values()] };
 }
@@ -87,8 +96,7 @@ function add(draft: Draft, given: Token[], line: number, enums: Map<string, Enum
     const references = referenceIn(part);
     if (own && references) own.references = references;
   } else if (!isIndex && !after(part, "CHECK|EXCLUDE|LIKE") && /^[\p{L}_"`']/u.test(part[0]?.text ?? "")) {
-    if (!draft.columns.some(({ name }) => name === unquoted(part[0])))
-      draft.columns.push(readColumn(part, line, enums));
+    draft.columns.push(readColumn(part, line, enums));
   }
 }
 

@@ -1,0 +1,174 @@
+import { describe, expect, test } from "vitest";
+import { answersAreFollowed } from "../../src/workflows/replit/clarify/check.ts";
+import { plansCoverTheScan, tasksAreSound } from "../../src/workflows/replit/plan/check.ts";
+import { scanMatchesProject } from "../../src/workflows/replit/scan/check.ts";
+import { scene } from "../cli.ts";
+import { recipeBox, replace } from "./apps.ts";
+
+const NEEDS = 'import fs from "fs";\nsetInterval(() => fs.writeFileSync("a", ""), 1);\nconst port';
+const drafted = scene(() =>
+  replace(recipeBox(), "server/index.ts", "const port", NEEDS).must(
+    "run --defaults --set plans=both --set target=vercel --until plan",
+  ),
+);
+let shared = null;
+
+/** The fields that a check finds fault with, once `change` has had the run's artifacts. */
+async function faults(check, change, more = {}) {
+  shared ??= drafted();
+  const seen = new Map();
+  const read = (name) => {
+    const load = name.endsWith(".json") ? shared.read : shared.text;
+    if (!seen.has(name)) seen.set(name, shared.has(`@${name}`) ? load(`@${name}`) : undefined);
+    return seen.get(name);
+  };
+  const task = (id) => read(`${id.split(".")[0]}-plan.json`).tasks.find((one) => one.id === id);
+  change({
+    scan: read("scan-report.json"),
+    web: read("web-plan.json"),
+    native: read("native-plan.json"),
+    chosen: read("preferences.json").design_constraints,
+    read,
+    task,
+    set: (name, content) => seen.set(name, content),
+  });
+  const problems = await check({
+    project: shared.dir,
+    hasSources: true,
+    read,
+    readIfThere: read,
+    isSound: (name) => read(name) !== undefined,
+    choice: (section) => read("choices.json")[section],
+    isVouchedFor: () => false,
+    watch() {},
+    note() {},
+    ...more,
+  });
+  return problems.map(({ file, path }) => path?.join(".") ?? file);
+}
+
+const put = Object.assign;
+
+describe.each(
+  [
+    [
+      scanMatchesProject,
+      [
+        ["api_routes", ({ scan }) => put(scan.api_routes[0], { auth_required: !scan.api_routes[0].auth_required })],
+        ["database.tables", ({ scan }) => scan.database.tables.pop()],
+        ["auth.form", ({ scan }) => delete scan.auth.form],
+        ["stack.host", ({ scan }) => put(scan.stack, { host: "vercel" })],
+        ["edition", ({ scan }) => delete scan.edition],
+        ["lock_in.score", ({ scan }) => scan.lock_in.score--],
+        ["lock_in.score", ({ scan }) => put(scan.lock_in, { score: 0, parts: [] })],
+        [[], ({ scan }) => put(scan, { note: "ours", file_stats: {} }).replit.files.pop()],
+      ],
+    ],
+    [
+      answersAreFollowed,
+      [
+        ["design_constraints.target", ({ chosen }) => put(chosen.target, { chosen_by: "default" })],
+        ["design_constraints.platforms", ({ chosen }) => put(chosen.platforms, { chosen_by: "user" })],
+        [["design_constraints.target", "target"], ({ chosen }) => put(chosen.target, { value: "cloudflare" })],
+        ["platforms", ({ read }) => read("native-target.json").platforms.push("macos")],
+        [["plans", "platforms", "keep_api"], ({ set }) => set("native-target.json", undefined)],
+        ["copy_data", ({ read }) => put(read("web-target.json"), { copy_data: false })],
+        [
+          "auth_strategy",
+          ({ read, chosen }) => delete read("web-target.json").auth_strategy && delete chosen.auth_strategy,
+        ],
+        [
+          "keep_api",
+          ({ read, chosen }) =>
+            put(read("native-target.json"), { keep_api: false }) && put(chosen.keep_api, { value: "no" }),
+        ],
+        [
+          [],
+          ({ read, chosen }) => {
+            const answers = { auth_strategy: "none", copy_data: "no", keep_api: "no" };
+            put(read("choices.json").answers, answers);
+            for (const [key, value] of Object.entries(answers)) chosen[key] = { value, chosen_by: "user" };
+            put(read("web-target.json"), { auth_strategy: "none", copy_data: false });
+            put(read("native-target.json"), { keep_api: false });
+          },
+        ],
+      ],
+    ],
+    [
+      tasksAreSound,
+      [
+        ["tasks.0", ({ web }) => put(web.tasks[0], { checks: [], confirm: undefined })],
+        ["tasks.0", ({ web }) => web.tasks[0].depends_on.push("web.cut-over")],
+        ["tasks.1", ({ native }) => native.tasks.unshift(native.tasks[0])],
+        ["tasks.0", ({ web }) => web.tasks.unshift({ ...web.tasks[0], id: "web.own" })],
+        [["tasks.0", "tasks.0"], ({ web, native }) => web.tasks.unshift(native.tasks[0])],
+        ["web/vercel.json", ({ set }) => set("web/vercel.json", "")],
+        ["fixes.patch", ({ set }) => set("fixes.patch", undefined)],
+        ["preferences.json", ({ web }) => web.files.push("preferences.json")],
+        [[], () => {}],
+      ],
+    ],
+    [
+      plansCoverTheScan,
+      [
+        [["target", "host"], ({ web }) => put(web, { target: "standalone" })],
+        ["lock_ins.replit-domains", ({ task }) => put(task("web.addresses"), { waiver: "it can stay" })],
+        ["lock_ins.replit-db", ({ task }) => task("web.fixes").checks[0].names.push("replit-db")],
+        ["data.postgres", ({ task }) => task("web.postgres").checks[0].names.pop()],
+        ["data.postgres", ({ task }) => delete task("web.postgres").confirm],
+        ["data.postgres", ({ task }) => put(task("web.postgres").checks[0], { path: "copies/other.json" })],
+        ["data.replit-db", ({ scan }) => scan.lock_in.items.push({ kind: "replit-db" })],
+        ["data.object-storage", ({ scan }) => scan.lock_in.items.push({ kind: "replit-object-storage" })],
+        ["login", ({ task }) => delete task("web.login").confirm],
+        ["login", ({ task }) => task("web.login").checks.pop()],
+        ["hosts.background_work", ({ task }) => task("web.host-background-work").checks.pop()],
+        ["hosts.background_work", ({ web }) => web.hosts[0].obstacles.shift()],
+        ["hosts.cloudflare", ({ web }) => put(web.hosts[1], { fits: true })],
+        ["variables", ({ task }) => task("web.variables").checks.pop()],
+        ["host", ({ task }) => task("web.vercel").checks.pop()],
+        ...["web.local-files", "web.roll-back", "web.cut-over", "native.login", "native.device"].map((id) => [
+          id,
+          ({ task }) => put(task(id), { waiver: "it can wait" }),
+        ]),
+        ["platforms", ({ native }) => native.platforms.push("macos")],
+        ["keep_api", ({ native }) => put(native, { keep_api: false })],
+        ["tasks", ({ task }) => delete task("native.architecture").confirm],
+        ["tasks", ({ native }) => native.tasks.splice(1, 1)],
+        ["project", ({ task }) => task("native.project").checks.pop()],
+        ["screens", ({ task }) => task("native.screens").checks.pop()],
+        ["browser_apis", ({ native }) => native.browser_apis.pop()],
+        ["browser_apis.speechSynthesis", ({ task }) => task("native.speech-synthesis").checks.pop()],
+        ["models.Session", ({ task }) => task("native.models").checks[0].names.shift()],
+        ["models.users.created_at", ({ native }) => native.models.find(({ table }) => table === "users").fields.pop()],
+        [[], () => {}],
+      ],
+    ],
+  ].map(([check, rows]) => [check.name, check, rows]),
+)("%s", (_, check, rows) => {
+  test.each(rows)("finds %j", async (fields, change) => {
+    expect(await faults(check, change)).toEqual([fields].flat());
+  });
+});
+
+describe("a scan that an earlier release passed", () => {
+  const vouched = { isVouchedFor: () => true };
+
+  test("stands when today's scanner finds more, with a note", async () => {
+    const notes = [];
+    const thinner = ({ scan }) => delete scan.edition && scan.api_routes.pop();
+    expect(await faults(scanMatchesProject, thinner, { ...vouched, note: (text) => notes.push(text) })).toEqual([]);
+    expect(notes).toEqual(["An earlier release made the scan, and a new one would differ in api_routes."]);
+  });
+
+  test("falls when it missed what blocks the move", async () => {
+    const blind = ({ scan }) => {
+      delete scan.edition;
+      scan.lock_in.items = scan.lock_in.items.filter(({ kind }) => kind !== "replit-auth");
+    };
+    expect(await faults(scanMatchesProject, blind, vouched)).toContain("lock_in.items");
+  });
+
+  test("is no excuse for this release's", async () => {
+    expect(await faults(scanMatchesProject, ({ scan }) => scan.api_routes.pop(), vouched)).toEqual(["api_routes"]);
+  });
+});
