@@ -1,9 +1,12 @@
 import { describe, expect, test } from "vitest";
+import { scene } from "../cli.ts";
+import { inMemory } from "./in-memory.ts";
 import { API, at, DB, DESIGN, decided, ESTIMATE, entries, entry, project, resource } from "./projects.ts";
 
 const CACHE = "google_redis_instance.cache";
 const set = (address, values) => (design) => Object.assign(entry(design, address), values);
 const size = (address, values) => (design) => Object.assign(entry(design, address).aws_config, values);
+const designed = scene(() => inMemory(at.design()));
 const failures = (run) => run.json("done", "design").failures;
 
 describe("the gate refuses a design that", () => {
@@ -21,8 +24,6 @@ describe("the gate refuses a design that", () => {
       "google_redis_instance.x is not in",
     ],
     ["renames a type", set(CACHE, { gcp_type: "google_project_service" }), "It is a google_redis_instance."],
-    ["has a placeholder", set(DB, { rationale: "TODO" }), "rationale is blank or a placeholder."],
-    ["maps to nothing", set(DB, { aws_service: null }), "aws_service must be string."],
     ["has fewer vCPUs", size(API, { vcpu: 0.5 }), "It has 0.5 vCPUs, and its source has 1."],
     [
       "has less memory",
@@ -107,18 +108,47 @@ describe("the gate refuses a design that", () => {
     ["holds a cost as a key", size(DB, { monthly_cost: 250 }), "It holds a cost."],
     ["holds a schedule", (design) => design.warnings.push("Cut over in week 3."), "It holds a schedule."],
     ["holds Terraform", set(DB, { rationale: 'resource "aws_db_instance" "db" {}' }), "It holds Terraform."],
+    ["holds staffing", set(DB, { rationale: "It takes 2 engineers." }), "It holds staffing."],
+  ])("%s", async (_, change, message) => {
+    expect((await designed().edit(DESIGN, change).complaints("design")).join("\n")).toContain(message);
+  });
+
+  test.each([
+    ["has a placeholder", set(DB, { rationale: "TODO" }), "rationale is blank or a placeholder."],
+    ["maps to nothing", set(DB, { aws_service: null }), "aws_service must be string."],
     [
       "holds a rollback plan",
       (design) => Object.assign(design, { rollback: "Point DNS back." }),
       "rollback is not allowed here.",
     ],
-    ["holds staffing", set(DB, { rationale: "It takes 2 engineers." }), "It holds staffing."],
-  ])("%s, and the suggested command mends it", (_, change, message) => {
-    const run = at.design().edit(DESIGN, change);
-    const found = failures(run);
-    expect(found.map((failure) => failure.message).join("\n")).toContain(message);
-    run.follow(found[0].fix);
-    expect(failures(run)).toEqual([]);
+  ])("%s, by its schema", (_, change, message) => {
+    expect(failures(at.design().edit(DESIGN, change))[0].message).toContain(message);
+  });
+});
+
+describe("taking the seal off a design", () => {
+  const dearer = (design) => Object.assign(entry(design, API).gcp_config, { billing: "request-based" });
+  const without = (...keys) => designed().edit(DESIGN, (design) => keys.map((key) => delete design[key]));
+
+  test.each([
+    [["as_made"], false],
+    [["as_made"], true],
+    [["as_made", "made_from"], false],
+    [["as_made", "made_from"], true],
+  ])("(%j, completed: %s) hides no edit of the source", async (keys, wasCompleted) => {
+    expect(await without(...keys).complaints("design", { wasCompleted })).toEqual([]);
+    expect(
+      await without(...keys)
+        .edit(DESIGN, dearer)
+        .complaints("design", { wasCompleted }),
+    ).toEqual([
+      `${API}: Its gcp_config is not what was read from the inventory, and the GCP baseline is priced from it.`,
+    ]);
+  });
+
+  test("leaves what an earlier release's receipt vouches for, however that release read it", async () => {
+    const earlier = without("as_made").edit(DESIGN, dearer);
+    expect(await earlier.complaints("design", { wasCompleted: true, isVouchedFor: () => true })).toEqual([]);
   });
 });
 

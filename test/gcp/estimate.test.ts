@@ -1,8 +1,11 @@
 import { describe, expect, test } from "vitest";
+import { scene } from "../cli.ts";
+import { inMemory } from "./in-memory.ts";
 import { API, at, DB, database, decided, ESTIMATE, resource, SMALL, service, small } from "./projects.ts";
 
 const lines = (estimate, tier, wanted) =>
   estimate.lines.filter((line) => line.tier === tier && line.service === wanted);
+const estimated = scene(() => inMemory(at.estimate()));
 const cost = (charges) => charges.reduce((sum, { monthly }) => sum + monthly, 0);
 
 // Worked by hand from the us-east-1 list prices, with 730 hours and the default usage.
@@ -142,6 +145,76 @@ describe("the recommendation", () => {
   ])("can be %s, %s (%#)", (path, outcome, terraform, answers) => {
     expect(decided(terraform, ...answers).read(ESTIMATE).recommendation).toMatchObject({ path, outcome });
   });
+
+  // Traffic between zones is billed on AWS alone, at $0.01 a GB.
+  const busy = scene(() => inMemory(decided(BUSY, "compliance=none", "gcp_monthly_spend=2500")));
+  const withAwsAt = async (share, answers = {}) => {
+    const { current_costs, cost_comparison } = busy().read(ESTIMATE);
+    const cross_az_gb = 100 + (current_costs.gcp_monthly * share - cost_comparison.aws_monthly_balanced) / 0.01;
+    return busy().choose("usage", { cross_az_gb }).choose("answers", answers).step("clarify", "design", "estimate");
+  };
+  const CLOSE = "within the 15% that an estimate may be out by";
+
+  test.each([
+    [0.95, "cost", "conditional_go", `the saving is ${CLOSE}`],
+    [1.01, "cost", "stay", `The difference is ${CLOSE}`],
+    [1.2, "cost", "stay", 'both on demand."'],
+    [1.01, "strategic", "go", "AWS costs more, but cost is not the reason"],
+  ])("with AWS at %d of GCP and the motive %s is %s", async (share, motive, outcome, words) => {
+    const run = await withAwsAt(share, { motive });
+    const { recommendation } = run.read(ESTIMATE);
+    expect([recommendation.outcome, JSON.stringify(recommendation)]).toEqual([outcome, expect.stringContaining(words)]);
+    expect(await run.complaints("estimate")).toEqual([]);
+  });
+
+  const advisesMoving = ({ recommendation }) =>
+    Object.assign(recommendation, {
+      path: "migrate_phased",
+      outcome: "conditional_go",
+      conditions: ["Check the bill."],
+    });
+
+  test("to move for cost at a small loss passes only in a finished run, as an earlier release sealed it", async () => {
+    const run = (await withAwsAt(1.1)).edit(ESTIMATE, (estimate) => {
+      advisesMoving(estimate);
+      estimate.as_made = { outcome: "conditional_go", conditions: [] };
+    });
+    expect(await run.complaints("estimate", { wasCompleted: true })).toEqual([]);
+    expect(await run.complaints("estimate")).toEqual(["The motive is cost, and the figures show no case for moving."]);
+  });
+
+  test("is no bolder with its seal taken off, unless a receipt vouches for it", async () => {
+    const run = (await withAwsAt(1.1)).edit(ESTIMATE, (estimate) => {
+      advisesMoving(estimate);
+      delete estimate.as_made;
+      delete estimate.made_from;
+    });
+    expect(await run.complaints("estimate", { wasCompleted: true })).toEqual([
+      "It is bolder than the evidence, which gives stay.",
+    ]);
+    expect(await run.complaints("estimate", { wasCompleted: true, isVouchedFor: () => true })).toEqual([]);
+  });
+
+  test("waits for a database that has no price, however many other resources have one", () => {
+    const spanner = resource("spanner_instance", "main", { config: "nam-eur-asia1" });
+    const buckets = ["a", "b"].map((name) => resource("storage_bucket", name, { location: "US-EAST4" })).join("");
+    expect(decided(BUSY + buckets + spanner).read(ESTIMATE).recommendation).toMatchObject({
+      outcome: "defer_for_evidence",
+      summary: expect.stringContaining("a database has no price on Aurora DSQL"),
+    });
+  });
+
+  test("does not take warm instances for busy ones", () => {
+    const containers = [{ resources: [{ cpu_idle: true, limits: { cpu: "4", memory: "8Gi" } }] }];
+    const { recommendation } = decided(service("api", {}, { containers, scaling: [{ min_instance_count: 10 }] })).read(
+      ESTIMATE,
+    );
+    // 510 hours of 40 vCPUs at the idle $0.0000025 a second, in place of $0.000024. Memory costs the same either way.
+    expect(recommendation).toMatchObject({
+      outcome: "defer_for_evidence",
+      conditions: expect.arrayContaining([expect.stringContaining("GCP is $1,578.96 less.")]),
+    });
+  });
 });
 
 describe("the gate refuses an estimate that", () => {
@@ -223,11 +296,16 @@ describe("the gate refuses an estimate that", () => {
       (estimate) => Object.assign(estimate.recommendation, { summary: "It is only $99.00." }),
       "It quotes an amount that is none of the totals.",
     ],
-  ])("%s, and the suggested command mends it", (_, change, message) => {
-    const run = at.estimate().edit(ESTIMATE, change);
-    const { failures } = run.json("done", "estimate");
-    expect(failures.map((failure) => failure.message).join("\n")).toContain(message);
-    run.follow(failures[0].fix);
-    expect(run.cli("done", "estimate").exit).toBe(0);
+    [
+      "prices GCP in a dearer region",
+      (estimate) =>
+        Object.assign(
+          estimate.current_costs.lines.find(({ rate }) => rate === "gcs/standard"),
+          { rate_region: "europe-west2", approximate: false },
+        ),
+      "It must have the rate of us-east4",
+    ],
+  ])("%s", async (_, change, message) => {
+    expect((await estimated().edit(ESTIMATE, change).complaints("estimate")).join("\n")).toContain(message);
   });
 });

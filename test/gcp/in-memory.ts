@@ -20,6 +20,7 @@ function over(files) {
     ...more,
   });
   const self = {
+    context,
     copy: () => over(structuredClone(files)),
     read: (name) => files[name.replace("@", "")],
     edit(name, change) {
@@ -33,17 +34,25 @@ function over(files) {
       }
       return self;
     },
-    /** A wanted approval is listed as a problem that has its id for a message. */
-    async problems(phase, standing = {}) {
+    /** A wanted approval is listed as a problem whose path is its id. */
+    async problems(phase, standing = {}, only = undefined) {
       const found = [];
-      const requireApproval = (id) => found.push({ reason: "needs_approval", message: id });
+      const requireApproval = (id, _, what) => found.push({ reason: "needs_approval", path: [id], message: what });
       // The checks keep what they have worked out by the artifact's identity.
       files = structuredClone(files);
       const seen = context({ phase, requireApproval, ...standing });
-      for (const name of workflow.phases.find((each) => each.name === phase).checks)
+      for (const name of only ?? workflow.phases.find((each) => each.name === phase).checks)
         found.push(...(await workflow.code.checks[name](seen)));
       return found;
     },
+    /** What one check finds, as `field: message`, with a star for each index in the field. */
+    faults: async (check, standing) =>
+      (await self.problems("", standing, [check])).map(
+        ({ path = [], message }) => `${path.map((key) => (typeof key === "number" ? "*" : key)).join(".")}: ${message}`,
+      ),
+    /** Adds to a section of the choices. */
+    choose: (section, values) =>
+      self.edit("choices.json", (choices) => Object.assign(choices, { [section]: { ...choices[section], ...values } })),
     complaints: async (...args) => (await self.problems(...args)).map(({ message }) => message),
   };
   return self;

@@ -1,8 +1,189 @@
-import { existsSync } from "node:fs";
+import { chmodSync, existsSync } from "node:fs";
 import { execa } from "execa";
 import { describe, expect, test } from "vitest";
-import { BIN, ENV, fail, folder } from "../cli.ts";
-import { API, DB, DESIGN, ESTIMATE, entry, project, resource, SMALL, STATUS, small } from "./projects.ts";
+import { BIN, ENV, fail, folder, scene } from "../cli.ts";
+import { recover } from "../recovery.ts";
+import { generated } from "./generate/estate.ts";
+import { API, at, DB, DESIGN, ESTIMATE, entry, project, resource, SMALL, STATUS, small } from "./projects.ts";
+
+const built = scene(() => generated(SMALL).must("begin generate"));
+const repriced = scene(() => small().must("gcp reprice --set egress_gb=1 --name quiet"));
+const override =
+  (...flags) =>
+  () =>
+    at.design().must(`gcp override ${flags.join(" ")}`);
+const edited = (phase, file, change) => () => at[phase]().edit(file, change);
+const WHY = "--reason 'We measured it'";
+
+/** The gate, the scene, the reason, and the commands that lead out. */
+const FAILURES = {
+  "a resource is dropped": [
+    "done design",
+    edited("design", DESIGN, (design) => design.clusters.pop()),
+    "missing",
+    ["step design"],
+  ],
+  "a size is lowered by hand": [
+    "done design",
+    edited("design", DESIGN, (design) => Object.assign(entry(design, DB).aws_config, { storage_gb: 20 })),
+    "invalid",
+    ["step design"],
+  ],
+  "a size is lowered by an override": [
+    "done design",
+    override(DB, "--size db.t4g.small", WHY),
+    "invalid",
+    [`gcp override ${DB} --clear`],
+  ],
+  "an override's reason holds a cost": [
+    "done design",
+    override(DB, "--size 4x32 --reason 'It is only $90 more'"),
+    "invalid",
+    [`gcp override ${DB} --reason "<why>"`],
+  ],
+  "an addition's config holds one": [
+    "done design",
+    override("aws.nat --config monthly_cost=9", WHY),
+    "invalid",
+    ["gcp override aws.nat --clear"],
+  ],
+  "an override is of an addition that is no longer made": [
+    "step design",
+    () =>
+      at
+        .design()
+        .edit("@choices.json", (choices) =>
+          Object.assign(choices, { overrides: { "aws.cluster": { count: "2", reason: "Two teams" } } }),
+        ),
+    "invalid",
+    ["gcp override aws.cluster --clear"],
+  ],
+  "an answer cannot be designed": [
+    "run",
+    () => project(SMALL).must(`init --defaults --set target@${API}=Lambda`),
+    "invalid",
+    [`run --confirm --set target@${API}=`],
+  ],
+  "the design is of other answers": [
+    "done design",
+    () => small().must("begin workshop", "step clarify --set cpu_architecture=x86", "done clarify"),
+    "stale",
+    ["step design"],
+  ],
+  "a database is put off": [
+    "done design",
+    override(DB, "--target defer", WHY),
+    "needs_approval",
+    ['approve design-departures --reason "<why>"'],
+  ],
+  "NAT is left out": [
+    "done design",
+    override("aws.nat --target none", WHY),
+    "needs_approval",
+    ['approve design-omissions --reason "<why>"'],
+  ],
+  "a total is wrong": [
+    "done estimate",
+    edited("estimate", ESTIMATE, (estimate) => Object.assign(estimate.projected_costs, { aws_monthly_premium: 1 })),
+    "invalid",
+    ["step estimate"],
+  ],
+  "the cost of moving is gone": [
+    "done estimate",
+    edited("estimate", ESTIMATE, (estimate) => delete estimate.migration_costs),
+    "missing",
+    ["step estimate"],
+  ],
+  "the rates are of a later release": [
+    "done estimate",
+    edited("estimate", ESTIMATE, (estimate) => Object.assign(estimate.price_book, { edition: 999 })),
+    "invalid",
+    ["step estimate"],
+  ],
+  "the estimate is of another design": [
+    "done estimate",
+    () => small().must("begin workshop", `gcp override ${API} --config ingress=public ${WHY}`, "done design"),
+    "stale",
+    ["step estimate"],
+  ],
+  "usage is set for what has none": [
+    "run",
+    () => project(SMALL).must(`init --defaults --set bucket_gb@${API}=5`),
+    "invalid",
+    [`step estimate --set bucket_gb@${API}=`],
+  ],
+  "a scenario is gone": [
+    "done workshop",
+    () => repriced().remove("@scenarios/quiet.json"),
+    "invalid",
+    ["gcp drop quiet"],
+  ],
+  "the list of scenarios is broken": [
+    "gcp reprice",
+    () => repriced().write("@scenarios.json", "{"),
+    "invalid",
+    ["skip workshop"],
+  ],
+  "a resource is not built": [
+    "done generate",
+    () => built().remove("@terraform/caches.tf"),
+    "missing",
+    ["step generate"],
+  ],
+  "a bucket is open": [
+    "done generate",
+    () => built().write("@terraform/more.tf", 'resource "aws_s3_bucket" "open" {}\n'),
+    "invalid",
+    ["step generate"],
+  ],
+};
+
+describe("every failure of design, estimate, workshop and generate", () => {
+  test.each(Object.entries(FAILURES))("clears when %s", (_, [gate, make, reason, commands]) => {
+    expect(recover(make(), gate.split(" "))).toMatchObject({
+      reason,
+      commands: commands.map((command) => `phasegate ${command}`),
+      ok: true,
+    });
+  });
+
+  test("clears when node groups were left without their cluster", () => {
+    const run = project(SMALL).must(
+      "run --defaults --until clarify --set multi_cloud=yes",
+      `gcp override aws.cluster --target none ${WHY}`,
+      "approve design-omissions --reason 'We have a cluster'",
+      "run",
+    );
+    expect(recover(run, ["run", "--until", "generate"])).toMatchObject({
+      reason: "invalid",
+      commands: ["phasegate gcp override aws.cluster --clear --confirm"],
+      ok: true,
+    });
+  });
+
+  test.each([
+    ["paused = true", "terraform/containers.tf", "A tfvars file in terraform/ causes this. Change its value there."],
+    ["paused = ", "terraform/terraform.tfvars", "Line 1: "],
+  ])("clears when the tfvars no longer say %s, which the step would not mend", (text, file, message) => {
+    const run = built().write("@terraform/terraform.tfvars", text);
+    const [failure] = run.json("done", "generate").failures;
+    expect(failure).toMatchObject({ file, message: expect.stringContaining(message), fix: "phasegate done generate" });
+    expect(run.write("@terraform/terraform.tfvars", "paused = false").follow(failure.fix).exit).toBe(0);
+  });
+
+  test("clears when a tofu that gave no verdict has been mended", () => {
+    const [run, tools] = [built(), folder({ "bin/tofu": "#!/bin/sh\nexit 1\n", "plugins/aws": "" })];
+    const env = { PATH: tools.at("bin"), TF_PLUGIN_CACHE_DIR: tools.at("plugins") };
+    chmodSync(tools.at("bin/tofu"), 0o755);
+    const { failures } = JSON.parse(run.exec(["done", "generate", "--json"], { env }).stdout);
+    expect(failures).toMatchObject([{ reason: "command_failed", fix: "phasegate check generate" }]);
+    tools.write("bin/tofu", "#!/bin/sh\necho '{}'\n");
+    expect(run.exec(["check", "generate"], { env })).toMatchObject({
+      exit: 0,
+      stdout: expect.stringContaining("tofu validate passed."),
+    });
+  });
+});
 
 describe("the command that a failure suggests", () => {
   test.each([

@@ -11,7 +11,7 @@ import { awsSchedule } from "../../../src/workflows/gcp/generate/services/cron.t
 import { namer, slugOf } from "../../../src/workflows/gcp/generate/stack/names.ts";
 import { GENERATION } from "../../../src/workflows/gcp/tables/generation.ts";
 import { ROOT, scene } from "../../cli.ts";
-import { project, resource } from "../projects.ts";
+import { database, project, resource, service } from "../projects.ts";
 import { everything, generated, HOSTILE } from "./estate.ts";
 
 const estate = scene(everything);
@@ -26,6 +26,76 @@ function blockOf(run, address) {
     .join("\n");
   return new RegExp(`^resource "${type}" "${label}" \\{\\n.*?^\\}`, "ms").exec(all)?.[0].replace(/\s+/g, " ");
 }
+
+describe("what a source relies on", () => {
+  const run = scene(() =>
+    generated(
+      [
+        service(
+          "api",
+          {},
+          {
+            timeout: "900s",
+            containers: [
+              {
+                env: [
+                  { name: "REDISHOST", value: "=google_redis_instance.cache.host" },
+                  { name: "REDISPORT", value: "=google_redis_instance.cache.port" },
+                ],
+              },
+            ],
+          },
+        ),
+        'data "google_iam_policy" "open" {\nbinding {\nrole = "roles/run.invoker"\nmembers = ["allUsers"]\n}\n}\n',
+        resource("cloud_run_v2_service_iam_policy", "open", {
+          name: "=google_cloud_run_v2_service.api.name",
+          policy_data: "=data.google_iam_policy.open.policy_data",
+        }),
+        resource("redis_instance", "cache", { region: "us-east4", memory_size_gb: 1, auth_enabled: true }),
+        database("grows", {
+          tier: "db-f1-micro",
+          disk_size: 50,
+          database_flags: [{ name: "max_connections", value: "400" }],
+        }),
+        database("fixed", { tier: "db-f1-micro", disk_autoresize: false }),
+        resource("pubsub_topic", "jobs"),
+        resource("pubsub_subscription", "jobs", {
+          topic: "=google_pubsub_topic.jobs.id",
+          dead_letter_policy: [{ dead_letter_topic: "=google_pubsub_topic.failed.id" }],
+        }),
+        resource("pubsub_topic", "failed"),
+        resource("pubsub_subscription", "failed", { topic: "=google_pubsub_topic.failed.id" }),
+        resource("compute_firewall", "off", {
+          disabled: true,
+          source_ranges: ["10.1.0.0/16"],
+          allow: [{ protocol: "tcp" }],
+        }),
+      ].join(""),
+    ),
+  );
+
+  test.each([
+    ["a policy that opens it to all", "aws_lb.ingress", "internal = false"],
+    ["a long timeout", "aws_lb.ingress", "idle_timeout = 900"],
+    ["a disk that grows", "aws_db_instance.grows", "allocated_storage = 50 max_allocated_storage = 200"],
+    ["one that does not", "aws_db_instance.fixed", "allocated_storage = 20 storage_type"],
+    ["a dead-letter topic", "aws_sqs_queue.jobs", "deadLetterTargetArn = aws_sqs_queue.failed.arn"],
+    [
+      "names with no underscore",
+      "aws_ecs_task_definition.api",
+      'REDISHOST = aws_elasticache_replication_group.cache.primary_endpoint_address REDISPORT = "6379"',
+    ],
+  ])("carries over: %s", (_, address, text) => {
+    expect(blockOf(run(), address)).toContain(text);
+  });
+
+  test("is a task where it does not, and a disabled firewall opens nothing", () => {
+    const guide = run().text("@MIGRATION_GUIDE.md");
+    expect(guide).toContain("`google_sql_database_instance.grows`: Its database flags are not carried over.");
+    expect(guide).toContain("`google_redis_instance.cache`: It asks for a password on GCP");
+    expect(run().text("@terraform/security-groups.tf")).not.toContain("10.1.0.0/16");
+  });
+});
 
 describe("the estate", () => {
   test("has every service that is built, and every other that a design can name has a task", () => {

@@ -46,7 +46,7 @@ export function place(subject: Subject): Placement {
   if (target === "defer")
     return { disposition: "deferred", rationale: "It was put off by request, and is outside the totals." };
   if (target === "none") return { disposition: "not_needed", rationale: "It was left out by request." };
-  if (row.rule) return { confidence: "inferred", ...RULES[row.rule](subject) };
+  if (row.rule) return byRule(subject, RULES[row.rule]);
   const source = row.product ? { product: row.product } : undefined;
   if (target)
     return {
@@ -62,6 +62,15 @@ export function place(subject: Subject): Placement {
   const rationale =
     row.review ?? `It is part of a ${row.into?.[0]} that this Terraform does not declare. Find out where that goes.`;
   return { disposition: "needs_review", rationale, confidence: "inferred", human_expertise_required: true };
+}
+
+function byRule(subject: Subject, rule: Rule): Placement {
+  const placement = rule(subject);
+  const [target, service] = [subject.told("target"), placement.aws_service];
+  // A cluster's target is that of its pools. Any other rule that does not heed one has no choice to make.
+  if (target && service && subject.row.rule !== "cluster" && !service.startsWith(target.replace(/^EKS.*/, "EKS")))
+    subject.refuse("target", `As it is declared, it can only become ${service}.`);
+  return { confidence: "inferred", ...placement };
 }
 
 /** The nearest resource that it can fold into, going only by way of others of its kind. */

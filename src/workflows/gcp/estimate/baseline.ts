@@ -48,7 +48,7 @@ export function compare(
     if (reason) not_compared.push({ ...owner, reason });
     else {
       // A cluster's control plane alone does not bring in the NAT and load balancer of its workloads.
-      if (charged.has(key)) comparedAddresses.add(owner.gcp_address);
+      if (charged.has(key) && !owner.addition) comparedAddresses.add(owner.gcp_address);
       lines.push(...(gcp?.charges ?? []));
     }
   }

@@ -21,11 +21,12 @@ export function lesserKind({ resource, entry, answer, fault }: Placed, { service
   const mayBeEmpty =
     ["cluster", "node-pool", "instance-group"].includes(rule ?? "") ||
     entry.gcp_type === "google_app_engine_application";
+  const isControlPlane = rule === "cluster" && !owner.part;
   const worksAllDay =
     category === "compute" && rule !== "container-job" && service !== "Lambda" && !owner.part?.startsWith("CronJob/");
   const faults: [broken: unknown, message: string][] = [
     [
-      config.count === 0 && (answer("count") ?? (mayBeEmpty ? "0" : "1")) !== "0",
+      config.count === 0 && !isControlPlane && (answer("count") ?? (mayBeEmpty ? "0" : "1")) !== "0",
       "It has a count of 0. To leave it out, override its target with none.",
     ],
     [worksAllDay && config.runs === "on-demand", "It is no job, so it runs always."],
