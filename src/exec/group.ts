@@ -1,7 +1,8 @@
 import { spawn } from "node:child_process";
+import { closeSync } from "node:fs";
 import { constants } from "node:os";
 import { atExit } from "./cleanup.ts";
-import { closeWriteEnd, openPipe } from "./pipes.ts";
+import { openPipe } from "./pipes.ts";
 
 export const MAX_OUTPUT_MB = 16;
 /** How long output may go on arriving from background processes once the command itself has ended. */
@@ -54,7 +55,7 @@ export function startGroup([file = "", ...args]: string[], options: GroupOptions
     try {
       return spawn(file, args, { cwd, env, detached: true, stdio: [stdin, ...pipes.map((pipe) => pipe.writeEnd)] });
     } finally {
-      pipes.forEach(closeWriteEnd);
+      for (const { writeEnd } of pipes) closeSync(writeEnd);
     }
   })();
   let running = true;

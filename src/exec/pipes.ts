@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { closeSync, constants, mkdtempSync, openSync, rmSync } from "node:fs";
+import { constants, mkdtempSync, openSync, rmSync } from "node:fs";
 import { Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -37,10 +37,6 @@ export function openPipe(onData: (chunk: Buffer) => void): Pipe {
     });
   });
   return { writeEnd, drained, abandon: () => reader.destroy() };
-}
-
-export function closeWriteEnd({ writeEnd }: Pipe): void {
-  closeSync(writeEnd);
 }
 
 function makeMore(): string {

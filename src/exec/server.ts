@@ -1,7 +1,6 @@
 import { connect, createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Ended } from "./group.ts";
-import { type GroupOptions, startGroup, within } from "./group.ts";
+import { type Ended, type GroupOptions, startGroup, within } from "./group.ts";
 import { startShell } from "./shell.ts";
 
 /** A server that is told "localhost" may take either. */

@@ -41,3 +41,7 @@ export function hasSecretShape(text: string): boolean {
 export function replaceShapes(text: string, standIn: (secret: string) => string): string {
   return HINT.test(text) ? text.replace(WHOLE_SECRETS, standIn) : text;
 }
+
+export function withoutShapes(text: string): string {
+  return replaceShapes(text, () => "…");
+}

@@ -20,6 +20,17 @@ test.each([
     '<?xml version="1.0"?><testsuites tests="9"><testsuite><testsuite><testcase classname="C" name="a &amp; b"/></testsuite><testcase name="b"><error/></testcase><testcase name="c"><skipped/></testcase><testcase name="d"><failure>no</failure></testcase></testsuite></testsuites>',
     ["b failed", "c skipped", "d failed", "C.a & b passed"],
   ],
+  [
+    "JUnit with a test's own output, and a build tool's after it",
+    '<testsuite><testcase name="a"><system-out>\nok so far\n</system-out></testcase></testsuite>\n> done\n',
+    ["a passed"],
+  ],
+  [
+    "two JUnit reports in a row",
+    ["a", "b"].map((name) => `<?xml version="1.0"?>\n<testsuite><testcase name="${name}"/></testsuite>\n`).join(""),
+    ["a passed", "b passed"],
+  ],
+  ["TAP in colour", "1..1\n\u001b[32mok\u001b[0m 1 - a\n", ["a passed"]],
   ["JUnit that only claims a count", '<testsuite tests="5" failures="0"/>', []],
 ])("%s is read", (_, text, cases) => {
   const report = readReport(text);

@@ -182,3 +182,13 @@ test("a rule cannot be dropped from the knowledge file, and a new one is signall
     .must("done stabilize");
   expect(run.signals("INSTITUTIONAL_KNOWLEDGE_FOUND").at(-1)).toMatchObject({ phase: "stabilize", rules: 1 });
 });
+
+test("a friction in a file with a space in its name is classified by its location", async () => {
+  const run = await (await captured()).put({ "app/old fees.py": FEES }).must("step archaeology");
+  const { data } = await run.go('heal classify "app/old fees.py:4, app/fees.py:4 app/fees.py:5" --as unknown');
+  expect(data.frictions.map(({ location }) => location)).toEqual([
+    "app/old fees.py:4",
+    "app/fees.py:4",
+    "app/fees.py:5",
+  ]);
+});

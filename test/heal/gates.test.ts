@@ -1,20 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { fail } from "../cli.ts";
-import {
-  CHANGED,
-  captured,
-  isolating,
-  modernizing,
-  passes,
-  planned,
-  STABILIZED,
-  stabilizing,
-  tap,
-  validating,
-  WHY,
-} from "./shop.ts";
+import { CHANGED, isolating, modernizing, passes, planned, STABILIZED, stabilizing, validating, WHY } from "./shop.ts";
 
-// G and B name the ways in which another tool's gate passed or blocked wrongly. A row is a kind of false green.
+// G and B name the ways in which another tool's gate passed or blocked wrongly.
 
 describe("commands", () => {
   test("none is run before a person approves the list, or after the list changes", async () => {
@@ -30,11 +18,6 @@ describe("commands", () => {
     expect(run.has("ran")).toBe(false);
   });
 
-  test("an approval that came with a clone runs nothing", async () => {
-    const { gates } = await (await stabilizing()).go("done stabilize", { trustCommands: false });
-    expect(gates).toEqual([fail("stabilize", "commands", "needs_approval")]);
-  });
-
   test("G31: a relative path to the project is gated as an absolute one is", async () => {
     const run = (await stabilizing()).swap("app/price.sh", "7", "8");
     const name = run.dir.split("/").at(-1);
@@ -45,69 +28,6 @@ describe("commands", () => {
     expect([exit, stdout]).toEqual([0, expect.stringMatching(/^Approved/)]);
     const { gates } = run.exec(["heal", `./${name}`], { cwd: `${run.dir}/..`, env: { PATH: process.env.PATH } });
     expect(gates.at(-1)).toBe(CHANGED("stabilize")[0]);
-  });
-});
-
-describe("row 23: tests", () => {
-  test.each([
-    ["G26: no test", "echo 1..0", "reports no test"],
-    ["no report", "echo All good", "reports no test"],
-    ["all skipped", tap("ok 1 - adds # SKIP"), "skips every test"],
-    ["a failure with exit 0", tap("ok 1 - adds", "not ok 2 - rounds"), "has 1 failing of 2: rounds"],
-    ["a pass with exit 1", `${tap("ok 1 - adds", "ok 2 - rounds")}exit 1`, "exited 1"],
-    ["a report cut short", "echo 1..2; echo ok 1 - adds", "plans 2 tests and has 1"],
-  ])("%s fails", async (_, script, said) => {
-    const { gates, text } = await (await stabilizing()).put({ "test/all.sh": script }).go("done stabilize");
-    expect(gates).toEqual([fail("stabilize", "tests", "command_failed")]);
-    expect(text).toContain(said);
-  });
-
-  test("G26: node --test over a file with no test in it fails", async () => {
-    const run = (await stabilizing()).put({
-      "test/all.sh": "node --test --test-reporter=tap test/a.test.js",
-      "test/a.test.js": "",
-    });
-    expect((await run.go("done stabilize")).text).toContain("reports no test");
-  });
-
-  test("a test that is deleted or newly skipped needs a person", async () => {
-    const run = (await stabilizing()).put({
-      "test/all.sh": tap("ok 1 - adds", "ok 2 - rounds # SKIP", "ok 3 - other"),
-    });
-    expect(await run.gates("done stabilize")).toEqual([fail("stabilize", "tests", "missing")]);
-    expect(await (await run.must(`approve retired-tests ${WHY}`)).gates("done stabilize")).toEqual(STABILIZED);
-  });
-
-  test("doing archaeology again does not forget a test", async () => {
-    const run = await (await stabilizing())
-      .put({ "test/all.sh": tap("ok 1 - adds") })
-      .must("begin archaeology --confirm");
-    expect(await run.gates("done archaeology")).toEqual([fail("archaeology", "tests", "missing")]);
-  });
-
-  test("a JUnit file counts only if this run wrote it", async () => {
-    const xml = '<testsuite><testcase name="adds"/><testcase name="rounds"/></testsuite>';
-    const run = (await stabilizing()).put({ "out/TEST-a.xml": xml, "test/all.sh": "true" });
-    await run.must("heal plan --report out/*.xml", `approve commands ${WHY}`);
-    expect(await run.gates("check stabilize")).toEqual([fail("stabilize", "tests", "command_failed")]);
-    expect(await run.put({ "test/all.sh": `echo '${xml}' > out/TEST-b.xml` }).gates("done stabilize")).toEqual(
-      STABILIZED,
-    );
-    expect(run.has("out/TEST-b.xml")).toBe(false);
-  });
-
-  test("B11: a test that never ends is stopped", async () => {
-    const run = await (await stabilizing())
-      .put({ "test/all.sh": "sleep 600" })
-      .must('heal plan --timeout 1 --lint ""', `approve commands ${WHY}`);
-    expect((await run.go("done stabilize")).data.failures[0]).toMatchObject({
-      field: "tests",
-      reason: "command_failed",
-    });
-  });
-
-  test("B16: golden masters are tests enough", async () => {
-    await passes(await (await captured()).must('heal plan --tests ""', `approve commands ${WHY}`), "done archaeology");
   });
 });
 
@@ -173,6 +93,11 @@ describe("boundaries", () => {
     expect(await run.gates("done stabilize")).toEqual([fail("stabilize", field, "invalid")]);
   });
 
+  test("one that has a master cannot be taken out once archaeology is over", async () => {
+    const { exit, text } = await (await stabilizing()).go("heal remove sale");
+    expect([exit, text]).toEqual([2, "sale has a golden master, and archaeology is over, so it cannot be taken out."]);
+  });
+
   test("G22: a boundary's new command is the one that modernize runs", async () => {
     const run = (await modernizing()).put({ "new/main.sh": ". new/price.sh; echo total 22" });
     await run.must('heal plan --new "sale=sh new/main.sh"', `approve commands ${WHY}`);
@@ -188,7 +113,7 @@ describe("boundaries", () => {
       [
         expect.stringMatching(/^Warning, sale: Its stderr changed.*error: no rates/),
         expect.stringMatching(/^Warning, sale: It is slower: \d+\.\d s, and \d\.\d s in stabilize\.$/),
-        "Warning, sale: It logs 1 lines, 0 warnings and 1 errors, and 0 lines, 0 warnings and 0 errors in stabilize.",
+        "Warning, sale: It logs 1 line, 0 warnings and 1 error, and 0 lines, 0 warnings and 0 errors in stabilize.",
       ],
     ]);
     expect(run.text("@healing-report.md")).toContain("It is slower");

@@ -54,6 +54,15 @@ describe("components", () => {
     ]);
   });
 
+  test("a boundary cannot be given to one that there is not", async () => {
+    const run = await scanned();
+    expect(await run.go('heal add sale --command "sh app/main.sh" --component ap')).toMatchObject({
+      exit: 2,
+      text: 'There is no component "ap". There is app.',
+    });
+    expect(run.has("@boundaries.json")).toBe(false);
+  });
+
   test("old code that is named as its own replacement is none", async () => {
     const run = await (await modernizing()).must("heal component app --replacement app");
     expect(await run.gates("heal advance app")).toEqual([fail("modernize", "components.app.replacement", "invalid")]);

@@ -27,6 +27,10 @@ const CASES = {
     [`${FIELDS}COMPUTE BIG ROUNDED =\n  BIG * RATE\n  ON SIZE ERROR STOP RUN.`],
     [`${FIELDS}ADD SMALL TO BIG.\nADD 1 TO SMALL.`, "4 silent-truncation"],
     [`${FIELDS}MOVE BIG TO SMALL.\nMOVE SMALL TO BIG.`, "4 silent-truncation"],
+    ["STRING A DELIMITED BY SIZE INTO L\nWRITE L.\nSTRING B DELIMITED BY SIZE INTO L.", "3 runtime-semantics"],
+    ["STRING A DELIMITED BY SIZE INTO L\nWRITE L\nMOVE SPACES TO L\nSTRING B DELIMITED BY SIZE INTO L."],
+    ["STOP RUN. *> A bug in DFSORT drops it", "1 workaround-comment"],
+    ["STOP RUN. *> Beware of bugs in this code"],
     ["ALTER A TO PROCEED TO B.\nMOVE 1 TO WS-ALTER.", "1 hidden-control-flow"],
     ["perform a thru b.\nif x next sentence.", "1 hidden-control-flow", "2 hidden-control-flow"],
     ["GO TO A B C DEPENDING ON N.", "1 hidden-control-flow"],
@@ -71,6 +75,7 @@ const CASES = {
     ],
   ],
   "a.c": [
+    ["float amt, term;\nfloat angle, total_time;\ndouble price;", "1 runtime-semantics"],
     ["usleep(500);", "1 sleep"],
     ["while (write(fd, b, n) < 0 && errno == EINTR) ;", "1 retry"],
     ["if (close(fd) < 0) {\n  /* nothing */\n}", "1 swallowed-error"],

@@ -210,3 +210,19 @@ test("blanking keeps every offset and line end, whatever the text", () => {
     { seed: 4, numRuns: 3000 },
   );
 });
+
+test("one file is scanned as it is in its project, with the copybooks beside it", () => {
+  const project = folder({
+    "src/PAY.CBL": "       MOVE BIG TO SMALL.\n",
+    "src/F.cpy": "       01 BIG PIC 9(6).\n       01 SMALL PIC 9.\n",
+    "pay.py": PAY,
+    "notes.txt": "a",
+  });
+  const named = ({ frictions }) => frictions.map(({ id, location }) => `${location} ${id}`);
+  const whole = named(project.json("heal", "scan")).filter((friction) => friction.startsWith("src/PAY.CBL:1 "));
+  expect([whole.length, named(project.json("heal", "scan", "src/PAY.CBL"))]).toEqual([1, whole]);
+  expect(project.cli("heal", "scan", "notes.txt")).toMatchObject({
+    exit: 1,
+    stderr: "notes.txt: By its ending, it is not COBOL, Fortran, C, Java, PHP, Python or JavaScript.",
+  });
+});

@@ -108,20 +108,19 @@ export const planned = stage(async () =>
 export const captured = stage(async () => (await planned()).must(`approve commands ${WHY}`, "heal capture"));
 export const dug = stage(async () => (await captured()).must("done archaeology"));
 
-export const stabilizing = stage(async () =>
-  (await (await dug()).must("begin stabilize")).put({ "@stabilize/notes.md": "Nothing needed adding." }),
-);
+export async function stabilize(run) {
+  return (await run.must("begin stabilize")).put({ "@stabilize/notes.md": "Nothing needed adding." });
+}
 
-export const isolating = stage(async () =>
-  (await (await stabilizing()).must("done stabilize", "begin isolate"))
-    .swap("app/main.sh", "app/price.sh", "adapter.sh")
+export async function isolate(run) {
+  return (await run.must("done stabilize", "begin isolate"))
+    .swap("app/main.sh", "app/price.sh", "./adapter.sh")
     .put({ "adapter.sh": ". app/price.sh\n", "test/adapter.sh": `. ./adapter.sh\n${tap("ok 1 - prices")}` })
-    .swap("app/main.sh", ". adapter.sh", ". ./adapter.sh")
-    .must('heal component app --adapter adapter.sh --adapter-test "sh test/adapter.sh"', `approve commands ${WHY}`),
-);
+    .must('heal component app --adapter adapter.sh --adapter-test "sh test/adapter.sh"', `approve commands ${WHY}`);
+}
 
-export const modernizing = stage(async () =>
-  (await (await isolating()).must("done isolate", "begin modernize"))
+export async function modernize(run) {
+  return (await run.must("done isolate", "begin modernize"))
     .put({
       "adapter.sh": ". new/price.sh\n",
       "new/price.sh": "price() { echo $((7 * $1)); }\n",
@@ -131,8 +130,12 @@ export const modernizing = stage(async () =>
       'heal component app --replacement new --replacement-test "sh test/new.sh"',
       `approve commands ${WHY}`,
       `approve removal:app ${WHY}`,
-    ),
-);
+    );
+}
+
+export const stabilizing = stage(async () => stabilize(await dug()));
+export const isolating = stage(async () => isolate(await stabilizing()));
+export const modernizing = stage(async () => modernize(await isolating()));
 
 export const validating = stage(async () =>
   (await (await modernizing()).must("heal advance app", "done modernize", "begin validate")).put({

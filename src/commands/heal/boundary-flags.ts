@@ -1,8 +1,8 @@
 import { InputError } from "../../project/input-error.ts";
 import { UsageError } from "../../runner/failure.ts";
 import type { Boundary } from "../../workflows/heal/masters/boundaries.ts";
+import { boundariesOf } from "../../workflows/heal/masters/documents.ts";
 import type { Input } from "../command.ts";
-import { boundariesOf } from "./master-files.ts";
 
 /** The boundary that the flags describe. Its type follows from what it is told to look at. */
 export function boundaryFrom(input: Input, own: Record<string, unknown>): Boundary {

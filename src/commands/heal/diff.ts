@@ -1,12 +1,15 @@
-import { resolve } from "node:path";
-import { readText } from "../../project/text.ts";
-import { counted } from "../../report/text.ts";
+import { statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { InputError } from "../../project/input-error.ts";
+import { readInput, readInputText } from "../../project/text.ts";
+import { listFiles } from "../../project/walk.ts";
+import { counted, plain } from "../../report/text.ts";
 import { UsageError } from "../../runner/failure.ts";
 import { projectFolder } from "../../runner/locate.ts";
-import { type Boundary, inputOf } from "../../workflows/heal/masters/boundaries.ts";
+import { type Boundary, MAX_INPUT_MB } from "../../workflows/heal/masters/boundaries.ts";
 import { visible } from "../../workflows/heal/masters/content.ts";
 import { explore } from "../../workflows/heal/masters/inputs/explore.ts";
-import { distinct } from "../../workflows/heal/masters/inputs/kinds.ts";
+import { oneOfEachKind } from "../../workflows/heal/masters/inputs/kinds.ts";
 import { literalsIn } from "../../workflows/heal/masters/inputs/literals.ts";
 import { hasSlots } from "../../workflows/heal/masters/inputs/template.ts";
 import { describeResult, describeResults, tally } from "../../workflows/heal/masters/print.ts";
@@ -16,10 +19,10 @@ import { sideBySide } from "../../workflows/heal/masters/side-by-side.ts";
 import { sourcesIn } from "../../workflows/heal/masters/sources.ts";
 import type { Handler, Input, Io, Result } from "../command.ts";
 import { amount, boundaryFrom } from "./boundary-flags.ts";
-import { inputFiles } from "./input-files.ts";
 
 const [DEFAULT_LIMIT, MAX_LIMIT] = [300, 20_000];
 const MAX_KINDS = 8;
+const MAX_TEMPLATE_MB = 1;
 
 export const diff: Handler = async (input, io) => {
   const project = projectFolder({ cwd: io.cwd, project: input.project });
@@ -31,19 +34,19 @@ export const diff: Handler = async (input, io) => {
     return fromTemplate(project, boundary, input, io);
 
   const files = inputFiles(io.cwd, (input.stdin as string[] | undefined) ?? []);
+  const sizes = new Map(files.map((file) => [file, readInput(io.cwd, file, MAX_INPUT_MB).length]));
   const cases =
     files.length === 0
       ? [boundary]
       : files.map((file) => ({ ...boundary, id: file, stdin_file: resolve(io.cwd, file) }));
   const results = await withSession({ project }, [boundary], (session) => sideBySide(session, project, cases, false));
-  const sizes = new Map(cases.map((one) => [one.id, inputOf(one, project).length]));
   const differing = results
     .filter(({ verdict }) => verdict === "different")
     .sort((a, b) => (sizes.get(a.id) ?? 0) - (sizes.get(b.id) ?? 0));
   io.say(
     describeResults([...differing, ...results.filter(({ verdict }) => verdict !== "different")], "input", "inputs"),
   );
-  if (differing.length > 1) io.say(`The smallest input that differs is ${differing[0]?.id}.`);
+  if (differing.length > 1) io.say(`The smallest input that differs is ${plain(differing[0]?.id ?? "")}.`);
   return outcome(results, differing[0]);
 };
 
@@ -56,7 +59,7 @@ async function fromTemplate(project: string, boundary: Boundary, input: Input, i
     throw new UsageError("The template has no slot. Write one as {{amount}}, or give the file with --stdin.");
   const literals = literalsIn(project, sourcesIn(project, input.source as string[] | undefined));
   const trials = await explore(project, { ...boundary, stdin }, literals, Math.floor(limit));
-  const [smallest, ...others] = distinct(trials);
+  const [smallest, ...others] = oneOfEachKind(trials);
   const unchecked = trials.filter(({ verdict }) => verdict === "unchecked");
   if (smallest)
     io.say(
@@ -78,8 +81,18 @@ async function fromTemplate(project: string, boundary: Boundary, input: Input, i
 /** A file, or the template itself, where \n stands for a line break. */
 function templateText(cwd: string, given: string): string {
   if (hasSlots(given)) return given.replaceAll("\\n", "\n");
-  const [file = ""] = inputFiles(cwd, [given]);
-  return readText(resolve(cwd, file)).replaceAll("\r\n", "\n");
+  return readInputText(cwd, given, MAX_TEMPLATE_MB).replaceAll("\r\n", "\n");
+}
+
+/** Each file once, with a folder standing for the files in it. */
+function inputFiles(cwd: string, given: string[]): string[] {
+  const files = given.flatMap((file) => {
+    if (!statSync(resolve(cwd, file), { throwIfNoEntry: false })?.isDirectory()) return [file];
+    const inside = listFiles(resolve(cwd, file)).filter((name) => !/(^|\/)\./.test(name));
+    if (inside.length === 0) throw new InputError("It holds no file.", { file });
+    return inside.map((name) => join(file, name));
+  });
+  return [...new Set(files)];
 }
 
 function outcome(results: Comparison[], smallest: Comparison | undefined): Result {

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { STATUS_FILE } from "../../project/walk.ts";
 import { commit } from "../../runner/commit.ts";
-import { Refusal, UsageError } from "../../runner/failure.ts";
+import { Refusal } from "../../runner/failure.ts";
 import { reentry } from "../../runner/gate.ts";
 import { failureLines, passLine } from "../../runner/gate-lines.ts";
 import { phaseNamed } from "../../runner/graph.ts";
@@ -21,8 +21,8 @@ import { type Comparison, passes, published } from "../../workflows/heal/masters
 import { BASELINE_FOLDER, BOUNDARIES, PROGRESS } from "../../workflows/heal/names.ts";
 import type { Handler, Input, Io, Result } from "../command.ts";
 import { exitFor } from "../verdict.ts";
-import type { Given } from "./master-files.ts";
-import { healRun, inRun, judgeWith, soundState, workingPhase } from "./working.ts";
+import type { Given } from "./given.ts";
+import { componentNamed, healRun, inRun, judgeWith, soundState, workingPhase } from "./working.ts";
 
 /** Records only while archaeology may still be redone, and only with commands that a person has approved. */
 export function captureInRun(input: Input, io: Io, capture: (given: Given) => Promise<Result>): Promise<Result> {
@@ -84,11 +84,7 @@ export const advance: Handler = (input, io) =>
       );
     }
     const { plan, progress } = soundState(run);
-    const known = inScope(plan.components).map((component) => component.name);
-    if (!known.includes(name))
-      throw new UsageError(
-        `There is no component "${name}" in scope. There ${known.length === 1 ? "is" : "are"} ${known.join(", ")}.`,
-      );
+    componentNamed(inScope(plan.components), name, " in scope");
     const { failures, notes, events, kept } = await judgeWith(run, phase, async (context) => {
       Object.assign(gateOf(context), { only: name, again: `heal advance ${name}` });
       const found = [];

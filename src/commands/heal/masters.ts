@@ -1,16 +1,18 @@
 import { InputError } from "../../project/input-error.ts";
-import { shownPath } from "../../report/text.ts";
+import { plain, shownPath } from "../../report/text.ts";
 import { UsageError } from "../../runner/failure.ts";
 import { PROSE } from "../../runner/json.ts";
-import { type Baseline, readBaseline, sealed } from "../../workflows/heal/masters/baseline.ts";
+import { withoutShapes } from "../../secrets/shapes.ts";
+import { type Baseline, type Master, readBaseline, sealed } from "../../workflows/heal/masters/baseline.ts";
 import { asOld } from "../../workflows/heal/masters/boundaries.ts";
 import { withChange } from "../../workflows/heal/masters/changes.ts";
 import { compare as compareWith } from "../../workflows/heal/masters/compare.ts";
-import { cautions, describeCapture, describeMask, describeResults } from "../../workflows/heal/masters/print.ts";
+import { readChanges } from "../../workflows/heal/masters/documents.ts";
+import { describeCapture, describeRefusals, describeResults, summaryOf } from "../../workflows/heal/masters/print.ts";
 import { type Comparison, passes, published } from "../../workflows/heal/masters/results.ts";
 import { holdsBaseline, saveBaseline, saveChanges } from "../../workflows/heal/masters/store.ts";
 import type { Handler, Input, Io, Result } from "../command.ts";
-import { type Given, givenPaths, loadChanges } from "./master-files.ts";
+import { type Given, givenPaths } from "./given.ts";
 
 export const capture: Handler = async (input, io) => {
   const given = givenPaths(input, io);
@@ -48,21 +50,16 @@ async function captureInto(given: Given, input: Input, io: Io): Promise<Result> 
     }
   }
   const { capture: record } = await import("../../workflows/heal/masters/capture.ts");
-  const captured = await record({ project, boundaries: wanted, exclude: [baselineDir] });
-  const { baseline, refusals } = captured;
+  const { baseline, refusals } = await record({ project, boundaries: wanted, exclude: [baselineDir] });
   if (!baseline) {
-    io.say(describeCapture(captured));
+    io.say(describeRefusals(refusals));
     return { exit: 1, data: { ok: false, captured: [], refusals } };
   }
   const history = kept?.replaced ?? (isRecorded && reason ? historyAfter(baselineDir, reason) : []);
   const whole = sealed([...(kept?.masters.values() ?? []), ...baseline.masters.values()], history);
   saveBaseline(baselineDir, whole, kept !== undefined);
-  io.say(describeCapture({ ...captured, baseline: { ...baseline, seal: whole.seal } }));
-  const masters = [...baseline.masters.values()].map((master) => ({
-    id: master.id,
-    masks: master.masks.map(describeMask),
-    notes: cautions(master),
-  }));
+  const masters = wanted.map((boundary) => summaryOf(boundary, baseline.masters.get(boundary.id) as Master));
+  io.say(describeCapture(masters, whole.seal));
   return { exit: 0, data: { ok: true, seal: whole.seal, captured: masters, refusals } };
 }
 
@@ -70,8 +67,7 @@ export const compare: Handler = async (input, io) => {
   const given = givenPaths(input, io);
   if (!given) return (await import("./in-run.ts")).compareInRun(input, io);
   const { baseline, results } = await compared(given, io);
-  for (const { reason } of baseline.replaced)
-    io.say(`This baseline replaced an earlier one: ${reason.replace(/\s+/g, " ")}`);
+  for (const { reason } of baseline.replaced) io.say(`This baseline replaced an earlier one: ${plain(reason)}`);
   return verdictOn(results, io, { seal: baseline.seal, replaced: baseline.replaced });
 };
 
@@ -100,7 +96,7 @@ function verdictOn(results: Comparison[], io: Io, more = {}): Result {
 async function compared({ project, boundaries, baselineDir }: Given, io: Io, only?: string[]) {
   const shown = shownPath(io.cwd, baselineDir);
   const baseline = readBaseline(baselineDir, shown);
-  const changes = loadChanges(baselineDir, shown);
+  const changes = readChanges(baselineDir, shown);
   return {
     baseline,
     changes,
@@ -120,5 +116,5 @@ function historyAfter(baselineDir: string, reason: string): Baseline["replaced"]
 function reasonOf(given: unknown, flag: string): string {
   if (typeof given !== "string" || !PROSE.test(given) || given.startsWith("--"))
     throw new UsageError(`${flag} takes a real reason, in words.`);
-  return given.trim();
+  return withoutShapes(given.trim());
 }

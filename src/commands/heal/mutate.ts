@@ -5,10 +5,10 @@ import { describeMutation, summaryOf } from "../../workflows/heal/masters/mutate
 import { describeResults } from "../../workflows/heal/masters/print.ts";
 import { published } from "../../workflows/heal/masters/results.ts";
 import { sourcesIn } from "../../workflows/heal/masters/sources.ts";
-import { LANGUAGES } from "../../workflows/heal/scan/describe.ts";
+import { LANGUAGES } from "../../workflows/heal/scan/lex.ts";
 import type { Handler } from "../command.ts";
 import { amount } from "./boundary-flags.ts";
-import { givenPaths } from "./master-files.ts";
+import { givenPaths } from "./given.ts";
 
 const DEFAULT_BUDGET = 60;
 

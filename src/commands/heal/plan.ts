@@ -7,18 +7,19 @@ import { commandLines, PASS_BY_VARIABLE } from "../../workflows/heal/commands.ts
 import type { State } from "../../workflows/heal/state.ts";
 import { keyAndValue } from "../answers.ts";
 import type { Handler, Input } from "../command.ts";
-import { edit, healRun, soundState } from "./working.ts";
+import { componentNamed, edit, healRun, soundState } from "./working.ts";
 
 export const plan: Handler = async (input, io) => {
-  refuseSecrets(input, "tests", "lint", "new", "build");
+  refuseSecrets(input, "tests", "lint", "command", "new", "build");
   const settings = given(input, { tests: "tests", report: "report", lint: "lint", timeout: "timeout" });
-  if (Object.keys(settings).length === 0 && !input.new && !input.build) {
+  if (Object.keys(settings).length === 0 && !input.command && !input.new && !input.build) {
     const { said, data } = described(soundState(openRun(await healRun(input, io))));
     io.say(said);
     return { exit: 0, data: { ok: true, ...data } };
   }
   return edit(input, io, (state) => {
     Object.assign(state.plan, settings, settings.timeout !== undefined && { timeout: Number(settings.timeout) });
+    repoint(state, "command", pairs(input.command, "--command"));
     repoint(state, "new_command", pairs(input.new, "--new"));
     repoint(state, "build", pairs(input.build, "--build"));
     return described(state);
@@ -30,13 +31,8 @@ export const component: Handler = (input, io) =>
     refuseSecrets(input, "adapterTest", "replacementTest");
     const [name, { components }] = [String(input.name), state.plan];
     const known = components.find((candidate) => candidate.name === name);
-    if (!known && (input.remove || input.path === undefined))
-      throw new UsageError(
-        `There is no component "${name}" (there is ${listed(
-          components.map((other) => other.name),
-          20,
-        )}). A new one needs --path.`,
-      );
+    if (input.remove || input.path === undefined)
+      componentNamed(components, name, input.remove ? "" : ", and a new one needs --path");
     if (known && input.remove) {
       if (components.length === 1) throw new UsageError("That is the only component. Add another first.");
       components.splice(components.indexOf(known), 1);
@@ -62,11 +58,15 @@ export const component: Handler = (input, io) =>
     return { said: describeComponent(changed), data: { components: components.map((each) => each.name) } };
   });
 
-function repoint({ boundaries }: State, part: "new_command" | "build", commands: ReturnType<typeof pairs>): void {
+function repoint(
+  { boundaries }: State,
+  part: "command" | "new_command" | "build",
+  commands: ReturnType<typeof pairs>,
+): void {
   for (const { key, value } of commands) {
     const chosen = boundaries.filter(({ id }) => id === key || key === "*");
     if (chosen.length === 0) throw new UsageError(`There is no boundary "${key}".`);
-    for (const boundary of chosen) boundary[part] = value || undefined;
+    for (const boundary of chosen) Object.assign(boundary, { [part]: value || undefined });
   }
 }
 
@@ -79,7 +79,10 @@ function given(input: Input, keys: Record<string, string>): Record<string, unkno
 }
 
 function refuseSecrets(input: Input, ...flags: string[]): void {
-  if (flags.flatMap((flag) => (input[flag] as string | string[] | undefined) ?? []).some(holdsSecret))
+  // The flags that may be repeated start with a boundary's id, which may well be "password".
+  const commands = (typed: unknown) =>
+    Array.isArray(typed) ? typed.map((pair) => pair.replace(/^[^=]*=/, "")) : [String(typed ?? "")];
+  if (flags.flatMap((flag) => commands(input[flag])).some(holdsSecret))
     throw new UsageError(`A secret is typed in that command. ${PASS_BY_VARIABLE}`);
 }
 

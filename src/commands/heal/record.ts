@@ -5,6 +5,7 @@ import { commit } from "../../runner/commit.ts";
 import { UsageError } from "../../runner/failure.ts";
 import { PROSE, toBytes } from "../../runner/json.ts";
 import { timestamp } from "../../runner/status.ts";
+import { withoutShapes } from "../../secrets/shapes.ts";
 import { ControlCharacterError, nextCheckpoint } from "../../workflows/heal/checkpoints.ts";
 import { anchored } from "../../workflows/heal/frictions/follow.ts";
 import { grouped } from "../../workflows/heal/lessons.ts";
@@ -13,16 +14,18 @@ import { safeCode } from "../../workflows/heal/scan/excerpt.ts";
 import { readProgram } from "../../workflows/heal/scan/files.ts";
 import { idMaker } from "../../workflows/heal/scan/scan.ts";
 import { placeOf } from "../../workflows/heal/state.ts";
-import { keyAndValue } from "../answers.ts";
 import type { Handler, Input } from "../command.ts";
-import { edit, inRun } from "./working.ts";
+import { componentNamed, edit, inRun } from "./working.ts";
 
 const CLASSES = ["business_rule", "true_bug", "unknown"] as const;
 
 export const classify: Handler = (input, io) =>
   edit(input, io, (state, run) => {
+    // A location may have a space in it, so spaces part only names that are not known whole.
+    const isKnown = (name: string) => state.frictions.some(({ location }) => location === name.replace(/^\.\//, ""));
     const wanted = String(input.frictions)
-      .split(/[\s,]+/)
+      .split(",")
+      .flatMap((part) => (isKnown(part.trim()) ? [part.trim()] : part.split(/\s+/)))
       .filter(Boolean);
     const chosen = wanted.flatMap((name) => {
       const named = state.frictions.filter(({ id, location }) => id === name || location === name.replace(/^\.\//, ""));
@@ -51,7 +54,7 @@ export const friction: Handler = (input, io) =>
     const added: Friction = {
       ...found,
       id,
-      behavior: String(input.behavior),
+      behavior: prose(input.behavior),
       code,
       ...classOf({ as: "unknown", ...input }),
     };
@@ -62,18 +65,14 @@ export const friction: Handler = (input, io) =>
 
 export const lesson: Handler = (input, io) =>
   edit(input, io, (state) => {
-    const { trigger, behavior, recovery, component } = input as Record<string, string> & {
-      trigger: string;
-      behavior: string;
-    };
-    if (component !== undefined && !state.plan.components.some(({ name }) => name === component))
-      throw new UsageError(`There is no component "${component}".`);
+    const component = input.component === undefined ? undefined : String(input.component);
+    if (component !== undefined) componentNamed(state.plan.components, component);
     const last = state.lessons.modes.reduce((most, { id }) => Math.max(most, Number(/\d+$/.exec(id)?.[0] ?? 0)), 0);
     const mode = {
       id: `failure-${String(last + 1).padStart(3, "0")}`,
-      trigger,
-      behavior,
-      recovery,
+      trigger: prose(input.trigger),
+      behavior: prose(input.behavior),
+      recovery: input.recovery === undefined ? undefined : prose(input.recovery),
       component,
       timestamp: timestamp(),
     };
@@ -88,10 +87,12 @@ export const lesson: Handler = (input, io) =>
 export const checkpoint: Handler = (input, io) =>
   inRun(input, io, async (run, phase) => {
     const pairs = ((input.meta as string[] | undefined) ?? []).map((text) => {
-      keyAndValue(text, "--meta");
-      return [text.slice(0, text.indexOf("=")), text.slice(text.indexOf("=") + 1)];
+      // Not trimmed, so that a control character at either end is refused as any other is.
+      const [key, ...value] = prose(text).split("=");
+      if (!key || value.length === 0) throw new UsageError("--meta takes KEY=VALUE.");
+      return [key, value.join("=")];
     });
-    const metadata = { ...Object.fromEntries(pairs), note: String(input.note) };
+    const metadata = { ...Object.fromEntries(pairs), note: prose(input.note) };
     try {
       const [name, content] = nextCheckpoint(run.dir, { phase: phase.name, event: "note", metadata });
       commit(run, {
@@ -107,12 +108,16 @@ export const checkpoint: Handler = (input, io) =>
     }
   });
 
+function prose(typed: unknown): string {
+  return withoutShapes(String(typed));
+}
+
 function classOf({ as, evidence = "" }: Input): Pick<Friction, "classification" | "evidence" | "safe_to_remove"> {
   const classification = CLASSES.find((name) => name === String(as).toLowerCase().replace(/[ -]/, "_"));
   if (!classification) throw new UsageError(`--as takes ${CLASSES.join(", ")}.`);
   if (classification !== "unknown" && !PROSE.test(String(evidence)))
     throw new UsageError(`Say how you know that it is a ${classification}, with --evidence.`);
-  return { classification, evidence: String(evidence), safe_to_remove: false };
+  return { classification, evidence: prose(evidence), safe_to_remove: false };
 }
 
 function located(written: string, project: string): Friction {

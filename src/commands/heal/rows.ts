@@ -30,7 +30,7 @@ const commands: Command[] = [
   {
     name: "heal scan",
     tool: "reads",
-    summary: "Rank the quirks in legacy code, and map its dependencies and history; needs no run",
+    summary: "Rank the quirks in a folder or file of legacy code, and map its dependencies and history; needs no run",
     args: ["[project]"],
     options: [TOP, { flag: "--include-tests", help: "scan test code too" }],
     load: async () => (await import("./scan.ts")).scan,
@@ -80,6 +80,11 @@ const commands: Command[] = [
       { flag: "--report <glob>", help: "the report files that test commands write, if they do not print one" },
       { flag: "--lint <command>", help: "shell text that prints static warnings as FILE:LINE: TEXT" },
       { flag: "--timeout <seconds>", help: "the time limit of each of those (default: 600)" },
+      {
+        flag: "--command <id=command>",
+        help: "how a boundary runs the old code from now on, as through an adapter",
+        repeatable: true,
+      },
       { flag: "--new <id=command>", help: "how a boundary runs the new code; * for every one", repeatable: true },
       {
         flag: "--build <id=command>",

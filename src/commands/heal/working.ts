@@ -1,4 +1,6 @@
 import { basename } from "node:path";
+import type { Component } from "../../generated/heal/healing-plan.ts";
+import { listed } from "../../report/text.ts";
 import { artifactProblems } from "../../runner/artifacts.ts";
 import { commit, withLock } from "../../runner/commit.ts";
 import { contextFor } from "../../runner/context.ts";
@@ -13,7 +15,7 @@ import { type State, stateOf } from "../../workflows/heal/state.ts";
 import type { Input, Io, Result } from "../command.ts";
 import { findTarget } from "../target.ts";
 
-export interface Edit {
+interface Edit {
   said: string;
   /** For --json. */
   data: object;
@@ -38,6 +40,18 @@ export function workingPhase(run: Run): Phase {
 
 export function inRun<T>(input: Input, io: Io, work: (run: Run, phase: Phase) => Promise<T>): Promise<T> {
   return healRun(input, io).then((target) => withLock(target, (run) => work(run, workingPhase(run))));
+}
+
+export function componentNamed(components: Component[], name: string, among = ""): Component {
+  const component = components.find((candidate) => candidate.name === name);
+  if (component) return component;
+  const known = listed(
+    components.map((other) => other.name),
+    20,
+  );
+  throw new UsageError(
+    `There is no component "${name}"${among}. There ${components.length === 1 ? "is" : "are"} ${known}.`,
+  );
 }
 
 /** Refuses rather than take a damaged artifact for an absent one. */
@@ -70,7 +84,7 @@ export function edit(input: Input, io: Io, change: (state: State, run: Run, phas
       [LESSONS]: state.lessons,
       [PLAN]: state.plan,
       [PROGRESS]: progressOf(state, undefined, phase.name),
-      ...((input.new ?? input.build) !== undefined && { [BOUNDARIES]: state.boundaries }),
+      ...((input.command ?? input.new ?? input.build) !== undefined && { [BOUNDARIES]: state.boundaries }),
     };
     const files = new Map(Object.entries(contents).map(([name, content]) => [name, toBytes(content)]));
     for (const [name, bytes] of files) {

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { digestOf } from "../../data/digest.ts";
 import { isObject } from "../../data/values.ts";
@@ -6,12 +6,13 @@ import type { Measurement } from "../../generated/heal/measurement.ts";
 import { InputError } from "../../project/input-error.ts";
 import { plain } from "../../report/text.ts";
 import { timestamp } from "../../runner/status.ts";
+import { savedJson } from "./saved-json.ts";
 
 const FOLDER = "checkpoints";
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it looks for
 const CONTROL = /[\u0000-\u0008\u000b\u000c\u000e-\u001f\u007f]/;
 
-export interface Checkpoint {
+interface Checkpoint {
   timestamp: string;
   phase: string;
   /** What made it: `gate`, `advance`, `compare` or `note`. */
@@ -37,14 +38,13 @@ export function nextCheckpoint(runDir: string, parts: Omit<Checkpoint, "timestam
     throw new ControlCharacterError(`${where} holds the control character U+${code}, so no checkpoint was written.`);
   }
   const checkpoint = { timestamp: timestamp(), ...parts, findings: parts.findings?.map(plain) };
-  const number = String((numbersIn(runDir)[0] ?? 0) + 1).padStart(6, "0");
-  return [`${FOLDER}/${number}.json`, { ...checkpoint, digest: digestOf(checkpoint) }];
+  return [fileOf((numbersIn(runDir)[0] ?? 0) + 1), { ...checkpoint, digest: digestOf(checkpoint) }];
 }
 
 /** The newest that is wanted and whole. One that is torn or edited is passed over. */
 export function lastCheckpoint(runDir: string, isWanted: (checkpoint: Checkpoint) => unknown): Checkpoint | undefined {
   for (const number of numbersIn(runDir)) {
-    const saved = jsonAt(join(runDir, FOLDER, `${String(number).padStart(6, "0")}.json`));
+    const saved = savedJson(runDir, fileOf(number));
     const { digest, ...rest } = isObject(saved) ? saved : { digest: undefined };
     if (digest === digestOf(rest) && isWanted(rest as unknown as Checkpoint)) return rest as unknown as Checkpoint;
   }
@@ -56,10 +56,6 @@ function numbersIn(runDir: string): number[] {
   return names.flatMap((name) => (/^\d+\.json$/.test(name) ? [Number.parseInt(name, 10)] : [])).sort((a, b) => b - a);
 }
 
-function jsonAt(path: string): unknown {
-  try {
-    return JSON.parse(readFileSync(path, "utf8"));
-  } catch {
-    return undefined;
-  }
+function fileOf(number: number): string {
+  return `${FOLDER}/${String(number).padStart(6, "0")}.json`;
 }

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
-import { groupBy } from "../../data/lists.ts";
+import { groupBy, remember } from "../../data/lists.ts";
 import type { CodeMap } from "../../generated/heal/code-map.ts";
 import type { Component } from "../../generated/heal/healing-plan.ts";
 
@@ -36,11 +36,7 @@ export function ownerIn(components: Component[]): (file: string) => string {
     })),
   ];
   const known = new Map<string, string>();
-  return (file) => {
-    const owner = known.get(file) ?? claims.find(({ holds }) => holds(file))?.name ?? UNASSIGNED;
-    known.set(file, owner);
-    return owner;
-  };
+  return (file) => remember(known, file, () => claims.find(({ holds }) => holds(file))?.name ?? UNASSIGNED);
 }
 
 export function inScope(components: Component[]): Component[] {

@@ -1,4 +1,5 @@
 import { PROSE } from "../../runner/json.ts";
+import { withoutShapes } from "../../secrets/shapes.ts";
 
 export interface Citation {
   file: string;
@@ -16,7 +17,7 @@ const FEWEST_WORDS = 3;
 
 /** A rule is a paragraph or a list item that says something and cites where: `path:line`. */
 export function rulesIn(markdown: string): Rule[] {
-  return markdown
+  return withoutShapes(markdown)
     .replace(/\r\n?/g, "\n")
     .split(/\n[ \t]*\n|\n(?=[ \t]*(?:[-*+|#]|\d+[.)]\s))/)
     .map((block) => ({

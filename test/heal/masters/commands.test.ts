@@ -210,7 +210,7 @@ describe("the seal", () => {
   test("G07: a boundary can be added while the code is still the old code, and not after", () => {
     const project = recorded();
     expect(
-      project.heal("add", "shout", "--command", "sh app.sh | tr a-z A-Z", "--boundaries", "boundaries.json").stdout,
+      project.heal("add", "shout", "--command", "sh app.sh >out; tr a-z A-Z <out", "--boundaries", "boundaries.json").stdout,
     ).toBe("Added shout, of type cli. boundaries.json has 2 boundaries.");
     project.write("app.sh", "echo b");
     expect(project.masters("capture", "--add")).toMatchObject({
@@ -286,4 +286,16 @@ test("a boundary that was mistyped can be replaced or removed", () => {
   expect(project.read("boundaries.json")).toEqual([cli("./app")]);
   expect(edit("remove", "app").exit).toBe(0);
   expect(project.has("boundaries.json")).toBe(false);
+});
+
+test("heal add reads from the project an input that JSON cannot hold", () => {
+  const project = legacy([], { "in.dat": Buffer.from([0xc1, 0x0c]) });
+  const outside = folder({ "in.dat": Buffer.from([0xc1]) });
+  const add = (file) =>
+    project.heal("add", "a", "--command", "cat", "--stdin", file, "--boundaries", "boundaries.json");
+  expect(add(outside.at("in.dat")).stderr).toContain(
+    "It is not UTF-8 text, so it is not copied. Move it into the project",
+  );
+  add("in.dat");
+  expect(project.read("boundaries.json")).toEqual([cli("cat", { id: "a", stdin_file: "in.dat" })]);
 });

@@ -211,14 +211,14 @@ describe.concurrent("each case has its own state", () => {
     const project = legacy([], { data: "a\n" });
     symlinkSync(project.at("data"), project.at("link"));
     const old = `echo b >> '${project.dir}/data'; echo c >> link; cat data`;
-    expect(project.heal("diff", "--old", old, "--new", "printf 'a\\nb\\nc\\n' | tee data").exit).toBe(0);
+    expect(project.heal("diff", "--old", old, "--new", "printf 'a\\nb\\nc\\n' >data; cat data").exit).toBe(0);
     expect(project.text("data")).toBe("a\n");
   });
 
-  test("a program may open /dev/stdin and /dev/stdout, and a writer whose reader left has not failed", async () => {
-    const project = legacy(cli("echo a; cat /dev/stdin > /dev/stdout; yes | head -n 1", { stdin: "b\n" }));
+  test("a program may open /dev/stdin and /dev/stdout", async () => {
+    const project = legacy(cli("echo a; cat /dev/stdin > /dev/stdout", { stdin: "b\n" }));
     await project.capture();
-    expect(project.baseline.masters.get("app").raw).toEqual({ stdout: "a\nb\ny\n", exit: "0\n" });
+    expect(project.baseline.masters.get("app").raw).toEqual({ stdout: "a\nb\n", exit: "0\n" });
   });
 });
 

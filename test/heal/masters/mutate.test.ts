@@ -101,3 +101,8 @@ describe("the changes made", () => {
     );
   });
 });
+
+test("a level number or a picture after a tab is no value", () => {
+  const changes = mutantsOf("a.cob", "IDENTIFICATION DIVISION.\n\t02 RATE\tPIC\t99 VALUE 7.\n", "cobol");
+  expect(changes.map(({ from, to }) => `${from} ${to}`)).toEqual(["7 8"]);
+});

@@ -8,7 +8,7 @@ import type { Baseline } from "../masters/baseline.ts";
 import { asOld, meansOf } from "../masters/boundaries.ts";
 import { CHANGES_FILE, changesFile } from "../masters/changes.ts";
 import { compare } from "../masters/compare.ts";
-import { type Change, type Comparison, type Mismatch, passes } from "../masters/results.ts";
+import { type Change, type Comparison, passes } from "../masters/results.ts";
 import { BASELINE, BOUNDARIES, hasReached, signal } from "../names.ts";
 import { RECAPTURE } from "./baseline.ts";
 import { type Gate, unlessOverridden } from "./gate.ts";
@@ -22,9 +22,13 @@ export async function boundariesHold(gate: Gate): Promise<Problem[]> {
 /** Only a person's approval of this exact before and after excuses a difference. The file of changes is its record. */
 export function judgeComparisons(gate: Gate, results: Comparison[]): Problem[] {
   const { context, measurement } = gate;
+  // Beside one that is gone, a new boundary may be the old one renamed.
+  const isOnlyAdded = results.every(({ mismatch }) => mismatch === undefined || mismatch === "added");
   const problems = results
     .filter(({ verdict }) => verdict !== "same")
-    .flatMap((result) => (result.change ? judgeChange(gate, result, result.change) : [whyUnchecked(gate, result)]));
+    .flatMap((result) =>
+      result.change ? judgeChange(gate, result, result.change) : [whyUnchecked(gate, result, isOnlyAdded)],
+    );
   measurement.boundaries = results.map(recorded);
   const changes = results.flatMap(({ id, change, approved }) =>
     approved === undefined ? [] : [{ boundary: id, ...change, reason: approved }],
@@ -95,17 +99,17 @@ function judgeChange(gate: Gate, result: Comparison, change: Change): Problem[] 
   return unlessOverridden(gate, approvalId, subject, about, { ...problem, message: `${differs} Mend the code.` });
 }
 
-function whyUnchecked(gate: Gate, { id, diff, mismatch, timedOut }: Comparison): Problem {
-  const [advice, fix] = mismatch ? wayOut(gate, id, mismatch) : [" ⏎ Mend the code, or its command.", gate.again];
+function whyUnchecked(gate: Gate, { id, diff, mismatch, timedOut }: Comparison, isOnlyAdded: boolean): Problem {
+  const [advice, fix] = mismatch ? wayOut(gate, id, isOnlyAdded) : [" ⏎ Mend the code, or its command.", gate.again];
   const reason = timedOut ? "command_failed" : "invalid";
   return { ...at(id), reason, message: `${id} is unchecked. ${oneLine(diff)}${advice}`, fix };
 }
 
 /** Only archaeology can record a master, since only then is the code known to be the old code. */
-function wayOut({ context, again }: Gate, id: string, mismatch: Mismatch): [advice: string, fix: string] {
-  if (context.phase === "archaeology") return ["", mismatch === "added" ? "heal capture --add" : RECAPTURE];
+function wayOut({ context, again }: Gate, id: string, isOnlyAdded: boolean): [advice: string, fix: string] {
+  if (context.phase === "archaeology") return ["", isOnlyAdded ? "heal capture --add" : RECAPTURE];
   const redo = context.command("begin archaeology --confirm");
-  return mismatch === "added"
+  return isOnlyAdded
     ? [` Take it out, or go back to the old code and to ${redo}.`, `heal remove ${shellWord(id)}`]
     : [" Restore what was captured. The run's .handed-over/ has the earlier boundaries.json.", again];
 }

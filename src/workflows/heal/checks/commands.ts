@@ -33,10 +33,12 @@ function typedSecrets({ state: { plan, boundaries }, again }: Gate): Problem[] {
 }
 
 function described({ context, state }: Gate, lines: ReturnType<typeof commandLines>): string {
-  const shown = lines.map(({ labels, text }) => `[${listed(labels, 3)}] ${shortened(text, SHOWN_WIDTH)}`);
+  const shown = lines
+    .slice(0, SHOWN_COMMANDS)
+    .map(({ labels, text }) => `[${listed(labels, 3)}] ${shortened(text, SHOWN_WIDTH)}`);
   const isCut = lines.length > SHOWN_COMMANDS || lines.some(({ text }) => text.length > SHOWN_WIDTH);
   const whole = isCut ? ` (${context.command("heal plan")} prints them whole)` : "";
   const linter = state.plan.lint === undefined ? ", with no linter, so that static warnings go unmeasured" : "";
   const boundaries = counted(state.boundaries.length, "boundary", "boundaries");
-  return `running ${counted(lines.length, "command")} for ${boundaries}${linter}: ${listed(shown, SHOWN_COMMANDS)}${whole}`;
+  return `running ${counted(lines.length, "command")} for ${boundaries}${linter}: ${shown.join(" ⏎ ")} ⏎${whole}`;
 }

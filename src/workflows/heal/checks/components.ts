@@ -42,7 +42,7 @@ async function judgeAdapter(gate: Gate, component: Component): Promise<Problem[]
   // Only a warning: a program in another language may get its adapter's command with its replacement.
   if (await isUnreached(gate, component, own))
     gate.context.note(
-      `Warning, no boundary runs the adapter of ${name} (${listed(own)}). Send its callers through it.`,
+      `Warning, no boundary runs the adapter of ${name} (${listed(own)}). Send its callers through it, or give a boundary another --command with heal plan.`,
     );
   return testReaches(gate, name, "adapter", adapter_test, own);
 }

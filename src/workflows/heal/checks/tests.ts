@@ -69,7 +69,7 @@ export async function noNewWarnings(gate: Gate): Promise<Problem[]> {
       {
         file: "lint",
         reason: "command_failed",
-        message: `The command ${fault}. It must print warnings as FILE:LINE: TEXT.`,
+        message: `The command ${fault}. It must print warnings as FILE:LINE: TEXT. Mend it, or name another with heal plan --lint.`,
         fix: gate.again,
       },
     ];

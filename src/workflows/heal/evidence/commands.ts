@@ -4,7 +4,7 @@ import { sha256 } from "../../../data/digest.ts";
 import { failureOf, runShell, type ShellResult } from "../../../exec/shell.ts";
 import type { HealingPlan } from "../../../generated/heal/healing-plan.ts";
 import type { Suite } from "../../../generated/heal/measurement.ts";
-import { readText } from "../../../project/text.ts";
+import { decoded, readInputText } from "../../../project/text.ts";
 import { isFile, listFiles } from "../../../project/walk.ts";
 import { hasSecretShape } from "../../../secrets/shapes.ts";
 import { matcher } from "../components.ts";
@@ -14,6 +14,7 @@ import { readReport, type TestCase } from "./test-reports.ts";
 import { type Warning, warningsIn } from "./warnings.ts";
 
 const USUAL_SECONDS = 600;
+const MAX_REPORT_MB = 100;
 
 export interface Workplace {
   project: string;
@@ -31,26 +32,15 @@ export function runSuite(place: Workplace, id: string, command: string): Promise
     // A report from an earlier day must not speak for this run.
     for (const file of reportFiles()) rmSync(join(copy, file));
     const result = await run();
-    const written = reportFiles().map((file) => readText(join(copy, file)));
-    const reports = (written.length > 0 ? written : [result.stdout.toString()]).map(readReport);
+    const written = reportFiles().map((file) => readInputText(copy, file, MAX_REPORT_MB));
+    const reports = (written.length > 0 ? written : [decoded(result.stdout)]).map(readReport);
     const cases = reports
       .flatMap((report) => report.cases)
       .map((test) => ({ ...test, name: tidy(test.name) }))
       // Node reports a file that holds no test as one test that passed.
       .filter(({ name, outcome }) => outcome === "failed" || !(/\.[cm]?[jt]s$/.test(name) && isFile(join(copy, name))));
     const suite = suiteOf(id, cases);
-    const unreadable = reports.find((report) => report.fault)?.fault;
-    const fault =
-      result.fault ??
-      (suite.failed.length > 0 ? `has ${suite.failed.length} failing of ${cases.length}` : undefined) ??
-      failureOf(result) ??
-      (unreadable && `gives a report that ${unreadable}`) ??
-      (suite.passed.length > 0
-        ? undefined
-        : cases.length > 0
-          ? "skips every test"
-          : "reports no test, in TAP or JUnit XML (if it writes the XML to a file, name that with --report of heal plan)");
-    return { suite, fault };
+    return { suite, fault: faultOf(result, suite, reports.find((report) => report.fault)?.fault) };
   });
 }
 
@@ -84,6 +74,15 @@ function inCopy<T>(
   return work(cwd, () => runShell(command, { cwd, env, timeoutSeconds: plan.timeout ?? USUAL_SECONDS }), tidy).finally(
     scratch.remove,
   );
+}
+
+function faultOf(result: ShellResult, { passed, failed, skipped }: Suite, unreadable?: string): string | undefined {
+  if (result.fault) return result.fault;
+  if (failed.length > 0) return `has ${failed.length} failing of ${passed.length + failed.length + skipped.length}`;
+  const failure = failureOf(result) ?? (unreadable && `gives a report that ${unreadable}`);
+  if (failure || passed.length > 0) return failure;
+  if (skipped.length > 0) return "skips every test";
+  return "reports no test, in TAP or JUnit XML (if it writes the XML to a file, name that with --report of heal plan)";
 }
 
 function suiteOf(id: string, cases: TestCase[]): Suite {

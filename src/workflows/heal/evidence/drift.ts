@@ -1,4 +1,5 @@
 import type { Measurement } from "../../../generated/heal/measurement.ts";
+import { counted, listed } from "../../../report/text.ts";
 import type { LogSignals } from "../masters/results.ts";
 
 /** One run of each is all that there is, so only a change far beyond a busy machine's noise is worth a word. */
@@ -10,7 +11,7 @@ export function drifts(recorded: Measurement | undefined, now: Measurement): str
   const before = new Map(recorded?.boundaries.map((result) => [result.id, result]));
   const seconds = (ms: number) => `${(ms / 1000).toFixed(1)} s`;
   const logged = ({ lines, warnings, errors }: LogSignals) =>
-    `${lines} lines, ${warnings} warnings and ${errors} errors`;
+    listed([counted(lines, "line"), counted(warnings, "warning"), counted(errors, "error")]);
   return now.boundaries.flatMap(({ id, ms, logs, notes = [] }) => {
     const was = before.get(id);
     const said = notes.filter((note) => !/^Its command is not/.test(note) && !(was && /^It is slower/.test(note)));

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import { XMLParser, XMLValidator } from "fast-xml-parser";
 import { type FinalResults, Parser, type Result } from "tap-parser";
 
@@ -7,17 +8,27 @@ export interface TestCase {
 }
 
 /** `fault` says why the report cannot be taken for a whole run. */
-export interface Report {
+interface Report {
   cases: TestCase[];
   fault?: string;
 }
 
 type Element = Record<string, unknown> & { "@name"?: string; "@classname"?: string; "@status"?: string };
 
+const MAX_DEPTH = 100;
+/** TAP indents a subtest by four spaces. */
+const TOO_DEEP = new RegExp(`^ {${4 * MAX_DEPTH},}(not )?ok\\b`, "m");
+
 /** JUnit XML or TAP, with whatever a build tool printed around it. */
-export function readReport(text: string): Report {
+export function readReport(printed: string): Report {
+  const text = stripVTControlCharacters(printed);
   const start = text.search(/<testsuites?[\s>/]/);
-  if (start >= 0 && !/^(not )?ok\b/m.test(text)) return junit(text.slice(start, text.lastIndexOf(">") + 1));
+  const closer = text.lastIndexOf("</testsuite");
+  const end = (closer > start ? text.indexOf(">", closer) : text.lastIndexOf(">")) + 1;
+  // A test's own output, within the XML, may have a line that starts with "ok".
+  const isXml = start >= 0 && !/^(not )?ok\b/m.test(`${text.slice(0, start)}\n${text.slice(end)}`);
+  if (isXml) return junit(text.slice(start, end));
+  if (TOO_DEEP.test(text)) return { cases: [], fault: `nests over the limit of ${MAX_DEPTH} levels` };
   const reports = text
     .replace(/\r\n/g, "\n")
     .split(/^(?=TAP version \d)/m)
@@ -26,9 +37,12 @@ export function readReport(text: string): Report {
   return { cases: reports.flatMap(({ cases }) => cases), fault: reports.find(({ fault }) => fault)?.fault };
 }
 
-function junit(xml: string): Report {
+function junit(documents: string): Report {
+  // Several reports may have been printed one after another.
+  const xml = `<testsuites>${documents.replace(/<\?xml [^<>]*>/g, "")}</testsuites>`;
   if (XMLValidator.validate(xml) !== true) return { cases: [], fault: "is cut short, or is not well-formed XML" };
   const parser = new XMLParser({
+    maxNestedTags: MAX_DEPTH,
     ignoreAttributes: false,
     attributeNamePrefix: "@",
     isArray: (_name, _path, _leaf, isAttribute) => !isAttribute,
@@ -49,7 +63,12 @@ function junit(xml: string): Report {
     ),
     ...children(suite, "testsuites", "testsuite").flatMap(casesIn),
   ];
-  return { cases: casesIn(parser.parse(xml)) };
+  try {
+    return { cases: casesIn(parser.parse(xml)) };
+  } catch {
+    // It is well-formed, so the parser has met one of its own limits.
+    return { cases: [], fault: `nests over the limit of ${MAX_DEPTH} levels` };
+  }
 }
 
 function tap(text: string): Report {

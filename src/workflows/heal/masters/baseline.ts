@@ -1,8 +1,9 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { digestOf, sha256 } from "../../../data/digest.ts";
 import { isObject } from "../../../data/values.ts";
 import { InputError } from "../../../project/input-error.ts";
 import { toJson } from "../../../runner/json.ts";
+import { savedJson } from "../saved-json.ts";
 import { type Channels, linesOf } from "./content.ts";
 import type { Mask } from "./noise/masks.ts";
 
@@ -63,7 +64,7 @@ export function readBaseline(folder: string, shown = folder): Baseline {
   const refuse = (message: string) => new InputError(message, { file: `${shown}/${MANIFEST}` });
   if (!existsSync(`${folder}/${MANIFEST}`))
     throw refuse("There is no baseline here. Capture one from the old code first.");
-  const read = jsonAt(`${folder}/${MANIFEST}`);
+  const read = savedJson(folder, MANIFEST);
   const { seal, ...rest } = isObject(read) ? read : { seal: undefined };
   const manifest = rest as unknown as Manifest;
   if (manifest.format > FORMAT) throw refuse(`It has format ${manifest.format}, which needs a newer phasegate.`);
@@ -74,7 +75,7 @@ export function readBaseline(folder: string, shown = folder): Baseline {
   const baseline: Baseline = { seal, masters: new Map(), damaged: new Map(), replaced: manifest.replaced };
   for (const { id, digest } of manifest.masters) {
     const file = fileOf(id);
-    const master = jsonAt(`${folder}/${file}`);
+    const master = savedJson(folder, file);
     if (digestOf(master) === digest) baseline.masters.set(id, loaded(master as Stored));
     else
       baseline.damaged.set(
@@ -118,12 +119,4 @@ function fileOf(id: string): string {
     .replace(/^-/, "")
     .slice(0, 60);
   return `masters/${name === id ? name : `${name || "x"}.${sha256(id).slice(0, 10)}`}.json`;
-}
-
-function jsonAt(path: string): unknown {
-  try {
-    return JSON.parse(new TextDecoder().decode(readFileSync(path)));
-  } catch {
-    return undefined;
-  }
 }

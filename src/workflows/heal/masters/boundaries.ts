@@ -1,13 +1,14 @@
-import { readFileSync } from "node:fs";
 import { posix } from "node:path";
 import { digestOf } from "../../../data/digest.ts";
 import type { Boundary } from "../../../generated/heal/boundaries.ts";
 import { InputError } from "../../../project/input-error.ts";
+import { readInput } from "../../../project/text.ts";
 import { messageOf } from "../../../runner/failure.ts";
 import { requestOf } from "./requests.ts";
 
 export type { Boundary };
 
+export const MAX_INPUT_MB = 100;
 const SHELL_KEYS = ["build", "setup", "server", "command", "new_command", "dump"] as const;
 const ONLY_FOR = { dump: "db", server: "http", requests: "http", port: "http" } as const;
 
@@ -49,14 +50,8 @@ export function termsOf(boundary: Boundary, project: string): string {
   return digestOf({ boundary_type, input, files, compare, ignore, masks, tolerance, ordered, requests });
 }
 
-export function inputOf({ id, stdin = "", stdin_file }: Boundary, project: string): Buffer {
-  if (stdin_file === undefined) return Buffer.from(stdin);
-  try {
-    return readFileSync(posix.resolve(project, stdin_file));
-  } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    throw new InputError(`It is the input of ${id}, and cannot be read (${code}).`, { file: stdin_file });
-  }
+export function inputOf({ stdin = "", stdin_file }: Boundary, project: string): Buffer {
+  return stdin_file === undefined ? Buffer.from(stdin) : readInput(project, stdin_file, MAX_INPUT_MB);
 }
 
 function tidyPath(path: string): string {

@@ -4,12 +4,13 @@ import type { Boundary } from "./boundaries.ts";
 import { type Channels, sameChannels } from "./content.ts";
 import { describeDifference } from "./diff.ts";
 import { type Conditions, FAR_ZONES, USUAL } from "./environment.ts";
-import { ADVICE, type Asked, explain, whyHollow } from "./evidence.ts";
+import { whyHollow } from "./hollow.ts";
 import { inUsualZone, masterOf } from "./master.ts";
 import { learnMasks, twinOf } from "./noise/learn.ts";
 import { type Mask, masked, unnumbered } from "./noise/masks.ts";
 import { learnOrder } from "./noise/order.ts";
 import { withinTolerance } from "./noise/tolerance.ts";
+import { explain } from "./observe.ts";
 import type { Source } from "./scratch.ts";
 import { type Run, type Session, withSession } from "./session.ts";
 
@@ -22,7 +23,7 @@ export interface Refused {
   reason: string;
 }
 
-export interface Captured {
+interface Captured {
   /** Absent when any boundary was refused. */
   baseline?: Baseline;
   refusals: Refused[];
@@ -41,7 +42,7 @@ export async function record(
   session: Session,
   project: string,
   boundaries: Boundary[],
-  asked: Asked = "keys",
+  mayBeHollow = false,
 ): Promise<(Master | Refused)[]> {
   const trials: Trial[] = boundaries.map((boundary) => ({ boundary, runs: [] }));
   const pass = (among: Trial[], conditions: Conditions) => {
@@ -50,9 +51,12 @@ export async function record(
       among.map(async (trial) => {
         if (trial.reason !== undefined) return;
         const run = await session.run(trial.boundary, conditions);
-        if ("fault" in run) trial.reason = (trial.runs.length > 0 ? "When it was run again: " : "") + explain(run);
-        // Side by side, old code that shows nothing still differs from new code that shows something.
-        else if (trial.runs.push(run) === 1 && asked === "keys") trial.reason = whyHollow(trial.boundary, run, asked);
+        const isFirst = trial.runs.length === 0;
+        if ("fault" in run) trial.reason = (isFirst ? "" : "When it was run again: ") + explain(run);
+        else {
+          trial.runs.push(run);
+          if (isFirst && !mayBeHollow) trial.reason = whyHollow(trial.boundary, run);
+        }
       }),
     );
   };
@@ -87,7 +91,7 @@ export async function record(
     if (!difference) return { ...masterOf(boundary, project, masks, usual), ...(followsZone && { followsZone }) };
     return {
       id: boundary.id,
-      reason: `Two runs of the same code differ, and it is not a clock, a path, an id or an order. If this is noise, ${ADVICE[asked].noise}.\n${difference}`,
+      reason: `Two runs of the same code differ, and it is not a clock, a path, an id or an order. If this is noise, give a regular expression for it with --mask ("masks"), or use --unordered ("ordered": false) or --tolerance.\n${difference}`,
     };
   });
 }

@@ -1,18 +1,22 @@
 import { existsSync } from "node:fs";
 import { digestOf } from "../../../data/digest.ts";
+import { listed } from "../../../report/text.ts";
 import type { Baseline, Master } from "./baseline.ts";
 import { asNew, type Boundary, meansOf, termsOf } from "./boundaries.ts";
 import { CHANGES_FILE } from "./changes.ts";
 import { type Channels, sameChannels, visible } from "./content.ts";
 import { changedLines, describeDifference, lastWords } from "./diff.ts";
 import { USUAL } from "./environment.ts";
-import { explain, restsOnExit } from "./evidence.ts";
+import { restsOnExit } from "./hollow.ts";
 import { masked } from "./noise/masks.ts";
 import { withinTolerance } from "./noise/tolerance.ts";
+import { explain } from "./observe.ts";
 import type { ApprovedChange, Comparison, Mismatch } from "./results.ts";
-import { type Run, type Session, type Workplace, withSession } from "./session.ts";
+import { type Run, runsAlone, type Session, type Workplace, withSession } from "./session.ts";
+import { comparesFiles } from "./written.ts";
 
 const SLOWER_BY_SECONDS = 2;
+const FIRST_BATCH = 16;
 const MISMATCHES: Record<Mismatch, string> = {
   added: "It has no master: it was added after the capture.",
   dropped: "It is not in the list of boundaries. One that was captured cannot be dropped: put it back.",
@@ -28,6 +32,11 @@ interface CompareOptions extends Workplace {
   only?: string[];
 }
 
+interface Case {
+  boundary: Boundary;
+  master: Master;
+}
+
 /** Runs the boundaries as they are written now, and judges each against its master. Nothing is written. */
 export async function compare({
   boundaries,
@@ -38,18 +47,45 @@ export async function compare({
 }: CompareOptions): Promise<Comparison[]> {
   const byId = new Map(boundaries.map((boundary) => [boundary.id, boundary]));
   const ids = new Set(only ?? [...byId.keys(), ...baseline.masters.keys(), ...baseline.damaged.keys()]);
-  const results = await withSession(place, boundaries, (session) =>
-    Promise.all(
-      [...ids].map((id) => {
-        const [boundary, master] = [byId.get(id), baseline.masters.get(id)];
-        if (!boundary) return mismatched(id, "dropped");
-        if (!master) return mismatched(id, baseline.damaged.has(id) ? "damaged" : "added", baseline.damaged.get(id));
-        if (termsOf(boundary, place.project) !== master.terms) return mismatched(id, "altered");
-        return judge(session, place.project, asNew(boundary), master);
-      }),
-    ),
+  const results = new Map<string, Comparison>();
+  const cases: Case[] = [];
+  for (const id of ids) {
+    const [boundary, master] = [byId.get(id), baseline.masters.get(id)];
+    if (!boundary) results.set(id, mismatched(id, "dropped"));
+    else if (!master)
+      results.set(id, mismatched(id, baseline.damaged.has(id) ? "damaged" : "added", baseline.damaged.get(id)));
+    else if (termsOf(boundary, place.project) !== master.terms) results.set(id, mismatched(id, "altered"));
+    else cases.push({ boundary: asNew(boundary), master });
+  }
+  await withSession(place, boundaries, async (session) => {
+    const judgeAll = (batch: Case[]) =>
+      Promise.all(batch.map(({ boundary, master }) => judge(session, place.project, boundary, master)));
+    for (const batch of quietBatches(cases)) {
+      const judged = await session.unlessWritten(() => judgeAll(batch));
+      if (!judged) break;
+      for (const result of judged) results.set(result.id, result);
+    }
+    for (const result of await judgeAll(cases.filter(({ boundary }) => !results.has(boundary.id))))
+      results.set(result.id, result);
+  });
+  return [...ids].map((id) => withApproval(results.get(id) as Comparison, changes));
+}
+
+/**
+ * Looking through a large project for what a case wrote takes longer than a quick case. So many that wrote nothing at
+ * the capture share one look. The batches grow, since one that did write has to be run again.
+ */
+function quietBatches(cases: Case[]): Case[][] {
+  const quiet = cases.filter(
+    ({ boundary, master }) =>
+      Object.keys(master.otherFiles).length === 0 &&
+      !comparesFiles(boundary) &&
+      !boundary.setup &&
+      !runsAlone(boundary),
   );
-  return results.map((result) => withApproval(result, changes));
+  const batches: Case[][] = [];
+  for (let size = FIRST_BATCH; quiet.length > FIRST_BATCH; size *= 8) batches.push(quiet.splice(0, size));
+  return batches;
 }
 
 function mismatched(id: string, mismatch: Mismatch, reason = MISMATCHES[mismatch]): Comparison {
@@ -122,27 +158,23 @@ function notesOn(boundary: Boundary, master: Master, run: Run): string[] {
   if (boundary.new_command === undefined && meansOf(boundary) !== master.means)
     notes.push("Its command is not the one that was captured.");
   for (const [name, text] of Object.entries(run.uncompared)) {
-    const steady = (part = "") => (master.unsteady.includes(name) ? part.replace(/[\w.-]*\d[\w.-]*/g, "#") : part);
+    const steady = (part: string) => (master.unsteady.includes(name) ? withoutNumbers(part) : part);
     const was = master.uncompared[name] ?? "";
     if (steady(was) === steady(text)) continue;
     const shown = was === "" ? lastWords(text) : `\n${changedLines(was, text).slice(0, 7).join("\n")}`;
     notes.push(`Its ${name} changed, and is not compared:${shown}`);
   }
-  const files = Object.entries(master.otherFiles).filter(([path, digest]) =>
-    digest === "" ? !(path in run.otherFiles) : run.otherFiles[path] !== digest,
-  );
-  if (files.length > 0)
-    notes.push(
-      `What it writes to ${visible(
-        files
-          .slice(0, 3)
-          .map(([path]) => path)
-          .join(", "),
-      )} changed, and is not compared.`,
-    );
+  const files = Object.entries(master.otherFiles)
+    .filter(([path, digest]) => (digest === "" ? !(path in run.otherFiles) : run.otherFiles[path] !== digest))
+    .map(([path]) => path);
+  if (files.length > 0) notes.push(`What it writes to ${visible(listed(files, 3))} changed, and is not compared.`);
   if (run.durationMs / 1000 >= master.seconds * 2 + SLOWER_BY_SECONDS)
     notes.push(
       `It is slower: it took ${Math.floor(run.durationMs / 1000)} s, and under ${master.seconds + 1} s at the capture.`,
     );
   return notes;
+}
+
+function withoutNumbers(text: string): string {
+  return text.replace(/[\w.-]+/g, (word) => (/\d/.test(word) ? "#" : word));
 }

@@ -37,7 +37,7 @@ export async function converse(
 
 function exchange(
   address: { host: string; port: number },
-  { method, path, headers, body }: Request,
+  { method, sentPath: path, headers, body }: Request,
   cookie: string,
   signal: AbortSignal,
 ): Promise<{ status: number; headers: [string, string][]; body: Buffer }> {

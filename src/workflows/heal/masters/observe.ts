@@ -3,8 +3,9 @@ import type { GroupOptions } from "../../../exec/group.ts";
 import { freePort, startServer } from "../../../exec/server.ts";
 import { failureOf, runShell, type ShellResult } from "../../../exec/shell.ts";
 import type { Boundary } from "./boundaries.ts";
-import { type Channels, contentOf } from "./content.ts";
-import { requestOf } from "./requests.ts";
+import { type Channels, contentOf, visible } from "./content.ts";
+import { lastWords } from "./diff.ts";
+import { requestOf, withSecrets } from "./requests.ts";
 import type { Sandbox } from "./scratch.ts";
 
 export const DEFAULT_TIMEOUT = 30;
@@ -109,7 +110,11 @@ async function served(boundary: Boundary, options: GroupOptions): Promise<Seen |
     if (requests === undefined)
       return seenIn(await runShell(command, { ...options, stdin, env: { ...env, URL: server.url } }));
     const { converse } = await import("./http.ts");
-    const answer = await converse({ host: server.host, port }, requests.map(requestOf), timeoutSeconds);
+    const answer = await converse(
+      { host: server.host, port },
+      requests.map((request) => withSecrets(requestOf(request), env)),
+      timeoutSeconds,
+    );
     return "fault" in answer ? answer : { channels: answer };
   };
   const answer = await ask();
@@ -119,4 +124,8 @@ async function served(boundary: Boundary, options: GroupOptions): Promise<Seen |
   if ("fault" in answer) return { ...answer, said: answer.said || stderr };
   const channels = { stderr, ...answer.channels };
   return { channels, log: contentOf(ended.stdout) + stderr, firstPid: ended.pid, port, durationMs };
+}
+
+export function explain({ fault, said }: Fault): string {
+  return `It ${visible(fault)}.${lastWords(said)}`;
 }

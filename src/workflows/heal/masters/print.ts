@@ -1,11 +1,19 @@
 import { counted, plain } from "../../../report/text.ts";
 import type { Master } from "./baseline.ts";
-import type { Captured } from "./capture.ts";
+import type { Boundary } from "./boundaries.ts";
+import type { Refused } from "./capture.ts";
 import { FILE, placeholder, visible } from "./content.ts";
+import { uncomparedFiles } from "./hollow.ts";
 import { clockName, type Mask } from "./noise/masks.ts";
 import { type Comparison, passes } from "./results.ts";
 
 const MAX_SHOWN = 20;
+
+interface Summary {
+  id: string;
+  masks: string[];
+  notes: string[];
+}
 
 export function describeResults(results: Comparison[], noun = "boundary", plural = "boundaries"): string {
   const notable = [
@@ -30,22 +38,26 @@ export function tally(results: Comparison[], noun: string, plural?: string): str
   return `${counted(results.length, noun, plural)}: ${parts.join(", ")}${approved}.`;
 }
 
-export function describeCapture({ baseline, refusals }: Captured): string {
-  if (!baseline) {
-    const blocks = refusals.slice(0, MAX_SHOWN).map(({ id, reason }) => `${plain(id)}: refused\n${indent(reason)}\n`);
-    return [
-      ...blocks,
-      `Nothing was recorded: ${counted(refusals.length, "boundary was", "boundaries were")} refused.`,
-    ].join("\n");
-  }
-  const blocks = [...baseline.masters.values()].flatMap((master) => {
-    const lines = [...master.masks.map((mask) => `Masked in ${describeMask(mask)}`), ...cautions(master)];
-    return lines.length > 0 ? [`${plain(master.id)}:\n${indent(lines.join("\n"))}\n`] : [];
-  });
+export function describeRefusals(refusals: Refused[]): string {
   return [
-    ...blocks,
-    `Captured ${counted(baseline.masters.size, "boundary", "boundaries")}. Seal: ${baseline.seal.slice(0, 12)}.`,
+    ...refusals.slice(0, MAX_SHOWN).map(({ id, reason }) => `${plain(id)}: refused\n${indent(reason)}\n`),
+    `Nothing was recorded: ${counted(refusals.length, "boundary was", "boundaries were")} refused.`,
   ].join("\n");
+}
+
+/** What a person should know before trusting this master. */
+export function summaryOf(boundary: Boundary, master: Master): Summary {
+  return { id: master.id, masks: master.masks.map(describeMask), notes: cautions(boundary, master) };
+}
+
+export function describeCapture(masters: Summary[], seal: string): string {
+  const blocks = masters.flatMap(({ id, masks, notes }) => {
+    const lines = [...masks.map((mask) => `Masked in ${mask}`), ...notes];
+    return lines.length > 0 ? [`${plain(id)}:\n${indent(lines.join("\n"))}\n`] : [];
+  });
+  return [...blocks, `Captured ${counted(masters.length, "boundary", "boundaries")}. Seal: ${seal.slice(0, 12)}.`].join(
+    "\n",
+  );
 }
 
 export function describeMask(mask: Mask): string {
@@ -56,29 +68,19 @@ export function describeMask(mask: Mask): string {
     return `${where}: ${/word|base64/.test(mask.look) ? `an id like ${mask.pattern}` : `a ${mask.look}`} that is new in every run`;
   if (mask.records) return `${where}: the order of ${mask.records.items.length} records`;
   const [lines, items] = [mask.blocks.flat().length, mask.lists.flatMap((list) => list.items).length];
-  return `${where}: the order of ${[...(lines > 0 ? [counted(lines, "line")] : []), ...(items > 0 ? [`${items} items within a line`] : [])].join(" and ") || "its ids"}`;
+  const moved = [lines > 0 && counted(lines, "line"), items > 0 && `${items} items within a line`].filter(Boolean);
+  return `${where}: the order of ${moved.join(" and ") || "its ids"}`;
 }
 
-/** What a person should know before trusting this master. */
-export function cautions({ raw, expected, otherFiles, followsZone }: Master): string[] {
-  const others = Object.keys(otherFiles);
-  const statuses = [...(raw.responses ?? "").matchAll(/^< (\d{3})$/gm)].map(([, status]) => Number(status));
+function cautions(boundary: Boundary, { raw, expected, otherFiles, followsZone }: Master): string[] {
+  const notes: string[] = [];
   const own = Object.values(expected).join("").split(placeholder("masked")).length - 1;
-  return [
-    ...(own > 0 ? [`Masked by its own patterns: ${counted(own, "place")}`] : []),
-    ...(raw.exit && raw.exit !== "0\n" ? [`It exits ${raw.exit.trim()}, and the new code must too.`] : []),
-    ...(statuses.length > 0 && statuses.every((status) => status >= 400)
-      ? ["Every request was answered with an error."]
-      : []),
-    ...(followsZone
-      ? ["Its output depends on the time zone. If that is because it shows today's date, it needs a mask."]
-      : []),
-    ...(others.length > 0
-      ? [
-          `It also writes ${visible(others.slice(0, 3).join(", "))}, which is not compared. To compare a file, name it under "files".`,
-        ]
-      : []),
-  ];
+  if (own > 0) notes.push(`Masked by its own patterns: ${counted(own, "place")}`);
+  if (raw.exit && raw.exit !== "0\n") notes.push(`It exits ${raw.exit.trim()}, and the new code must too.`);
+  if (raw.responses && !/^< [123]\d\d$/m.test(raw.responses)) notes.push("Every request was answered with an error.");
+  if (followsZone)
+    notes.push("Its output depends on the time zone. If that is because it shows today's date, it needs a mask.");
+  return [...notes, ...uncomparedFiles(boundary, otherFiles)];
 }
 
 function indent(text: string): string {

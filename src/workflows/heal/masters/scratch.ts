@@ -3,7 +3,16 @@ import { tmpdir } from "node:os";
 import { basename, dirname, resolve } from "node:path";
 import { atExit } from "../../../exec/cleanup.ts";
 import { RUNS_FOLDER, STATUS_FILE } from "../../../project/walk.ts";
-import { type Changes, changesIn, copyTree, isDependencies, removeTree, type Stamps, type Treatment } from "./tree.ts";
+import {
+  type Changes,
+  changesIn,
+  copyTree,
+  isAsCopied,
+  isDependencies,
+  removeTree,
+  type Stamps,
+  type Treatment,
+} from "./tree.ts";
 
 export interface Source {
   /** Absolute. */
@@ -27,16 +36,13 @@ export interface Sandbox {
 export interface Scratch {
   /** The one copy that all sandboxes are made from. Change it only before the first `lend`. */
   origin: Sandbox;
-  lend<T>(work: (sandbox: Sandbox, changes: () => Changes) => Promise<T>): Promise<T>;
+  /** A case that is trusted is taken to change nothing, until `wasWritten` is asked. */
+  lend<T>(isTrusted: boolean, work: (sandbox: Sandbox, changes: () => Changes) => Promise<T>): Promise<T>;
+  /** Whether a trusted case changed its copy. Such a copy is not lent again. */
+  wasWritten(): boolean;
   /** Gives every idle sandbox another path. */
   move(): void;
   remove(): void;
-}
-
-/** Runs work in a copy of the project, which is then thrown away. */
-export async function withCopy<T>(project: string, work: (copy: string) => Promise<T>): Promise<T> {
-  const scratch = openScratch({ project }, []);
-  return work(scratch.origin.project).finally(scratch.remove);
 }
 
 /** `commands` say what else must be within reach: git's history, or the folders beside the project. */
@@ -90,20 +96,29 @@ export function openScratch({ project: given, exclude = [], without = [] }: Sour
   };
 
   let idle: Sandbox[] = [];
+  let lostWritten = false;
   return {
     origin,
     remove,
-    async lend(work) {
+    async lend(isTrusted, work) {
       const sandbox = idle.pop() ?? create(origin.project, share);
-      let changes: Changes | undefined;
-      const look = () => (changes = changesIn(sandbox.project, sandbox.stamps));
+      let changes: Changes | undefined = isTrusted ? { written: [], removed: [], dirty: [] } : undefined;
+      const look = () => (changes ??= changesIn(sandbox.project, sandbox.stamps));
       const result = await work(sandbox, look);
       // One whose case removed the folder itself, or wrote beside it, is not used again.
       if (existsSync(sandbox.project) && holdsOnlyItsOwn(sandbox) && levels === 0) {
-        restore(sandbox, changes ?? look());
+        restore(sandbox, look());
         idle.push(sandbox);
-      } else removeTree(sandbox.root);
+      } else {
+        lostWritten ||= isTrusted && !isAsCopied(sandbox.project, sandbox.stamps);
+        removeTree(sandbox.root);
+      }
       return result;
+    },
+    wasWritten() {
+      const lent = idle.length;
+      idle = idle.filter(({ project: copy, stamps }) => isAsCopied(copy, stamps));
+      return lostWritten || idle.length < lent;
     },
     move() {
       idle = idle.map(({ root, stamps }) => {

@@ -1,13 +1,14 @@
 import { readdirSync } from "node:fs";
 import { sha256 } from "../../../data/digest.ts";
 import { escapeRegExp } from "../../../data/strings.ts";
-import { readText } from "../../../project/text.ts";
+import { readInputText } from "../../../project/text.ts";
 import { isFile } from "../../../project/walk.ts";
 import { isSecretVariable } from "../../../secrets/names.ts";
 import { hasSecretShape, replaceShapes } from "../../../secrets/shapes.ts";
 import { placeholder } from "./content.ts";
 
 const SHORTEST = 6;
+const MAX_ENV_MB = 5;
 const ASSIGNMENT =
   /(?<![^\s;&|(])(?:--(\w[\w-]{0,60})[= ]|(\w{1,60})=)(?:"([^"$`]*)"|'([^']*)'|([^\s"'$`;&|()-][^\s"'$`;&|()]*))/g;
 
@@ -59,7 +60,9 @@ function dotEnv(project: string): [string, string][] {
     )
     .sort()
     .flatMap((name) => [
-      ...readText(`${project}/${name}`).matchAll(/^[ \t]*(?:export )?(\w+)[ \t]*=[ \t]*(?:"(.*)"|'(.*)'|(\S*))/gm),
+      ...readInputText(project, name, MAX_ENV_MB).matchAll(
+        /^[ \t]*(?:export )?(\w+)[ \t]*=[ \t]*(?:"(.*)"|'(.*)'|(\S*))/gm,
+      ),
     ])
     .map(([, name = "", double, single, bare]) => [name, double ?? single ?? bare ?? ""]);
 }

@@ -3,7 +3,7 @@ import { availableParallelism } from "node:os";
 import { limitFunction } from "p-limit";
 import { escapeRegExp } from "../../../data/strings.ts";
 import { type Boundary, commandsOf, inputOf } from "./boundaries.ts";
-import { type Channels, mapChannels, placeholder } from "./content.ts";
+import { type Channels, placeholder } from "./content.ts";
 import { type Conditions, environmentIn, inheritedEnvironment, USUAL } from "./environment.ts";
 import { DEFAULT_TIMEOUT, type Fault, lastPid, observe, prepare } from "./observe.ts";
 import type { LogSignals } from "./results.ts";
@@ -31,6 +31,8 @@ export interface Session {
   run(boundary: Boundary, conditions?: Conditions): Promise<Run | Fault>;
   /** Later runs have other folders. */
   move(): void;
+  /** Runs cases that are taken to write nothing in the project. Undefined if one did, when none of them counts. */
+  unlessWritten<T>(cases: () => Promise<T>): Promise<T | undefined>;
 }
 
 export interface Workplace extends Source {
@@ -49,9 +51,9 @@ export async function withSession<T>(
   const inherited = inheritedEnvironment();
   const commands = boundaries.flatMap(commandsOf);
   const hide = secretHider(place.project, [inherited, ...boundaries.map(({ env = {} }) => env)], commands);
-  const spellings = [...new Set([place.project, realpathSync(place.project)])].map(escapeRegExp);
-  const ownPath = new RegExp(`(?<![\\w./-])(?:${spellings.join("|")})(?![\\w.-])`, "g");
+  const ownPath = patternFor(place.project);
   const opened: Scratch[] = [];
+  let isTrusting = false;
   const builds = new Map<string | undefined, Promise<Scratch | Fault>>();
   const envOf = (boundary: Boundary, sandbox: Sandbox, conditions: Conditions) => ({
     ...inherited,
@@ -60,23 +62,8 @@ export async function withSession<T>(
   });
   /** A command that names the project by its whole path means the copy. */
   const within = (sandbox: Sandbox, text: string) => text.replace(ownPath, () => sandbox.project);
-  const cleaner = ({ root, project, home, tmp }: Sandbox, origin: string, port?: number) => {
-    const places = [
-      [project, "project"],
-      [origin, "project"],
-      [home, "home"],
-      [tmp, "tmp"],
-      [root, "scratch"],
-    ] as const;
-    const address =
-      port && new RegExp(`(?<=(?:localhost|127\\.0\\.0\\.1|0\\.0\\.0\\.0|\\]):|\\bport:? )${port}\\b`, "gi");
-    return (text: string) => {
-      const named = places.reduce((rest, [path, name]) => rest.replaceAll(path, placeholder(name)), text);
-      return hide(
-        (address ? named.replace(address, placeholder("port")) : named).replace(ownPath, placeholder("project")),
-      );
-    };
-  };
+  const cleaner = (sandbox: Sandbox, origin: string, port?: number) => (text: string) =>
+    hide(withPlacesNamed(text, sandbox, origin, port).replace(ownPath, placeholder("project")));
   const cleanFault = (fault: Fault, clean: (text: string) => string) => ({
     ...fault,
     fault: clean(fault.fault),
@@ -102,7 +89,7 @@ export async function withSession<T>(
     const scratch = (await builds.get(boundary.build)) as Scratch | Fault;
     if ("fault" in scratch) return scratch;
     const input = inputOf(boundary, place.project);
-    return scratch.lend(async (sandbox, changes) => {
+    return scratch.lend(isTrusting, async (sandbox, changes) => {
       const moved = { ...boundary, timeout: inTime(boundary.timeout ?? DEFAULT_TIMEOUT) };
       for (const key of ["command", "setup", "server", "dump"] as const)
         if (moved[key]) moved[key] = within(sandbox, moved[key]);
@@ -114,13 +101,14 @@ export async function withSession<T>(
       const facts = { start, end: Date.now(), zone: env.TZ ?? "", firstPid: seen.firstPid, lastPid: lastPid() };
       const { channels, others, fault } = writtenFiles(boundary, sandbox, changes());
       if (fault) return { fault };
-      const all = Object.entries(mapChannels({ ...seen.channels, ...channels }, clean));
-      const pick = (wanted: boolean) =>
-        Object.fromEntries(all.filter(([name]) => isCompared(boundary, name) === wanted));
+      const all = Object.entries({ ...seen.channels, ...channels });
+      const cleaned = (entries: [string, string][]) =>
+        Object.fromEntries(entries.map(([name, text]) => [hide(name), clean(text)]));
+      const pick = (wanted: boolean) => cleaned(all.filter(([name]) => isCompared(boundary, name) === wanted));
       return {
         compared: pick(true),
         uncompared: pick(false),
-        otherFiles: others,
+        otherFiles: cleaned(Object.entries(others)),
         facts,
         durationMs: seen.durationMs,
         logs: signalsIn(seen.log),
@@ -136,6 +124,12 @@ export async function withSession<T>(
       move: () => {
         for (const scratch of opened) scratch.move();
       },
+      async unlessWritten(cases) {
+        isTrusting = true;
+        const result = await cases();
+        isTrusting = false;
+        return opened.filter((scratch) => scratch.wasWritten()).length === 0 ? result : undefined;
+      },
     });
   } finally {
     parallel.clearQueue();
@@ -148,6 +142,23 @@ export async function withSession<T>(
 export function runsAlone({ serial, boundary_type, port, server, requests }: Boundary): boolean {
   const outside = boundary_type === "db" || (boundary_type === "http" && !server && !requests);
   return port !== undefined || (serial ?? outside);
+}
+
+function patternFor(project: string): RegExp {
+  const spellings = [...new Set([project, realpathSync(project)])].map(escapeRegExp);
+  return new RegExp(`(?<![\\w./-])(?:${spellings.join("|")})(?![\\w.-])`, "g");
+}
+
+function withPlacesNamed(text: string, { root, project, home, tmp }: Sandbox, origin: string, port?: number): string {
+  const named = text
+    .replaceAll(project, placeholder("project"))
+    .replaceAll(origin, placeholder("project"))
+    .replaceAll(home, placeholder("home"))
+    .replaceAll(tmp, placeholder("tmp"))
+    .replaceAll(root, placeholder("scratch"));
+  if (!port) return named;
+  const address = new RegExp(`(?<=(?:localhost|127\\.0\\.0\\.1|0\\.0\\.0\\.0|\\]):|\\bport:? )${port}\\b`, "gi");
+  return named.replace(address, placeholder("port"));
 }
 
 function isCompared(boundary: Boundary, channel: string): boolean {

@@ -1,8 +1,9 @@
 import { asNew, type Boundary } from "./boundaries.ts";
 import { record } from "./capture.ts";
 import { judge, judgeRun, unchecked } from "./compare.ts";
-import { explain, whyHollow } from "./evidence.ts";
+import { whyHollow } from "./hollow.ts";
 import { masterOf } from "./master.ts";
+import { explain } from "./observe.ts";
 import { describeMask } from "./print.ts";
 import type { Comparison } from "./results.ts";
 import type { Session } from "./session.ts";
@@ -29,11 +30,12 @@ export async function sideBySide(
       const after = await session.run(asNew(boundary));
       if ("fault" in after) return { boundary, result: blame("new", unchecked(boundary.id, explain(after))) };
       const result = judgeRun(project, asNew(boundary), masterOf(boundary, project, [], [before]), after, after);
-      return { boundary, result, hollow: whyHollow(boundary, before, "flags"), exit: before.compared.exit };
+      return { boundary, result, hollow: whyHollow(boundary, before), exit: before.compared.exit };
     }),
   );
   const differing = first.filter(({ result }) => result.verdict === "different").map(({ boundary }) => boundary);
-  const masters = new Map((await record(session, project, differing, "flags")).map((master) => [master.id, master]));
+  // Old code that shows nothing still differs from new code that shows something.
+  const masters = new Map((await record(session, project, differing, true)).map((master) => [master.id, master]));
   const someShow =
     othersShow ||
     (amongMany && first.some((trial) => "hollow" in trial && trial.hollow === undefined && trial.exit === "0\n"));

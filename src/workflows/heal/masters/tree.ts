@@ -4,19 +4,20 @@ import {
   copyFileSync,
   existsSync,
   lstatSync,
+  lutimesSync,
   mkdirSync,
   readdirSync,
   readlinkSync,
   rmSync,
   type Stats,
   symlinkSync,
-  utimesSync,
 } from "node:fs";
-import { dirname, relative, resolve } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import { InputError } from "../../../project/input-error.ts";
 
 const MAX_FILES = 200_000;
 const MAX_GB = 4;
+const TOO_LARGE = `Commands run in a copy of the project, which is over the limit of ${MAX_FILES} files or ${MAX_GB} GB. Name a smaller folder as the project.`;
 
 /** What each path was when it was copied. A write moves a file's time, which the copy took from its source. */
 export type Stamps = Map<string, Stamp>;
@@ -34,45 +35,56 @@ export interface Changes {
 export type Treatment = (path: string, stats: Stats) => "copy" | "skip" | "link";
 
 /** Copies `from` + `start` to the same place under `to`, and adds what it made to `stamps`. */
-export function copyTree(from: string, to: string, treat: Treatment, stamps: Stamps = new Map(), start = ""): Stamps {
+export function copyTree(from: string, to: string, treat: Treatment, stamps: Stamps, start = ""): void {
   let bytes = 0;
   const paths = [start];
+  const folders = new Map<string, Stats>();
+  const stamp = (path: string, source: Stats) => {
+    // Whole milliseconds back, so that even a write in the same tick of the clock moves it.
+    const time = Math.min(source.mtimeMs, Date.now() - 20) / 1000;
+    lutimesSync(`${to}/${path}`, time, time);
+    stamps.set(path, stampOf(lstatSync(`${to}/${path}`)));
+  };
   for (const path of paths) {
     const [source, target] = [`${from}/${path}`, `${to}/${path}`];
     try {
       const stats = lstatSync(source);
       const treatment = path === "" ? "copy" : treat(path, stats);
       if (treatment === "skip" || !(stats.isFile() || stats.isDirectory() || stats.isSymbolicLink())) continue;
+      if (stats.isFile()) bytes += stats.size;
+      if (bytes > MAX_GB * 1e9 || paths.length > MAX_FILES) throw new InputError(TOO_LARGE);
+      if (treatment === "copy" && stats.isDirectory()) {
+        mkdirSync(target, { recursive: true });
+        folders.set(path, stats);
+        for (const name of readdirSync(source)) paths.push(path === "" ? name : `${path}/${name}`);
+        continue;
+      }
       if (treatment === "link") symlinkSync(source, target);
       else if (stats.isSymbolicLink()) symlinkSync(linkTarget(from, source), target);
-      else if (stats.isDirectory()) {
-        mkdirSync(target, { recursive: true });
-        for (const name of readdirSync(source)) paths.push(path === "" ? name : `${path}/${name}`);
-      } else {
-        bytes += stats.size;
-        if (bytes > MAX_GB * 1e9) break;
-        copyFileSync(source, target, constants.COPYFILE_FICLONE);
-        // Whole milliseconds back, so that even a write in the same tick of the clock moves it.
-        const time = Math.min(stats.mtimeMs, Date.now() - 20) / 1000;
-        utimesSync(target, time, time);
-      }
-      if (path !== "") stamps.set(path, stampOf(lstatSync(target)));
+      else copyFileSync(source, target, constants.COPYFILE_FICLONE);
+      stamp(path, stats);
     } catch (error) {
       const { code } = error as NodeJS.ErrnoException;
+      if (code === undefined) throw error;
       if (code !== "ENOENT") throw new InputError(`It cannot be copied to a scratch folder (${code}).`, { file: path });
     }
-    if (paths.length > MAX_FILES) break;
   }
-  if (bytes > MAX_GB * 1e9 || paths.length > MAX_FILES)
-    throw new InputError(
-      `Commands run in a copy of the project, which is over the limit of ${MAX_FILES} files or ${MAX_GB} GB. Name a smaller folder as the project.`,
-    );
-  return stamps;
+  // Last, since filling a folder moves its time.
+  for (const [path, stats] of folders) stamp(path, stats);
+}
+
+/** Stricter than `changesIn`: a file that was made and removed again has moved its folder's time. */
+export function isAsCopied(root: string, stamps: Stamps): boolean {
+  // A folder comes before what is in it, which cannot be looked at once the folder is a file.
+  return [...stamps.keys()].sort().every((path) => {
+    const [stats, stamp] = [lstatSync(join(root, path), { throwIfNoEntry: false }), stamps.get(path) as Stamp];
+    return stats !== undefined && isAsStamped(stats, stamp) && stats.mtimeMs === stamp.mtimeMs;
+  });
 }
 
 export function changesIn(root: string, stamps: Stamps): Changes {
   const changes: Changes = { written: [], removed: [], dirty: [] };
-  const kept: string[] = [];
+  const kept = [""];
   const folders = [""];
   for (const folder of folders) {
     for (const name of namesIn(`${root}/${folder}`)) {
@@ -87,11 +99,11 @@ export function changesIn(root: string, stamps: Stamps): Changes {
       if (stats.isFile() || stats.isSymbolicLink()) changes.written.push(path);
     }
   }
-  const seen = kept.length < stamps.size ? new Set(kept) : undefined;
-  for (const [path, stamp] of seen ? stamps : []) {
-    if (seen?.has(path)) continue;
-    changes.dirty.push(path);
-    if (!stamp.isFolder) changes.removed.push(path);
+  if (kept.length < stamps.size) {
+    const seen = new Set(kept);
+    const gone = [...stamps.keys()].filter((path) => !seen.has(path));
+    changes.dirty = changes.dirty.concat(gone);
+    changes.removed = gone.filter((path) => !stamps.get(path)?.isFolder);
   }
   for (const list of Object.values(changes)) list.sort();
   return changes;

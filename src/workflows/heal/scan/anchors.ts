@@ -1,5 +1,5 @@
 import { sha256 } from "../../../data/digest.ts";
-import { groupBy } from "../../../data/lists.ts";
+import { groupBy, remember } from "../../../data/lists.ts";
 import type { Anchor } from "../../../generated/heal/friction-map.ts";
 import { linesIn, type Text } from "./source.ts";
 
@@ -12,8 +12,7 @@ export interface Place {
 /** Code is anchored without its comments, so code that is commented out is gone. A comment is anchored by itself. */
 export function indexOf(source: Text) {
   const views = new Map<boolean, ReturnType<typeof linesOf>>();
-  const view = (comment: boolean) =>
-    views.get(comment) ?? (views.set(comment, linesOf(source, comment)).get(comment) as ReturnType<typeof linesOf>);
+  const view = (comment: boolean) => remember(views, comment, () => linesOf(source, comment));
   return {
     /** Undefined when the lines are blank. */
     anchorAt: (first: number, last: number, comment: boolean) => view(comment).anchorAt(first, last),
@@ -41,12 +40,8 @@ function linesOf(source: Text, comment: boolean) {
   let byHash: Map<string, string> | undefined;
 
   /** Where each run of `count` lines that opens with `first` starts, by its hash. */
-  const runs = (first: string, count: number): Map<string, number[]> => {
-    const key = `${count} ${first}`;
-    const known = windows.get(key) ?? groupBy(byText.get(first) ?? [], (at) => short(textAt(at, count)));
-    windows.set(key, known);
-    return known;
-  };
+  const runs = (first: string, count: number) =>
+    remember(windows, `${count} ${first}`, () => groupBy(byText.get(first) ?? [], (at) => short(textAt(at, count))));
 
   const textsByHash = () => {
     byHash ??= new Map([...byText.keys()].map((text) => [short(text), text]));

@@ -1,12 +1,11 @@
-import { groupBy } from "../../../data/lists.ts";
+import { groupBy, sumOf } from "../../../data/lists.ts";
 import type { CodeMap } from "../../../generated/heal/code-map.ts";
 import type { Friction } from "../../../generated/heal/friction-map.ts";
 import { counted, listed, plain } from "../../../report/text.ts";
-
-export const LANGUAGES = "COBOL, Fortran, C, Java, PHP, Python or JavaScript";
+import { LANGUAGES } from "./lex.ts";
 
 export function summaryOf(frictions: Friction[], { files }: CodeMap) {
-  const lines = files.reduce((sum, file) => sum + file.lines, 0);
+  const lines = sumOf(files, (file) => file.lines);
   const kinds = [...groupBy(frictions, ({ kind = "other" }) => kind)].map(
     ([kind, { length }]) => [kind, length] as const,
   );
@@ -22,11 +21,7 @@ export function summaryOf(frictions: Friction[], { files }: CodeMap) {
 export function describeScan(frictions: Friction[], map: CodeMap, top: number): string {
   const { files, lines, kinds } = summaryOf(frictions, map);
   const { dependencies, history, knowledge, left_out } = map;
-  const named = (label: string, items: string[]) => (items.length > 0 ? [plain(`${label}: ${listed(items)}`)] : []);
-  const leftOut = named(
-    "Left out",
-    left_out.map(({ path, as }) => `${path} (${as.replaceAll("_", " ")})`),
-  );
+  const leftOut = describeLeftOut(left_out);
   if (files === 0 && frictions.length === 0)
     return [`Nothing was scanned: the project holds no ${LANGUAGES}.`, ...leftOut].join("\n");
   return [
@@ -58,6 +53,18 @@ export function describeScan(frictions: Friction[], map: CodeMap, top: number): 
     ...leftOut,
     `${counted(knowledge.length, "comment or commit", "comments and commits")} may state a rule: see "knowledge" in the JSON.`,
   ].join("\n");
+}
+
+export function describeLeftOut(files: CodeMap["left_out"]): string[] {
+  const why = (as: string) => (as === "too_large" ? "over the limit of 5 MB" : as.replaceAll("_", " "));
+  return named(
+    "Left out",
+    files.map(({ path, as }) => `${path} (${why(as)})`),
+  );
+}
+
+function named(label: string, items: string[]): string[] {
+  return items.length > 0 ? [plain(`${label}: ${listed(items)}`)] : [];
 }
 
 function describeFriction({

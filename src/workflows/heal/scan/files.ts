@@ -1,13 +1,20 @@
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { CodeMap } from "../../../generated/heal/code-map.ts";
 import { InputError } from "../../../project/input-error.ts";
 import { listOwnFiles, readSource } from "../../../project/own-files.ts";
-import { isFile } from "../../../project/walk.ts";
+import { isFile, readFolder } from "../../../project/walk.ts";
 import { OTHER_LANGUAGE } from "../components.ts";
-import { languageOf } from "./lex.ts";
+import { LANGUAGES, languageOf } from "./lex.ts";
 import { type Text, textOf } from "./source.ts";
 
 export type LeftOut = CodeMap["left_out"][number];
+
+interface Listing {
+  programs: string[];
+  leftOut: LeftOut[];
+  /** Files that are not scanned, and may hold copybooks. */
+  beside?: string[];
+}
 
 const TEST =
   /(^|\/)(tests?|__tests__|characterization-tests)\/|(^|\/)test_[^/]*\.py$|[._-](test|spec|unittest)\.\w+$|[a-z]Tests?(Case)?\.(java|php|cs|kt|vb)$/;
@@ -17,7 +24,7 @@ const UNREAD =
   /\.(ad[bs]|asm|aspx?|bas|cc|cfm|cgi|cpp|cs|cxx|go|groovy|hpp|inc|jsp|kt|lua|pas|pl[1i]?|pm|rb|rexx|rpg(le)?|rs|scala|sqlrpgle|swift|tcl|tsx?|vbs?)$/i;
 
 /** The project's own programs, and all that is passed over. A test's sleeps and literals are not the system's. */
-export function listPrograms(project: string, withTests = false): { programs: string[]; leftOut: LeftOut[] } {
+export function listPrograms(project: string, withTests = false): Listing {
   const { files, leftOut } = listOwnFiles(project);
   const passedOver = new Map<string, string>(leftOut.map(({ path, as }) => [path, as]));
   const programs = files.filter((path) => {
@@ -30,6 +37,13 @@ export function listPrograms(project: string, withTests = false): { programs: st
     return !match && isRead;
   });
   return { programs, leftOut: [...passedOver].map(([path, as]) => ({ path, as })) };
+}
+
+/** A file that is asked for by name is read, even if it is a test or is ignored. */
+export function listOneProgram(project: string, path: string): Listing {
+  if (!languageOf(path)) throw new InputError(`By its ending, it is not ${LANGUAGES}.`, { file: path });
+  const beside = readFolder(project, dirname(path)).map(({ name }) => join(dirname(path), name));
+  return { programs: [path], leftOut: [], beside };
 }
 
 export function readProgram(project: string, path: string): Text | LeftOut {

@@ -11,7 +11,7 @@ import { literalRules } from "./rules/literals.ts";
 import { PHP } from "./rules/php.ts";
 import { PYTHON } from "./rules/python.ts";
 import type { Picture, Rule } from "./rules/rule.ts";
-import { lineAt, type Source } from "./source.ts";
+import type { Source } from "./source.ts";
 
 export interface Finding {
   kind: FrictionKind;
@@ -55,7 +55,7 @@ export function findingsIn(written: Source, remarks: Remark[], copybooks: Map<st
   for (const { kind, pattern, readsStrings, says, weight = 1 } of RULES.get(source.language) ?? []) {
     for (const match of (readsStrings ? source.bare : source.code).matchAll(pattern)) {
       const start = match.index + match[0].search(/\S/);
-      const line = lineAt(source, start);
+      const line = source.lineAt(start);
       if (source.code[start] !== source.bare[start] || found.has(`${line} ${kind}`)) continue;
       if ((source.starts[line] ?? source.text.length) - (source.starts[line - 1] ?? 0) > LONGEST_LINE) continue;
       const end = match.index + match[0].trimEnd().length;
@@ -63,7 +63,7 @@ export function findingsIn(written: Source, remarks: Remark[], copybooks: Map<st
       const [before, after] = [lead.slice(lead.lastIndexOf("\n") + 1), source.code.slice(end, end + 2 * NEARBY)];
       const behavior = typeof says === "string" ? says : says({ match, source, before, after, picture });
       if (behavior === undefined) continue;
-      const last = lineAt(source, end - 1);
+      const last = source.lineAt(end - 1);
       const explained = [0, 1, 2].some((above) => remarked.has(line - above));
       found.set(`${line} ${kind}`, {
         kind,

@@ -17,7 +17,7 @@ export function dependencies(files: References[]): CodeMap["dependencies"] {
   for (const { path: from, uses } of files) {
     const [folders, reached] = [foldersOf(from), new Set([from])];
     for (const { name, line, required } of uses) {
-      const to = definers.get(folders.find((folder) => definers.has(folder + name)) + name);
+      const to = folders.map((folder) => definers.get(folder + name)).find(Boolean);
       if (to === undefined && required) unresolved.push({ name: name.replace(/^\w+ /, ""), file: from, line });
       if (to !== undefined && !reached.has(to)) edges.push({ from, to, line });
       if (to !== undefined) reached.add(to);

@@ -9,20 +9,12 @@ const MOST_FILES = 20;
 const SWEEPING = 30;
 const FOSSIL_DAYS = 730;
 /** A stranger's git config can name programs to run: a monitor, a signature checker, a diff driver, a remote helper. */
-const GIT = [
-  "git",
-  "--no-pager",
-  "-c",
+const SAFE = [
   "core.fsmonitor=false",
-  "-c",
   "protocol.allow=never",
-  "-c",
-  "protocol.ext.allow=never",
-  "-c",
-  "protocol.ssh.allow=never",
-  "-c",
-  "protocol.file.allow=never",
+  ...["ext", "ssh", "file"].map((name) => `protocol.${name}.allow=never`),
 ];
+const GIT = ["git", "--no-pager", ...SAFE.flatMap((setting) => ["-c", setting])];
 const LOG = [
   "log",
   "--no-show-signature",

@@ -12,6 +12,8 @@ export interface Lexed {
   comments: { start: number; end: number }[];
 }
 
+export const LANGUAGES = "COBOL, Fortran, C, Java, PHP, Python or JavaScript";
+
 const ENDINGS: [Language, RegExp][] = [
   ["cobol", /\.(cbl|cob|cobol|cpy|pco|sqb)$/i],
   ["fortran", /\.(f|for|ftn|fpp|f77|f90|f95|f03|f08)$/i],

@@ -1,5 +1,6 @@
 import type { FrictionKind } from "../../../generated/heal/friction-map.ts";
 import type { Finding } from "./find.ts";
+import { MONEY } from "./rules/rule.ts";
 
 /** How likely a kind is to hide behaviour that a rewrite would lose. A judgment, and no measurement. */
 const RISK: Record<FrictionKind, number> = {
@@ -19,7 +20,6 @@ const RISK: Record<FrictionKind, number> = {
   nondeterminism: 3,
   other: 8,
 };
-const MONEY = /amount|amt|\bbal\b|balance|price|total|tax|fee|interest|discount|invoice|payment|salary|charge|cents/i;
 
 /** Highest first. Each repeat of a sentence counts for less, so that the top of the list is not one idiom twenty times. */
 export function ranked<T extends Finding & { file: string }>(
@@ -29,7 +29,11 @@ export function ranked<T extends Finding & { file: string }>(
   const worth = ({ kind, weight, explained, code, file }: T) =>
     RISK[kind] * weight * (explained ? 1.4 : 1) * (MONEY.test(code) ? 1.4 : 1) * (central.has(file) ? 1.2 : 1);
   const repeats = new Map<string, number>();
-  const earlier = (key: string) => (repeats.set(key, (repeats.get(key) ?? 0) + 1).get(key) ?? 1) - 1;
+  const earlier = (key: string) => {
+    const count = repeats.get(key) ?? 0;
+    repeats.set(key, count + 1);
+    return count;
+  };
   const scored = findings.map((finding) => ({ ...finding, score: worth(finding) })).sort((a, b) => b.score - a.score);
   for (const finding of scored) {
     const fading =

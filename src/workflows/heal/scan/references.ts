@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { Language } from "./lex.ts";
-import { lineAt, type Source } from "./source.ts";
+import type { Source } from "./source.ts";
 
 /** What a file offers to others and takes from them, by names that mean the same in every file. */
 export interface References {
@@ -93,8 +93,7 @@ export function referencesIn(source: Source): References {
   for (const { pattern, required = false, names = (written: string) => [written] } of uses) {
     for (const match of inCode(pattern)) {
       for (const name of names(match.at(-1) ?? "", source.path).map(key)) {
-        if (!used.has(name) && !defined.has(name))
-          used.set(name, { name, line: lineAt(source, match.index), required });
+        if (!used.has(name) && !defined.has(name)) used.set(name, { name, line: source.lineAt(match.index), required });
       }
     }
   }

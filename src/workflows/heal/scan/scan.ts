@@ -15,15 +15,16 @@ import { readPictures } from "./rules/cobol.ts";
 import type { Picture } from "./rules/rule.ts";
 import { isProgram } from "./source.ts";
 
-export const BY_THE_SCAN = "archaeology_scan";
-
 type Located = Finding & { id: string; file: string; anchor?: Anchor };
 
 const BRANCH = /(?<![\w-])(?:if|elif|elseif|while|for|foreach|case|when|catch|except|until)\b/gi;
 
 /** Reads one file at a time, and executes nothing from the project. */
-export async function scan(project: string, withTests = false): Promise<{ frictions: Friction[]; map: CodeMap }> {
-  const { files, leftOut, findings, references, comments } = readAll(project, withTests);
+export async function scan(
+  project: string,
+  listing = listPrograms(project),
+): Promise<{ frictions: Friction[]; map: CodeMap }> {
+  const { files, leftOut, findings, references, comments } = readAll(project, listing);
   const graph = dependencies(references);
   const { history, knowledge } = await readHistory(project, files);
   const central = new Set([...graph.pinch_points.slice(0, 5), ...history.hot.slice(0, 5)].map(({ file }) => file));
@@ -39,7 +40,7 @@ export async function scan(project: string, withTests = false): Promise<{ fricti
       code,
       classification: "unknown",
       evidence: "",
-      discovered_by: BY_THE_SCAN,
+      discovered_by: "archaeology_scan",
       timestamp: now,
       safe_to_remove: false,
       score,
@@ -50,10 +51,9 @@ export async function scan(project: string, withTests = false): Promise<{ fricti
   return { frictions, map };
 }
 
-export function readAll(project: string, withTests = false) {
-  const { programs, leftOut } = listPrograms(project, withTests);
+export function readAll(project: string, { programs, leftOut, beside = [] } = listPrograms(project)) {
   const copybooks = new Map<string, Picture | null>();
-  for (const path of programs.filter((name) => /\.cpy$/i.test(name))) {
+  for (const path of [...programs, ...beside].filter((name) => /\.cpy$/i.test(name))) {
     const source = readProgram(project, path);
     if ("code" in source) readPictures(source.code, copybooks);
   }

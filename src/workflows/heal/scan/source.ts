@@ -1,3 +1,4 @@
+import { lineFinder } from "../../../data/strings.ts";
 import { type Language, type Lexed, languageOf, lex } from "./lex.ts";
 
 export interface Text extends Lexed {
@@ -6,6 +7,7 @@ export interface Text extends Lexed {
   text: string;
   /** The offset at which each line starts. */
   starts: number[];
+  lineAt(offset: number): number;
 }
 
 export type Source = Text & { language: Language };
@@ -26,19 +28,9 @@ export function textOf(path: string, saved: string): Text {
     language,
     text,
     starts,
+    lineAt: lineFinder(text),
     ...(language ? lex(text, language, path) : { code: text, bare: text, comments: [] }),
   };
-}
-
-/** From 1. */
-export function lineAt({ starts }: Text, offset: number): number {
-  let [low, high] = [0, starts.length];
-  while (high - low > 1) {
-    const middle = (low + high) >> 1;
-    if ((starts[middle] as number) <= offset) low = middle;
-    else high = middle;
-  }
-  return low + 1;
 }
 
 /** Lines `first` to `last` of one of the source's views. */

@@ -1,3 +1,4 @@
+import { sumOf } from "../../../data/lists.ts";
 import type { Measurement } from "../../../generated/heal/measurement.ts";
 import { counted } from "../../../report/text.ts";
 import type { Context } from "../../../runner/workflow.ts";
@@ -26,9 +27,8 @@ export function card(context: Context): string {
 export function measuredLine({ boundaries, suites, warnings }: Measurement): string {
   const same = boundaries.filter(({ verdict }) => verdict === "same").length;
   const approved = boundaries.filter((result) => result.approved !== undefined).length;
-  const [passed, failed] = (["passed", "failed"] as const).map(
-    (outcome) => suites.flatMap((suite) => suite[outcome]).length,
-  ) as [number, number];
+  const passed = sumOf(suites, (suite) => suite.passed.length);
+  const failed = sumOf(suites, (suite) => suite.failed.length);
   return [
     `Boundaries: ${same} of ${boundaries.length} the same${approved > 0 ? `, ${approved} changed with approval` : ""}.`,
     ...(suites.length > 0 ? [`Tests: ${passed} of ${passed + failed} passing.`] : []),

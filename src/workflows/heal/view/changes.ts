@@ -1,3 +1,5 @@
+import { distinctBy } from "../../../data/lists.ts";
+import type { BoundaryResult } from "../../../generated/heal/measurement.ts";
 import type { Block } from "../../../report/view.ts";
 import { drifts } from "../evidence/drift.ts";
 import type { State } from "../state.ts";
@@ -7,14 +9,18 @@ export function changeBlocks({ latest, passed, frictions }: State): Block[] {
   if (!latest) return [{ kind: "paragraph", text: "Nothing has been compared yet." }];
   const diffs = latest.boundaries
     .filter(({ verdict }) => verdict !== "same")
-    .map(({ id, verdict, diff = "", approved }): Block => {
-      const state =
-        approved === undefined
-          ? verdict === "different"
-            ? "changed, and not approved"
-            : "unchecked"
-          : `changed, and approved: ${approved}`;
-      return { kind: "code", caption: `${id}: ${state}`, text: diff, diff: verdict === "different" };
+    .map(
+      (result): Block => ({
+        kind: "code",
+        caption: captionOf(result),
+        text: result.diff ?? "",
+        diff: result.verdict === "different",
+      }),
+    );
+  if (diffs.length === 0)
+    diffs.push({
+      kind: "paragraph",
+      text: latest.boundaries.length > 0 ? "No boundary changed." : "There is no boundary to compare.",
     });
   const removed = frictions
     .filter((friction) => friction.removed)
@@ -29,18 +35,9 @@ export function changeBlocks({ latest, passed, frictions }: State): Block[] {
   const given = [...passed.values()].flatMap(({ phase, approvals }) =>
     approvals.map((approval) => ({ phase, ...approval })),
   );
-  const approvals = [
-    ...new Map(given.toReversed().map((approval) => [approval.id + approval.reason, approval])).values(),
-  ].reverse();
+  const approvals = distinctBy(given, ({ id, reason }) => id + reason);
   return [
-    ...(diffs.length > 0
-      ? diffs
-      : [
-          {
-            kind: "paragraph",
-            text: latest.boundaries.length > 0 ? "No boundary changed." : "There is no boundary to compare.",
-          } as const,
-        ]),
+    ...diffs,
     ...tableOf(
       "Frictions that are no longer in the code",
       ["Was at", "Class", "Code", "Evidence", "Said to be kept at"],
@@ -57,6 +54,11 @@ export function changeBlocks({ latest, passed, frictions }: State): Block[] {
       approvals.map(({ id, phase, about, reason, via }) => [phase, id.startsWith("change:") ? id : about, reason, via]),
     ),
   ];
+}
+
+function captionOf({ id, verdict, approved }: BoundaryResult): string {
+  if (approved !== undefined) return `${id}: changed, and approved: ${approved}`;
+  return `${id}: ${verdict === "different" ? "changed, and not approved" : "unchecked"}`;
 }
 
 type Table = Extract<Block, { kind: "table" }>;

@@ -4,6 +4,7 @@ import { STATUS_FILE } from "../../../project/walk.ts";
 import { counted, listed } from "../../../report/text.ts";
 import type { Block, Section, Verdict, View } from "../../../report/view.ts";
 import type { Context } from "../../../runner/workflow.ts";
+import { withoutShapes } from "../../../secrets/shapes.ts";
 import { ownerIn, programsIn, UNASSIGNED } from "../components.ts";
 import { type Health, healthOf, uncoveredPaths, WEIGHTS } from "../health.ts";
 import { passes } from "../masters/results.ts";
@@ -108,7 +109,11 @@ function limits(state: State): string[] {
 function reviewBlocks({ review }: State): Block[] {
   if (review === undefined) return [];
   return [
-    { kind: "code", caption: `As its author wrote it in ${REVIEW}. No gate checks what it says`, text: review.trim() },
+    {
+      kind: "code",
+      caption: `As its author wrote it in ${REVIEW}. No gate checks what it says`,
+      text: withoutShapes(review.trim()),
+    },
   ];
 }
 

@@ -1,3 +1,4 @@
+import { distinct } from "../../../../data/lists.ts";
 import type { Literals, Picture } from "./literals.ts";
 
 const MAX_LITERALS = 25;
@@ -20,10 +21,10 @@ export function edgeValues(name: string, kind: Kind | undefined, literals: Liter
   const pictures = (isText: boolean) =>
     [...sized.values()].filter((picture) => picture.isText === isText).slice(0, MAX_PICTURES);
   const meant = kind ?? (own[0] && (own[0].isText ? "text" : "number"));
-  if (meant === "text") return unique(texts(literals, pictures(true)));
+  if (meant === "text") return distinct(texts(literals, pictures(true)));
   const numeric = numbers(literals, pictures(false), own.length > 0 && own.every(({ decimals }) => decimals === 0));
-  if (meant === "int") return unique(numeric.filter((value) => /^(0|-?[1-9]\d*)$/.test(value)));
-  return unique(meant === "number" ? numeric : [...numeric, ...texts(literals, pictures(true))]);
+  if (meant === "int") return distinct(numeric.filter((value) => /^(0|-?[1-9]\d*)$/.test(value)));
+  return distinct(meant === "number" ? numeric : [...numeric, ...texts(literals, pictures(true))]);
 }
 
 /** Two amounts that add up to one of the source's numbers exactly. */
@@ -71,8 +72,4 @@ function texts({ strings }: Literals, pictures: Picture[]): string[] {
     .slice(0, 5)
     .flatMap((text) => [text.toLowerCase(), text.toUpperCase(), `${text} `, ` ${text}`, `${text}x`]);
   return ["abc", ...own, "", " ", ...filled, ...varied, "é", "O'Neil", "a,b", "0"];
-}
-
-function unique(values: string[]): string[] {
-  return [...new Set(values)];
 }

@@ -16,7 +16,7 @@ const ODDITIES: [string, RegExp][] = [
  * The smallest input of each kind of difference, the smallest of all first. A kind is what is unusual about an input,
  * or for an ordinary input the wording of the lines that differ. `trials` are in order of size.
  */
-export function distinct(trials: Trial[]): Trial[] {
+export function oneOfEachKind(trials: Trial[]): Trial[] {
   const differing = trials.filter(({ verdict }) => verdict === "different");
   const seen = new Set<string>();
   const examples = new Set(differing.slice(0, 1));

@@ -1,7 +1,5 @@
-import { readSource } from "../../../../project/own-files.ts";
-import { lex } from "../../scan/lex.ts";
+import { readProgram } from "../../scan/files.ts";
 import { maySpellSecret } from "../secrets.ts";
-import type { SourceFile } from "../sources.ts";
 
 /** A COBOL field's PIC clause. */
 export interface Picture {
@@ -24,20 +22,19 @@ const COMPARISON =
   /(?:[<>=]=?|\b(?:case|when|than|to|equals?|in|thru|through)|\.(?:eq|ne|[lg][te])\.|equals\(|strcmp\(.*,)\s*$/i;
 const PICTURE = /\b\d\d?\s+([\w-]+)\s+(?:(?!PIC)[\w-]+\s+){0,4}PIC(?:TURE)?\s+(?:IS\s+)?(\S+?)\.?(?=\s|$)/gi;
 
-export function literalsIn(project: string, sources: SourceFile[]): Literals {
+export function literalsIn(project: string, sources: string[]): Literals {
   const numbers = new Map<number, number>();
   const strings = new Map<string, number>();
   const pictures = new Map<string, Picture>();
-  for (const { path, language } of sources) {
-    const source = readSource(project, path);
-    if (!("text" in source)) continue;
-    const lexed = lex(source.text, language, path);
-    let { code } = lexed;
-    if (language === "cobol") {
+  for (const path of sources) {
+    const source = readProgram(project, path);
+    if ("as" in source) continue;
+    let { code } = source;
+    if (source.language === "cobol") {
       for (const [, name = "", clause = ""] of code.matchAll(PICTURE))
         pictures.set(`${name} ${clause}`, pictureOf(name, clause));
       // Level numbers, pictures and digits in names are not values.
-      code = code.replace(/^\s*\d\d?(?=\s+[a-z])|\bPIC(?:TURE)?\s+(?:IS\s+)?\S+|[a-z][\w-]*\d/gim, (part) =>
+      code = code.replace(/^[ \t]*\d\d?(?=\s+[a-z])|\bPIC(?:TURE)?\s+(?:IS\s+)?\S+|[a-z][\w-]*/gim, (part) =>
         part.replace(/\d/g, "_"),
       );
     }
@@ -46,7 +43,7 @@ export function literalsIn(project: string, sources: SourceFile[]): Literals {
       numbers.set(Number(text), (numbers.get(Number(text)) ?? 0) + weight(index));
     for (const { 0: blank, index } of code.matchAll(/(["']) *\1/g)) {
       const text = source.text.slice(index + 1, index + blank.length - 1);
-      if (maySpellSecret(text, lexed.bare, index)) continue;
+      if (maySpellSecret(text, source.bare, index)) continue;
       if (/^-?\d{1,15}(\.\d+)?$/.test(text))
         numbers.set(Number(text), (numbers.get(Number(text)) ?? 0) + weight(index));
       else if (/^[^\\\p{Cc}]{1,80}$/u.test(text)) strings.set(text, (strings.get(text) ?? 0) + weight(index));

@@ -1,5 +1,4 @@
 import { type Language, lex } from "../../scan/lex.ts";
-
 import { maySpellSecret } from "../secrets.ts";
 
 export interface Mutant {
@@ -64,7 +63,7 @@ const OPERATORS: Record<Language, Operator[]> = {
       ".false.": ".TRUE.",
     }),
     // Not a statement's label, nor a jump to one.
-    [/(?<![\w.]|^ *|(?:go ?to|do) +|\*)\d+(?:\.\d+)?(?!\w)/gim, (found) => [oneMore(found)]],
+    [/(?<![\w.]|^\s*|(?:go ?to|do) +|\*)\d+(?:\.\d+)?(?!\w)/gim, (found) => [oneMore(found)]],
   ],
   cobol: [
     ORDERING,
@@ -82,7 +81,7 @@ const OPERATORS: Record<Language, Operator[]> = {
     [/(?<![\w-])subtract +\S+ +from\b/gi, (found) => [found.replace(/^subtract/i, "ADD").replace(/from$/i, "TO")]],
     // Not a level number, a picture, or a part of a name.
     [
-      /(?<=[\s(=<>][+-]?)(?<!^ *|pic(?:ture)? +(?:is +)?\S*)\d+(?:\.\d+)?(?![\w(-]|\.\d)/gim,
+      /(?<=[\s(=<>][+-]?)(?<!^\s*|pic(?:ture)?\s+(?:is\s+)?\S*)\d+(?:\.\d+)?(?![\w(-]|\.\d)/gim,
       (found) => [oneMore(found)],
     ],
   ],

@@ -1,6 +1,9 @@
 import { readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { limitFunction } from "p-limit";
+import { remember } from "../../../../data/lists.ts";
+import { type LeftOut, readProgram } from "../../scan/files.ts";
+import { type Language, languageOf } from "../../scan/lex.ts";
 import type { Baseline, Master } from "../baseline.ts";
 import { asOld, type Boundary } from "../boundaries.ts";
 import { compare, judge } from "../compare.ts";
@@ -9,7 +12,6 @@ import { draw } from "../random.ts";
 import type { Comparison } from "../results.ts";
 import type { Source } from "../scratch.ts";
 import { runsAlone, withSession } from "../session.ts";
-import type { SourceFile } from "../sources.ts";
 import { type Mutant, mutantsOf, mutated } from "./mutants.ts";
 
 /** A mutant has hung when it takes this many times as long as the real code, and some seconds more. */
@@ -25,13 +27,14 @@ export interface Mutation {
   failing: Comparison[];
   /** Files whose whole content can be replaced without any boundary noticing. */
   unreached: string[];
+  unread: LeftOut[];
   mutants: (Omit<Mutant, "at"> & { status: Fate; by?: string })[];
 }
 
-export interface MutateOptions extends Source {
+interface MutateOptions extends Source {
   boundaries: Boundary[];
   baseline: Baseline;
-  sources: SourceFile[];
+  sources: string[];
   budgetSeconds: number;
 }
 
@@ -47,7 +50,7 @@ export async function mutate({
   const boundaries = given.map(asOld);
   const control = await compare({ ...source, boundaries, baseline });
   const failing = control.filter(({ verdict }) => verdict !== "same");
-  if (failing.length > 0) return { failing, unreached: [], mutants: [] };
+  if (failing.length > 0) return { failing, unreached: [], unread: [], mutants: [] };
 
   const seconds = new Map(
     control.map(({ id, measured }) => [id, ((measured?.durationMs ?? 0) * SLOWDOWN) / 1000 + GRACE_SECONDS]),
@@ -76,12 +79,18 @@ export async function mutate({
     });
   };
 
-  const files = sources.map(({ path, language }) => {
-    const text = readFileSync(`${source.project}/${path}`, "latin1");
-    return { path, language, text, mutants: mutantsOf(path, text, language) };
+  const unread = sources.flatMap((path) => {
+    const read = readProgram(source.project, path);
+    return "as" in read ? [read] : [];
   });
+  const files = sources
+    .filter((path) => !unread.some((left) => left.path === path))
+    .map((path) => {
+      const [text, language] = [readFileSync(`${source.project}/${path}`, "latin1"), languageOf(path) as Language];
+      return { path, language, text, mutants: mutantsOf(path, text, language) };
+    });
   const concurrency = boundaries.some(runsAlone) ? 1 : availableParallelism();
-  const reach = new Map<string, Promise<Fate>>();
+  const reach = new Map<string, Promise<{ status: Fate }>>();
   const queue = files.flatMap((file) => {
     // One from each line before a second from any, in no order of place, so that a short budget is a fair sample.
     const turns = new Map<number, number>();
@@ -95,12 +104,8 @@ export async function mutate({
   const attempt = limitFunction(
     async ({ file: { path, text, language }, mutant }: (typeof queue)[number]) => {
       if (Date.now() >= deadline) return;
-      if (!reach.has(path))
-        reach.set(
-          path,
-          fateOf(path, RUBBISH).then(({ status }) => status),
-        );
-      if ((await reach.get(path)) === "survived") unreached.add(path);
+      const rubbish = await remember(reach, path, () => fateOf(path, RUBBISH));
+      if (rubbish.status === "survived") unreached.add(path);
       else fates.set(mutant, await fateOf(path, mutated(text, mutant, language)));
     },
     { concurrency },
@@ -113,5 +118,5 @@ export async function mutate({
       const { at: _, ...shown } = mutant;
       return { ...shown, ...(fates.get(mutant) ?? { status: "untried" as const }) };
     });
-  return { failing, unreached: [...unreached].sort(), mutants };
+  return { failing, unreached: [...unreached].sort(), unread, mutants };
 }

@@ -1,4 +1,6 @@
+import { append } from "../../../../data/lists.ts";
 import { counted, plain } from "../../../../report/text.ts";
+import { describeLeftOut } from "../../scan/describe.ts";
 import type { Fate, Mutation } from "./mutate.ts";
 
 const MAX_LINES = 60;
@@ -18,7 +20,7 @@ export function describeMutation(mutation: Mutation): string {
   for (const { file, line, from, to, status } of mutation.mutants) {
     if (status !== "survived") continue;
     const place = `${file}:${line}`;
-    byLine.set(place, [...(byLine.get(place) ?? []), to === "" ? `${from.trim()} removed` : `${from} to ${to}`]);
+    append(byLine, place, to === "" ? `${from.trim()} removed` : `${from} to ${to}`);
   }
   const lines = [...byLine].map(([place, changes]) => plain(`  ${place}: ${changes.join("; ")}`));
   const { unreached } = mutation;
@@ -36,6 +38,7 @@ export function describeMutation(mutation: Mutation): string {
       ? "No change was tried, so the baseline is unmeasured."
       : `The baseline noticed ${killed + timeout} of ${counted(killed + timeout + survived, "change")} (${score}%)${timeout > 0 ? `, ${timeout} of them as a hang` : ""}.`,
     ...(invalid > 0 ? [`${invalid} more did not build.`] : []),
+    ...describeLeftOut(mutation.unread),
     ...(untried > 0 ? [`${untried} more did not fit in the time. Raise --budget, or narrow --source.`] : []),
   ].join("\n");
 }

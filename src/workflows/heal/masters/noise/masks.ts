@@ -1,3 +1,4 @@
+import { remember } from "../../../../data/lists.ts";
 import type { Boundary } from "../boundaries.ts";
 import { type Channels, CLOSE, FILE, linesOf, mapChannels, OPEN, PLACEHOLDER, placeholder } from "../content.ts";
 import type { Run } from "../session.ts";
@@ -42,6 +43,8 @@ export const LOOKS: Record<Shape["look"], string> = {
   base64: "(?<![\\w+/-])[\\w+/-]{20,}",
   word: "[a-z\\d]+",
 };
+/** In the placeholder of an id. By code point, since the second half of an emoji can equal a bracket. */
+const NAMED_VALUE = new RegExp(`(${OPEN}[^=${OPEN}${CLOSE}]*)=([^${OPEN}${CLOSE}]*)(?=${CLOSE})`, "gu");
 const UNKNOWN_PID_SPAN = 5000;
 
 /** A run's compared channels with their noise replaced. Two runs behaved alike when these are equal. */
@@ -78,7 +81,7 @@ export function withNames(boundary: Boundary, masks: Mask[], run: Run, twin: Run
   return { ...renamed, files: sortLines(listing) };
 }
 
-export function isUnordered({ ordered, dump }: Boundary, channel: string): boolean {
+function isUnordered({ ordered, dump }: Boundary, channel: string): boolean {
   return ordered === false && (dump === undefined || channel === "rows");
 }
 
@@ -111,7 +114,7 @@ export function isPidOf(text: string, { firstPid, lastPid = firstPid + UNKNOWN_P
 }
 
 export function unnumbered(text: string): string {
-  return text.replace(new RegExp(`=[^${OPEN}${CLOSE}]*(?=${CLOSE})`, "g"), "");
+  return text.replace(NAMED_VALUE, "$1");
 }
 
 function applyRule(rule: Rule, { text, twin, facts }: Sample): string {
@@ -169,10 +172,10 @@ function outsidePlaceholders(source: string): RegExp {
 
 /** The same id has the same number wherever it appears, so ids that stop agreeing are a change. */
 function numbered(text: string, numbers: Map<string, number>): string {
-  return text.replace(new RegExp(`=([^${OPEN}${CLOSE}]*)(?=${CLOSE})`, "g"), (_, value: string) => {
-    if (!numbers.has(value)) numbers.set(value, numbers.size + 1);
-    return ` ${numbers.get(value)}`;
-  });
+  return text.replace(
+    NAMED_VALUE,
+    (_, name: string, value: string) => `${name} ${remember(numbers, value, () => numbers.size + 1)}`,
+  );
 }
 
 function sortLines(text: string): string {

@@ -1,9 +1,8 @@
 import { isSpecial, namesOneThing } from "./literals.ts";
-import { block, type Hit, provided, type Rule, rule, SAYS, stringRule } from "./rule.ts";
+import { block, type Hit, MONEY, provided, type Rule, rule, SAYS, stringRule } from "./rule.ts";
 
 export const ATTEMPTS =
   /(?<![a-z])(retr(y|ies)|attempts?|tries)(?![a-z])|[a-z](Retr(y|ies)|Attempts?|Tries)|RETR(Y|IES)|ATTEMPT/;
-const SPECIAL = "Treats one literal id, name, status or date differently from the rest.";
 const LEAVES = /\b(break|return|continue|throw|goto|exit|die|abort|yield)\b[^;]*;?[\s}]*$/;
 
 /** C, Java, PHP and JavaScript. */
@@ -25,19 +24,30 @@ export const BRACES: Rule[] = [
   stringRule(
     "special-case",
     /\bcase\s+["']([^"'\n]{1,80})["']\s*:/g,
-    provided(({ match }) => namesOneThing(match[1] ?? ""), SPECIAL),
+    provided(({ match }) => namesOneThing(match[1] ?? ""), SAYS.special),
   ),
   stringRule(
     "special-case",
     /\b(?:str(?:case|n|i)?cmp\s*\(([^,\n]{1,80}),|equals(?:IgnoreCase)?\s*\()\s*["']([^"'\n]{1,80})["']/g,
-    provided(({ match, before }) => isSpecial(match[1] ?? before.slice(-30), match[2] ?? ""), SPECIAL),
+    provided(({ match, before }) => isSpecial(match[1] ?? before.slice(-30), match[2] ?? ""), SAYS.special),
   ),
   stringRule(
     "special-case",
     /"([^"\n]{1,80})"\.equals(?:IgnoreCase)?\s*\(([^)\n]{0,80})/g,
-    provided(({ match }) => isSpecial(match[2] ?? "", match[1] ?? ""), SPECIAL),
+    provided(({ match }) => isSpecial(match[2] ?? "", match[1] ?? ""), SAYS.special),
   ),
 ];
+
+/** C and Java. */
+export const FLOAT_MONEY = rule(
+  "runtime-semantics",
+  /^[ \t]*(?:(?:static|private|public|protected|final)\s+){0,3}float[ \t]+([\w, \t]{1,200})[=;]/gm,
+  provided(
+    ({ match }) => MONEY.test((match[1] ?? "").replace(/total|charge/gi, "")),
+    "Keeps money in a 32-bit float, good to seven digits. A double or a decimal gives other cents.",
+  ),
+  1.3,
+);
 
 function isRetryLoop({ match, source: { code } }: Hit): boolean {
   if (ATTEMPTS.test(match[0]) || /\bE(INTR|AGAIN)\b/.test(match[0])) return true;

@@ -1,4 +1,4 @@
-import { BRACES } from "./braces.ts";
+import { BRACES, FLOAT_MONEY } from "./braces.ts";
 import { isLimitName, isOdd } from "./literals.ts";
 import { provided, type Rule, rule, SAYS } from "./rule.ts";
 
@@ -7,6 +7,7 @@ const PLATFORMS =
 
 export const C: Rule[] = [
   ...BRACES,
+  FLOAT_MONEY,
   rule("sleep", /(?<![\w.>])(?:u?sleep|nanosleep|Sleep|delay)\s*\((?!\s*(?:unsigned|int|const|void)\b)/g, SAYS.sleep),
   rule(
     "swallowed-error",
@@ -34,7 +35,7 @@ export const C: Rule[] = [
   rule(
     "silent-truncation",
     /\b(?:int|long)\s+\w+\s*=[^;=\n.]{1,80}\/\s*\w[^;\n.]{0,60};/g,
-    provided(({ match }) => !/sizeof|\/\s*[28]\b/.test(match[0]), "Divides whole numbers, which drops the remainder."),
+    provided(({ match }) => !/sizeof|\/\s*[28]\b/.test(match[0]), SAYS.divided),
     0.7,
   ),
   rule(
@@ -56,10 +57,7 @@ export const C: Rule[] = [
   rule(
     "magic-number",
     /^[ \t]*#[ \t]*define[ \t]+(\w+)[ \t]+\(?(-?[\d.]+(?:e[-+]?\d+)?)[ULF]*\)?[ \t]*$/gim,
-    provided(
-      ({ match }) => isLimitName(match[1] ?? "") && isOdd(match[2]),
-      "Fixes a limit or a rate that the code does not derive.",
-    ),
+    provided(({ match }) => isLimitName(match[1] ?? "") && isOdd(match[2]), SAYS.limit),
     0.7,
   ),
   rule("exit-code-contract", /\b_?exit\s*\(\s*(?!0\s*\)|EXIT_SUCCESS|int\b)[^)\s]/g, SAYS.exit),

@@ -50,10 +50,7 @@ export const COBOL: Rule[] = [
   rule(
     "magic-number",
     words(`(${NAME}) PIC \\S+(?: [\\w-]+)?? VALUE (?:IS )?([-+]?\\d*\\.?\\d+)`),
-    provided(
-      ({ match }) => isLimitName(match[1] ?? "") && isOdd(match[2]),
-      "Fixes a limit or a rate that the code does not derive.",
-    ),
+    provided(({ match }) => isLimitName(match[1] ?? "") && isOdd(match[2]), SAYS.limit),
   ),
   rule(
     "magic-number",
@@ -61,12 +58,7 @@ export const COBOL: Rule[] = [
     provided(({ match }) => isOdd(match[1]), "Relies on an unexplained rate."),
     1.3,
   ),
-  rule(
-    "silent-truncation",
-    statement("COMPUTE|MULTIPLY|DIVIDE"),
-    provided(dropsFraction, "Has no ROUNDED, so digits after the field's last place are dropped."),
-    1.5,
-  ),
+  rule("silent-truncation", statement("COMPUTE|MULTIPLY|DIVIDE"), droppedDigits, 1.5),
   rule(
     "silent-truncation",
     statement("ADD|SUBTRACT|COMPUTE|MULTIPLY"),
@@ -75,6 +67,12 @@ export const COBOL: Rule[] = [
       "Has no ON SIZE ERROR, so a result too big for the field loses its high digits, or its sign.",
     ),
     1.2,
+  ),
+  rule(
+    "runtime-semantics",
+    statement("STRING"),
+    provided(overwritesUncleared, "STRING does not pad, so a shorter text keeps the end of the one put here before."),
+    1.3,
   ),
   rule("silent-truncation", words(`MOVE ${QUALIFIED} TO ${QUALIFIED}(?!\\s*\\()`), narrowing),
   rule("hidden-control-flow", words(`ALTER ${NAME} TO`), "Changes where a GO TO leads while the program runs.", 2),
@@ -109,7 +107,7 @@ export const COBOL: Rule[] = [
     0.6,
   ),
   rule("shared-global-state", words("(?:IS )?(?:EXTERNAL|GLOBAL)(?=\\s*\\.|\\s+PIC)"), SAYS.global),
-  rule("platform-branch", /(?:>>|\$)[ \t]*IF\b/gi, "Is compiled differently by platform or build option."),
+  rule("platform-branch", /(?:>>|\$)[ \t]*IF\b/gi, SAYS.compiled),
   rule(
     "exit-code-contract",
     words(
@@ -162,6 +160,14 @@ function narrowing({ match: [, from = "", to = ""], picture }: Hit): string | un
     : undefined;
 }
 
+/** A line has one finding of a kind, so this one speaks of both ends of the number. */
+function droppedDigits(hit: Hit): string | undefined {
+  if (!dropsFraction(hit)) return undefined;
+  const [, verb = "", rest = ""] = hit.match;
+  const high = !/DIVIDE/i.test(verb) && mayOverflow(hit) && !rest.includes("/");
+  return `Has no ROUNDED, so digits after the field's last place are dropped.${high ? " With no ON SIZE ERROR, so are high digits that do not fit." : ""}`;
+}
+
 function dropsFraction({ match: [, verb = "", rest = ""], picture }: Hit): boolean {
   if (/\b(ROUNDED|REMAINDER)\b/i.test(rest)) return false;
   if (/DIVIDE/i.test(verb) || rest.includes("/")) return true;
@@ -179,6 +185,15 @@ function mayOverflow({ match: [, verb = "", rest = ""], picture }: Hit): boolean
   const isRoomy = (name: string) => ((picture(name) as { whole?: number } | undefined)?.whole ?? 0) >= ROOMY_DIGITS;
   if (!names.some(isAmount) && !rest.includes("*") && names.some(isRoomy)) return false;
   return names.some(isAmount) || !/LEN|OPTION|IDX|INDEX|PTR|POS|SUB\b|\s[-+]\s+\d+\s*$|FUNCTION/i.test(rest);
+}
+
+/** The statements since the last STRING into this field only wrote it out. */
+function overwritesUncleared({ match, source: { code } }: Hit): boolean {
+  const [, target, rest = ""] = /\bINTO\s+([\w-]+)(.*)/is.exec(match[2] ?? "") ?? [];
+  if (target === undefined || /POINTER|\(/i.test(rest)) return false;
+  const written = String.raw`(?:WRITE|DISPLAY)\s+[\w-]+(?:\s+FROM\s+[\w-]+)?`;
+  const before = code.slice(Math.max(0, match.index - 600), match.index).replace(/[\s.]+/g, " ");
+  return new RegExp(`\\bINTO ${target} (?:END-STRING )?${written} $`, "i").test(before);
 }
 
 /** Switches and message texts are declared with level 88 too, and say nothing about the business. */

@@ -34,10 +34,7 @@ export const FORTRAN: Rule[] = [
   rule(
     "silent-truncation",
     /(?<![\w.*/])\d+ ?\/ ?[1-9]\d*(?![\w.])/g,
-    provided(
-      ({ before }) => /=/.test(before) && !/\b(data|format)\b/i.test(before),
-      "Divides whole numbers, which drops the remainder.",
-    ),
+    provided(({ before }) => /=/.test(before) && !/\b(data|format)\b/i.test(before), SAYS.divided),
     1.2,
   ),
   rule(
@@ -55,11 +52,7 @@ export const FORTRAN: Rule[] = [
   rule("storage-aliasing", statement(String.raw`equivalence\s*\(`), SAYS.alias),
   rule("shared-global-state", statement(String.raw`(?:common|save)\b(?![ \t]*[=(%])`), SAYS.global),
   rule("shared-global-state", /,\s*save\b[^\n]{0,80}::/gi, SAYS.global),
-  rule(
-    "platform-branch",
-    /^#[ \t]*(?:if|ifdef|ifndef|elif)\b/gm,
-    "Is compiled differently by platform or build option.",
-  ),
+  rule("platform-branch", /^#[ \t]*(?:if|ifdef|ifndef|elif)\b/gm, SAYS.compiled),
   rule("exit-code-contract", /\b(?:error\s+stop\b|stop[ \t]+[1-9]|call\s+exit\s*\(\s*[^0\s)])/gi, SAYS.exit),
   rule("nondeterminism", /\bcall\s+(?:date_and_time|system_clock|cpu_time|[if]?date|i?time)\b/gi, SAYS.clock),
   rule("nondeterminism", /\bcall\s+random_number\b|\b(?:i?rand|getpid)\s*\(/gi, SAYS.random),

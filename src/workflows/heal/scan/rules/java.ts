@@ -1,8 +1,9 @@
-import { BRACES } from "./braces.ts";
+import { BRACES, FLOAT_MONEY } from "./braces.ts";
 import { provided, type Rule, rule, SAYS, stringRule } from "./rule.ts";
 
 export const JAVA: Rule[] = [
   ...BRACES,
+  FLOAT_MONEY,
   rule(
     "sleep",
     /\b(?:Thread(?:\.currentThread\(\))?|TimeUnit\.\w+|[A-Z]*SECONDS|MINUTES)\s*\.\s*sleep\s*\(|\bwait\s*\(\s*\d/g,
@@ -28,7 +29,7 @@ export const JAVA: Rule[] = [
   rule(
     "silent-truncation",
     /\b(?:int|long)\s+\w+\s*=[^;=\n]{1,80}\/\s*\w[^;\n]{0,60};/g,
-    provided(({ match }) => !/\/\s*2\b|\d\.\d/.test(match[0]), "Divides whole numbers, which drops the remainder."),
+    provided(({ match }) => !/\/\s*2\b|\d\.\d/.test(match[0]), SAYS.divided),
     0.7,
   ),
   rule(

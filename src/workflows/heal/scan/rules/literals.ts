@@ -1,4 +1,4 @@
-import { type Hit, provided, type Rule, rule, stringRule } from "./rule.ts";
+import { type Hit, provided, type Rule, rule, SAYS, stringRule } from "./rule.ts";
 
 const NUMBER = String.raw`-?(?:\d{1,30}(?:\.\d{1,40})?|\.\d{1,40})(?:\.(?![a-z]{2}))?(?:[ed][-+]?\d{1,3})?(?![\dx]|-[a-z])`;
 const STRING = String.raw`(?:"[^"\n]{1,80}"|'[^'\n]{1,80}')`;
@@ -19,15 +19,18 @@ const YEAR = wordIn("yy|yr|year|year2");
 const SIZE = /(len|length|size|count|argc|\bi|\bj|\bk|\bn|nodeType)\W*$|\b(len|strlen|count|sizeof)\(/i;
 
 const pattern = (text: string) => new RegExp(text, "gi");
-const SPECIAL = "Treats one literal id, name, status or date differently from the rest.";
 const MAGIC = "Relies on an unexplained number: a limit, a rate or a machine constant.";
 
 /** Rules about literals, which read much the same in every language. */
 export function literalRules(language: string): Rule[] {
   const equals = language === "cobol" ? COBOL_EQUALS : EQUALS;
   return [
-    stringRule("special-case", pattern(String.raw`${equals}\s{0,60}(${STRING})`), provided(isSpecialString, SPECIAL)),
-    rule("special-case", pattern(`${equals} *(${NUMBER})`), provided(isSpecialNumber, SPECIAL)),
+    stringRule(
+      "special-case",
+      pattern(String.raw`${equals}\s{0,60}(${STRING})`),
+      provided(isSpecialString, SAYS.special),
+    ),
+    rule("special-case", pattern(`${equals} *(${NUMBER})`), provided(isSpecialNumber, SAYS.special)),
     rule(
       "magic-number",
       pattern(`${ORDER} *([1-9]\\d)(?![\\d.]*\\d)`),

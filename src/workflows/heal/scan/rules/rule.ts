@@ -49,6 +49,9 @@ export function block(code: string, open: number, reach = 4000): string | undefi
   return undefined;
 }
 
+export const MONEY =
+  /amount|amt|\bbal\b|balance|price|total|tax|fee|interest|discount|invoice|payment|salary|charge|cents/i;
+
 /** The sentences that several languages share. */
 export const SAYS = {
   sleep: "Waits for a set time. Something else may depend on the delay.",
@@ -61,5 +64,9 @@ export const SAYS = {
   locale: "Depends on the machine's locale or time zone.",
   global: "Keeps state that outlives a call and is shared between callers.",
   alias: "Reads the same storage under more than one layout.",
+  special: "Treats one literal id, name, status or date differently from the rest.",
+  limit: "Fixes a limit or a rate that the code does not derive.",
+  divided: "Divides whole numbers, which drops the remainder.",
+  compiled: "Is compiled differently by platform or build option.",
   narrowed: "Drops the fraction or the high part of a value, with no error.",
 };
