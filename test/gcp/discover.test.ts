@@ -50,6 +50,12 @@ describe("the inventory", () => {
     ]);
   });
 
+  test("says that Terraform passes over an extension in capitals", () => {
+    const { warnings } = project({ "main.tf": bucket("a"), "terraform.TFVARS": "" }).json("gcp", "inventory");
+    expect(warnings).toMatchObject([{ code: "extension-case", file: "terraform.TFVARS" }]);
+    expect(project({ "MAIN.TF": bucket("a") }).cli("gcp", "inventory").stderr).toContain("MAIN.TF: Terraform passes over");
+  });
+
   test("says once what leaves many counts unknown", () => {
     const topics = ["a", "b", "c"].map((name) => resource("pubsub_topic", name, { count: "=var.n" }));
     expect(project(`variable "n" {}\n${topics.join("")}`).cli("gcp", "inventory").stdout).toContain(

@@ -1,3 +1,4 @@
+import { InputError } from "../../src/project/input-error.ts";
 import { describe, expect, test } from "vitest";
 import { CATALOGUE } from "../../src/workflows/gcp/ai/catalogue.ts";
 import { designForModels } from "../../src/workflows/gcp/ai/design.ts";
@@ -26,13 +27,13 @@ import { DB, database, resource } from "./projects.ts";
 /** A run in memory. A check's calls of `watch`, `withSources` and `withoutSources` are written down in it. */
 function contextOf(run) {
   const { files, choices = {} } = run;
-  run.watched = [];
+  Object.assign(run, { watched: [], sections: [] });
   return {
     hasSources: true,
     has: (name) => files[name] !== undefined,
     read: (name) => files[name],
     readIfThere: (name) => files[name],
-    choice: (section) => choices[section],
+    choice: (section) => run.sections.push(section) && choices[section],
     isVouchedFor: () => run.isVouched === true,
     watch: (some, globs) => run.watched.push(...some, ...globs),
     withSources: () => true,
@@ -116,7 +117,7 @@ describe("the inventory", () => {
     ["no manifests", (files) => delete files[INVENTORY].kubernetes, ["kubernetes"]],
     ["a path of an edge dropped", (files) => delete edgeOf(files).paths, ["clusters", "clusters missing"]],
     ["no clusters, which another check reports", both(moved, without(CLUSTERS)), []],
-    ["no sources", both(moved, LOST), []],
+    ["no sources", both(moved, LOST), [], { sections: ["terraform", "discovery"] }],
     ["a project that is only assumed, and is its own", both(moved, ASSUMED), ["resources.0.line"]],
     [
       "one that is another",
@@ -134,6 +135,11 @@ describe("the inventory", () => {
     ],
     ["today's word and a receipt", both(moved, having({ isVouched: true })), ["resources.0.line"]],
   ]);
+
+  test.each([{ "a.tf": "{" }, {}])("does not pass when its project has become %j", async (files) => {
+    const run = { ...(await discovered(CAPTURE)), project: folder(files).dir };
+    await expect(checks["inventory-matches-project"](contextOf(run))).rejects.toThrow(InputError);
+  });
 
   describe("of a capture alone", () => {
     cases(["inventory-matches-project"], () => discovered(CAPTURE), [

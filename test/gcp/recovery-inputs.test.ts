@@ -190,6 +190,11 @@ test("a target that no model can have is taken back", () => {
   expect(recover(run, ["run"])).toMatchObject({ field: "choices.json", reason: "invalid", ok: true });
 });
 
+test("a first run that is refused, and so leaves no run, can follow its advice", () => {
+  const run = project({ "a.csv": JUNE, "b.csv": JUNE });
+  expect(recover(run, ["run", "--defaults"], { file: "a.csv" })).toMatchObject({ field: "b.csv", ok: true });
+});
+
 test("a capture that was asked for is approved, and then made", () => {
   const bin = folder({ gcloud: '#!/bin/sh\necho "[]"' });
   chmodSync(bin.at("gcloud"), 0o755);

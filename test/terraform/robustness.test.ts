@@ -79,6 +79,16 @@ test("any damage to a source file gives a result or an InputError", () => {
   );
 });
 
+test("any run of quotes, tags, heredocs and comments gives a result or an InputError", () => {
+  const pieces = ['"', "${", "%{ if true }", "%{ endif }", "}", "$${", "<<E\n", "<<-E\n", "\nE\n", "\\", "#", "/*", "*/", "\n", "(", ")", "a", " ", "var.password"];
+  const text = fc.array(fc.constantFrom(...pieces), { maxLength: 12, size: "max" });
+  return survives(
+    "main.tf",
+    text.map((each) => `resource "a_b" "c" {\n  x = ${each.join("")}\n}`),
+    400,
+  );
+});
+
 test.each(["main.tf.json", "terraform.tfstate"])("any JSON in %s gives a result or an InputError", (file) => {
   const key = fc.constantFrom(
     "a",

@@ -24,8 +24,8 @@ export function findRecords(project: string, files: string[]): TerraformRecord[]
 export function mayBeRecord(project: string, file: string, place: keyof typeof HEAD_BYTES): boolean {
   if (isDefaultState(file)) return true;
   return (
-    file.endsWith(".json") &&
-    !/\.(tf|tofu|tfvars)\.json$/.test(file) &&
+    /\.json$/i.test(file) &&
+    !/\.(tf|tofu|tfvars)\.json$/i.test(file) &&
     SIGN.test(headOf(project, file, HEAD_BYTES[place]))
   );
 }

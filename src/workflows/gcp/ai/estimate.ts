@@ -1,3 +1,4 @@
+import { cents } from "../amounts.ts";
 import { digestOf } from "../../../data/digest.ts";
 import { sumOf } from "../../../data/lists.ts";
 import { entryIn } from "../../../data/values.ts";
@@ -140,8 +141,4 @@ function whyUnpriced({ disposition, bedrock_model_id, aws_service }: ModelEntry)
   if (disposition === "not_needed") return "It does not move, so its cost does not change.";
   if (disposition !== "mapped") return "It needs review, and has no target yet.";
   return `The catalogue has no price by the token for ${bedrock_model_id ?? aws_service}.`;
-}
-
-function cents(amount: number): number {
-  return Math.round(amount * 100) / 100;
 }

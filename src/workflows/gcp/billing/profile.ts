@@ -1,3 +1,4 @@
+import { cents, rounded } from "../amounts.ts";
 import { resolve } from "node:path";
 import { compareText, groupBy, sortedBy, sumOf } from "../../../data/lists.ts";
 import type { BilledService, BillingProfile } from "../../../generated/gcp/billing-profile.ts";
@@ -98,7 +99,7 @@ function servicesOf(all: SkuSum[], months: number, usage: number): BilledService
         const used = sums.map((each) => each.used).reduce(plus);
         return {
           sku,
-          monthly_cost: Number((sumOf(sums, (each) => each.cost) / months).toFixed(6)) + 0,
+          monthly_cost: rounded(sumOf(sums, (each) => each.cost) / months, 6),
           monthly_usage: used ? Number((used.amount / months).toPrecision(10)) : undefined,
           unit: used?.unit,
           file: sums[0]?.file,
@@ -113,9 +114,4 @@ function servicesOf(all: SkuSum[], months: number, usage: number): BilledService
       };
     })
     .sort((a, b) => b.monthly_cost - a.monthly_cost || compareText(a.gcp_service, b.gcp_service));
-}
-
-/** Adding zero turns a negative zero into zero. */
-function cents(amount: number): number {
-  return Number(amount.toFixed(2)) + 0;
 }

@@ -1,3 +1,4 @@
+import { miscased } from "./warnings.ts";
 import { refuseIfGone } from "../choices/paths.ts";
 import { compareText, sumOf } from "../../../data/lists.ts";
 import { InputError } from "../../../project/input-error.ts";
@@ -38,10 +39,11 @@ export async function chooseRoot(
   const [best] = preferred(production, (root) => root.deployable).sort(
     (a, b) => gcpBlocks(b) - gcpBlocks(a) || compareText(a.dir, b.dir),
   );
-  if (!best)
-    throw new NoGcpResources(
-      all.length > 0 ? "The Terraform here declares no GCP resources (google_*)." : "There is no Terraform here.",
-    );
+  if (!best) {
+    const passedOver = miscased(files).map(({ file, message }) => ` ${file}: ${message}`);
+    const none = all.length > 0 ? "The Terraform here declares no GCP resources (google_*)." : "There is no Terraform here.";
+    throw new NoGcpResources(none + (passedOver[0] ?? ""));
+  }
   return { dir: best.dir, by: others(best.dir).length > 0 ? "default" : "extracted", others: others(best.dir) };
 }
 

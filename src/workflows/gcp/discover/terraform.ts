@@ -5,9 +5,7 @@ import type { Inventory, InventoryResource, TerraformChoices } from "../artifact
 import { rowFor } from "../tables/resource-types.ts";
 import { exclusion } from "./exclusion.ts";
 import { chooseRoot, NoGcpResources, readTerraform } from "./read.ts";
-import { otherProviders, providerName, unusedVarFiles } from "./warnings.ts";
-
-const TERRAFORM_FILE = /\.(tf|tofu|tfvars|tfstate)(\.json)?$/i;
+import { miscased, otherProviders, providerName, TERRAFORM_FILE, unusedVarFiles } from "./warnings.ts";
 
 export interface Declared extends Pick<Inventory, "metadata" | "warnings"> {
   resources: Resource[];
@@ -29,6 +27,7 @@ export async function scanTerraform(project: string, choices: TerraformChoices, 
   const files = all.filter((file) => TERRAFORM_FILE.test(file));
   const isExcluded = exclusion(choices);
   const [excluded, included] = [files.filter(isExcluded), files.filter((file) => !isExcluded(file))];
+  const read = new Set(configuration.files);
   const foreign = configuration.resources.filter((resource) => providerName(resource) !== "google");
   // A doubt about another provider's resource says nothing of this inventory.
   const ofForeign = new Set(
@@ -55,8 +54,9 @@ export async function scanTerraform(project: string, choices: TerraformChoices, 
         line: 1,
         message: "It was excluded, so what it declares is not in this inventory.",
       })),
-      ...(choices.var_files?.length ? [] : unusedVarFiles(included, new Set(configuration.files))),
+      ...(choices.var_files?.length ? [] : unusedVarFiles(included, read)),
       ...configuration.warnings.filter(({ file, line }) => !ofForeign.has(`${file}:${line}`)),
+      ...miscased(included).filter(({ file }) => !read.has(file)),
       ...otherProviders(foreign),
     ],
   };

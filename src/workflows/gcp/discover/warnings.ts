@@ -4,6 +4,8 @@ import { counted, listed } from "../../../report/text.ts";
 import type { Json, Resource } from "../../../terraform/types.ts";
 import type { InventoryWarning } from "../artifacts.ts";
 
+export const TERRAFORM_FILE = /\.(tf|tofu|tfvars|tfstate)(\.json)?$/i;
+
 /** The attributes that the sizing reads, by their last name. */
 const SIZE =
   /^(tier|machine_type|node_type|instance_class|cpu|cpu_count|memory|(disk_|memory_)?size(_gb)?|capacity_gb|available_(cpu|memory|memory_mb)|(node|min_node|shard|replica|min_instance|manual_instance)_count|target_size|min_(instances|replicas)|num_nodes|processing_units|autoscaling\.knative\.dev\/minScale)$/;
@@ -47,6 +49,14 @@ export function unusedVarFiles(files: string[], read: Set<string>): InventoryWar
     .filter((file) => isVarFile(file) && !withCode.has(posix.dirname(file)))
     .filter((file) => !read.has(file) && !file.includes(".terraform/"))
     .map((file) => ({ code: "var-file-not-read", file, line: 1, message }));
+}
+
+/** A name such as MAIN.TF, which Windows shows and opens like any other. */
+export function miscased(files: string[]): InventoryWarning[] {
+  const message = "Terraform passes over this file, since its extension is not in lower case. Rename it.";
+  return files
+    .filter((file) => /[A-Z]/.test(TERRAFORM_FILE.exec(file)?.[0] ?? ""))
+    .map((file) => ({ code: "extension-case", file, line: 1, message }));
 }
 
 export function otherProviders(foreign: Resource[]): InventoryWarning[] {

@@ -1,3 +1,4 @@
+import { cents } from "../../amounts.ts";
 import type { BillFile, BillWarning } from "../../../../generated/gcp/billing-profile.ts";
 import { InputError } from "../../../../project/input-error.ts";
 import { readAmount } from "./amounts.ts";
@@ -123,7 +124,6 @@ async function readRows(
     }
   });
   const { warnings, ...stated } = reconcile(footers, titled("totalamountdue", "invoicetotal"), sums);
-  const cents = (amount: number) => Number(amount.toFixed(2));
   return {
     summary: { file, format, rows: sums.rows, usage: cents(sums.usage), net: cents(sums.net), ...stated },
     warnings: [...warnings, ...lacks(layout)].map((warning) => ({ ...warning, file })),
