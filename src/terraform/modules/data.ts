@@ -16,7 +16,7 @@ interface Given {
 }
 
 /** The attributes that follow from a data source's own block, with no call to the cloud. */
-const DERIVED: Record<string, Record<string, (given: Given) => Value | undefined>> = {
+export const DERIVED: Record<string, Record<string, (given: Given) => Value | undefined>> = {
   google_client_config: {
     project: ({ provider }) => provider("project"),
     region: ({ provider }) => provider("region"),

@@ -65,4 +65,4 @@ export function lazily(compute: (name: string) => Value): (name: string) => Valu
   };
 }
 
-export const CIRCULAR = unknown("it depends on itself");
+const CIRCULAR = unknown("it depends on itself");

@@ -61,7 +61,7 @@ export function jsonOf(value: Value): Json {
 }
 
 /** Terraform never writes an exponent. */
-export function numberText(number: number): string {
+function numberText(number: number): string {
   const [mantissa = "", exponent] = String(Math.abs(number)).split("e");
   if (exponent === undefined) return String(number);
   const [digits, power] = [mantissa.replace(".", ""), Number(exponent)];

@@ -5,7 +5,7 @@ import { AI, AI_ESTIMATE, type AiEstimate, type AiProfile, type ModelCost } from
 import { bullets } from "./bullets.ts";
 
 const MOST_MODELS = 8;
-export const TOKENS_FROM = { user: "you", billing: "the bill", default: "assumed" };
+const TOKENS_FROM = { user: "you", billing: "the bill", default: "assumed" };
 const DOUBTS = {
   call: "",
   mention: ", named but chosen at run time",

@@ -56,7 +56,7 @@ export async function scanTerraform(project: string, choices: TerraformChoices, 
       })),
       ...(choices.var_files?.length ? [] : unusedVarFiles(included, read)),
       ...configuration.warnings.filter(({ file, line }) => !ofForeign.has(`${file}:${line}`)),
-      ...miscased(included).filter(({ file }) => !read.has(file)),
+      ...miscased(included.filter((file) => !read.has(file))),
       ...otherProviders(foreign),
     ],
   };
