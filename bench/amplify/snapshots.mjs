@@ -7,6 +7,22 @@ import { share } from "./accuracy.mjs";
 
 const STORAGE = "amplify/storage/resource.ts";
 
+/** What to take out of the generated code, and the field that must then fail. */
+const LOSSES = [
+  [/preSignUp: \w+,/, /auth-trigger:PreSignup$/],
+  [/google: \{.*?\},\s*\},/s, /provider:Google$/],
+  [/groups: \[.*?\],/, /^auth\/userPoolGroups\/Admin$/],
+  [/onUpload: \w+,\s*onDelete: \w+,/, /bucket-trigger:/],
+  [/(?<=const model of \[)'\w+', /, /\/stream:/],
+  [/\w+\.addGlobalSecondaryIndex\(.*?\);/s, /\/index:/],
+  [/\.addResource\('nutrition'\)/, /\/path:/],
+  [/LOW_STOCK_THRESHOLD: '\d+',/, /\/variable:/],
+  [/(?<=@model\s+)@auth\(rules: \[.*?\}\s*\]\)/s, /^api\/\w+\/\w+@auth$/],
+  [/@index\(.*?\)/, /@index$/],
+  [/@function\(.*?\)/, /@function$/],
+  [/(?<=entry: '\.\/)index/, /resource\.ts:\d+$/],
+];
+
 export async function gatesOnSnapshots(dir) {
   const apps = join(dir, "amplify-cli/amplify-migration-apps");
   const names = readdirSync(apps).filter((name) => existsSync(join(apps, name, "_snapshot.post.generate")));
@@ -14,6 +30,7 @@ export async function gatesOnSnapshots(dir) {
   const all = (key) => results.map((result) => result[key]);
   return [
     share("generated code refused, for exactly the edits that it needs", all("refusedGenerated")),
+    share("things taken out of that code, each named by the gate", all("noticed").flat()),
     share("the same code passed after those edits", all("passedEdited")),
     share(
       "refactor refused while a Gen1 name is unset",
@@ -66,6 +83,11 @@ async function migrate(app) {
   const named = new Set((await advance("generate")).map(({ file }) => file));
   const refusedGenerated = due.length > 0 && [...named].sort().join() === due.sort().join();
   await edit(afterGenerate);
+  const losses = LOSSES.filter(([lost]) => sources().some((file) => lost.test(text(file))));
+  await edit((source) => losses.reduce((rest, [lost]) => rest.replace(lost, ""), source));
+  const failed = await advance("generate");
+  const noticed = losses.map(([, field]) => failed.some((failure) => field.test(failure.field)));
+  await git("reset", "-q", "--hard", "HEAD~");
   const passedEdited = (await advance("generate")).length === 0;
 
   await git("checkout", "-q", "main");
@@ -75,7 +97,7 @@ async function migrate(app) {
   const refusedUnpinned = hasNames ? (await advance("refactor"))[0]?.field === "postRefactor" : undefined;
   await edit(afterRefactor);
   const finished = (await advance("decommission")).length === 0 && (await phasegate("verify")).ok;
-  return { refusedGenerated, passedEdited, refusedHalfWay, refusedUnpinned, finished };
+  return { refusedGenerated, noticed, passedEdited, refusedHalfWay, refusedUnpinned, finished };
 }
 
 /** Copies the tool's records of its refactor in, first without the one for the user pool. */

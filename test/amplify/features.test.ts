@@ -259,10 +259,6 @@ test.each([
     ],
   ],
   ["a schema that is built", [BUILT]],
-  [
-    "a handler in TypeScript, named as JavaScript",
-    [[HANDLER], ["amplify/function/digest/index.ts", "export { handler };"]],
-  ],
   ["an entry that is computed", [[SIGN_UP, "{}", "{ entry: pick() }"], ["amplify/function/usersPreSignup/handler.ts"]]],
   [
     "imports of types and outputs",
@@ -345,6 +341,7 @@ test.each([
     ["function/digest/MAIL_KEY"],
   ],
   ["a handler file that is gone", [[HANDLER]], [`${AUDIT}:1`, `${DIGEST}:3`]],
+  ["a handler that was renamed", [[HANDLER], ["amplify/function/digest/index.mjs", "export { handler };"]], [`${AUDIT}:1`, `${DIGEST}:3`]],
   ["no default handler file", [["amplify/function/usersPreSignup/handler.ts"]], [`${SIGN_UP}:1`]],
   ["a handler file that is empty", [["amplify/function/usersPreSignup/handler.ts", ""]], [`${SIGN_UP}:1`]],
   ["an import of nothing", [[SIGN_UP, /^/, '\nimport "./settings";\n']], [`${SIGN_UP}:2`]],

@@ -74,7 +74,7 @@ export function specifierOf(statement: Node): string | undefined {
 }
 
 /** TypeScript takes `./a.js` for a.ts, and `./a` for that or a/index.ts. */
-export function scriptAt(root: string, path: string): string | undefined {
+function scriptAt(root: string, path: string): string | undefined {
   const stem = path.replace(SCRIPT, "");
   return [stem, `${stem}/index`]
     .flatMap((name) => EXTENSIONS.map((extension) => name + extension))

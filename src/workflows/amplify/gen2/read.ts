@@ -9,7 +9,7 @@ import { GEN2_BACKEND } from "../gen1/locate.ts";
 import { checkoutOf, uncommittedAmong } from "../git.ts";
 import { type Definition, deployedBy, optionsOf } from "./definitions.ts";
 import { gen1SecretPaths, pins, postRefactor, tableMappings, userPaths } from "./edits.ts";
-import { type Module, scriptAt, type Unit, withModules } from "./modules.ts";
+import { type Module, type Unit, withModules } from "./modules.ts";
 import { findAssessed } from "./presence.ts";
 import { isBuiltSchema } from "./schema.ts";
 import { argumentsOf, isWrittenOut, placeOf, stringOf } from "./syntax.ts";
@@ -93,8 +93,8 @@ function entryOf(root: string, definition: Definition): { place: Place; handler?
   const path = posix.join(posix.dirname(unit.module.file), entry ?? "");
   if (entry === undefined || path.startsWith("../")) return undefined;
   const place = placeOf(unit.module, option ?? node);
-  const file = isFile(join(root, path)) ? path : scriptAt(root, path);
-  if (file) return { place, handler: readSource(root, file) };
+  // Unlike an import, the CDK takes an entry exactly as it is written.
+  if (isFile(join(root, path))) return { place, handler: readSource(root, path) };
   return option || isWrittenOut(unit.module, argumentsOf(node)[0]) ? { place } : undefined;
 }
 
