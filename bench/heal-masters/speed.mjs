@@ -17,7 +17,7 @@ export async function speed() {
   return [
     row("compare 500 boundaries, against starting them in turn", usual, "3x", usual.ratio <= 3),
     row("the same for 5,000", large, "3x", large.ratio <= 3),
-    row("500, in a project of 1,000 files", crowded, "stated", true),
+    row("500, in a project of 1,000 files", crowded, "3x", crowded.ratio <= 3),
   ];
 }
 
