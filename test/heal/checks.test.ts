@@ -103,6 +103,7 @@ describe("an override covers what was shown, and no more", () => {
     ["constant-boundaries", captured, "check archaeology", constant("one"), constant("two"), "boundaries.json", "invalid"],
     ["warnings", stabilizing, "check stabilize", warn("this"), warn("that"), "lint", "invalid"],
     ["retired-tests", stabilizing, "check stabilize", put({ "test/all.sh": tap("ok 1 - adds") }), put({ "test/all.sh": tap("ok 1 - new") }), "tests", "missing"],
+    ["untested-adapter:app", isolating, "check isolate", put({ "test/adapter.sh": tap("ok 1 - prices") }), (run) => run.must("heal component app --adapter adapter.sh --adapter order.txt"), "adapter:app", "invalid"],
     ["scope", isolating, "check isolate", leave("fees"), leave("more"), "scope", "needs_approval"],
   ])("%s", async (id, stage, gate, first, second, field, reason) => {
     const run = await stage();

@@ -223,7 +223,7 @@ describe.concurrent("each case has its own state", () => {
 });
 
 describe.concurrent("nothing hangs", () => {
-  test("B11, trap 10: a stuck program is unchecked, and what it started is killed", async () => {
+  test("B11, trap 10: a stuck program is unchecked, and what it started is killed", async ({ expect }) => {
     const pids = folder();
     const project = await captured("echo a", { timeout: 2 });
     expect(await project.after(`sleep 600 & echo $! > '${pids.at("pid")}'; wait`)).toMatchObject({
@@ -233,7 +233,7 @@ describe.concurrent("nothing hangs", () => {
     await expect.poll(() => isGone(Number(pids.text("pid")))).toBe(true);
   });
 
-  test("B12: a child in the background that holds the output is not waited for", async () => {
+  test("B12: a child in the background that holds the output is not waited for", async ({ expect }) => {
     const pids = folder();
     const project = await captured(`sleep 600 & echo $! > '${pids.at("pid")}'; echo a`);
     expect(verdicts(await project.compare())).toEqual(["same"]);
