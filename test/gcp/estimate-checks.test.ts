@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { scene } from "../cli.ts";
 import { CORES, costTable, csv, STORED } from "./bills.ts";
 import { inMemory } from "./in-memory.ts";
-import { API, DB, decided, ESTIMATE, resource, SMALL, small } from "./projects.ts";
+import { API, DB, decided, ESTIMATE, entry, resource, SMALL, small } from "./projects.ts";
 
 const [PROFILE, FROM_BILL] = ["@billing-profile.json", "@estimation-billing.json"];
 const [BUILD, WAREHOUSE, ALLOY] = [
@@ -134,6 +134,38 @@ judges("lines-match-the-book", {
     "beside",
     on("assumptions", { key: "commitment_months" }, { value: 1 }),
     "assumptions.*.value: commitment_months is 6.",
+  ],
+});
+
+test("the cost of moving follows each of its assumptions, and leaves a replica's data out", async () => {
+  const usage = {
+    overlap_months: 3,
+    move_egress_share: 0.5,
+    move_work_usd: 900,
+    bucket_gb: 5000,
+    commitment_monthly: 10,
+    commitment_months: 2,
+  };
+  const run = await SCENES.listed().choose("usage", usage).step("estimate");
+  // 2,550 GB go out: 1,024 at $0.12 and the rest at $0.11.
+  expect(run.read(ESTIMATE).migration_costs).toMatchObject({
+    data_gb: 5100,
+    egress: 290.74,
+    stranded_commitments: 20,
+    work: 900,
+  });
+  expect(await run.complaints("estimate")).toEqual([]);
+  run.edit("aws-design.json", (design) => Object.assign(entry(design, DB).aws_config, { role: "replica" }));
+  expect((await run.step("estimate")).read(ESTIMATE).migration_costs.data_gb).toBe(5000);
+  expect(await run.complaints("estimate")).toEqual([]);
+});
+
+judges("rates-are-recorded", {
+  "an edition to come": ["listed", at("price_book", { edition: 999 }), "price_book.edition: The book has only"],
+  "refreshed rates that were edited": [
+    "listed",
+    at("price_book", { refreshed: { through: 1, rates: {}, sources: {}, seal: "another" } }),
+    "price_book.refreshed: The recorded rates have been edited.",
   ],
 });
 

@@ -87,9 +87,11 @@ test("the checks share no code with the steps, and run one only for a seal that 
   const imports = readdirSync(folder, { recursive: true })
     .filter((file) => /^(design|estimate|generate)\/.+/.test(file))
     .flatMap((file) =>
-      [...readFileSync(`${folder}/${file}`, "utf8").matchAll(/"\.\.\/\.\.\/((design|estimate|source|generate)\/[^"]+)"/g)].map(
-        ([, imported]) => `${file}: ${imported}`,
-      ),
+      [
+        ...readFileSync(`${folder}/${file}`, "utf8").matchAll(
+          /"\.\.\/\.\.\/((design|estimate|source|generate)\/[^"]+)"/g,
+        ),
+      ].map(([, imported]) => `${file}: ${imported}`),
     );
   expect(imports.sort()).toEqual(["design/source.ts: design/step.ts", "estimate/recommendation.ts: estimate/step.ts"]);
 });

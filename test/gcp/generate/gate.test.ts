@@ -1,7 +1,10 @@
-import { chmodSync } from "node:fs";
+import { chmodSync, readdirSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { unitsOf } from "../../../src/workflows/gcp/artifacts.ts";
+import { matchesDesign } from "../../../src/workflows/gcp/checks/generate/design.ts";
 import { fail, scene } from "../../cli.ts";
-import { SMALL } from "../projects.ts";
+import { inMemory } from "../in-memory.ts";
+import { DESIGN, SMALL } from "../projects.ts";
 import { everything, generated } from "./estate.ts";
 
 const small = scene(() => generated(SMALL));
@@ -113,6 +116,82 @@ describe("against the design", () => {
     ]);
     expect(run.must("step generate", "done generate").has("@terraform/more.tf")).toBe(false);
   });
+
+  test("a number or a size that cannot be worked out fails, and a renamed resource of another size is not taken", () => {
+    const run = change(small(), "network.tf", /(resource "aws_nat_gateway" "nat" \{\s+count =) 2/, "$1 data.x.y.zones");
+    change(run, "databases.tf", /allocated_storage( +)= 100/, "allocated_storage = data.x.y.size");
+    change(
+      run,
+      "caches.tf",
+      /(resource "aws_elasticache_replication_group") "cache"(.*?node_type +=) "[^"]+"/s,
+      '$1 "other"$2 "cache.t4g.micro"',
+    );
+    run.remove("@terraform/outputs.tf");
+    expect(complaints(run).sort()).toEqual([
+      expect.stringMatching(/^How many there are of aws_nat_gateway.nat\S* cannot be worked out/),
+      expect.stringMatching(/^The allocated_storage of aws_db_instance.db is unknown/),
+      expect.stringMatching(/^The design makes google_redis_instance.cache ElastiCache Redis, and no /),
+      expect.stringMatching(/^aws_elasticache_replication_group.other is billed/),
+    ]);
+  });
+});
+
+describe("against a design that has moved on", () => {
+  const GROUP = ["instance_class", "count", "max_count", "storage_gb"];
+  const CACHE = ["instance_class", "shards", "count"];
+  /** The keys of each service's aws_config that the Terraform must follow. */
+  const COMPARED = {
+    "RDS PostgreSQL": ["instance_class", "engine", "multi_az", "storage_gb", "storage_type", "read_replicas"],
+    "Aurora PostgreSQL": ["instance_class", "count", "storage_type", "global"],
+    "ElastiCache Redis": [...CACHE, "multi_az"],
+    "ElastiCache Valkey": CACHE,
+    "ElastiCache Memcached": CACHE,
+    S3: ["versioning", "object_lock", "storage_class"],
+    EFS: ["throughput_mode"],
+    EBS: ["storage_gb", "volumes", "volume_type"],
+    Fargate: ["vcpu", "memory_gb", "cpu_architecture", "count", "max_count"],
+    Lambda: ["memory_gb", "timeout_seconds", "cpu_architecture"],
+    EC2: ["instance_class", "count", "storage_gb", "public_ip"],
+    "EC2 Auto Scaling": GROUP,
+    "EKS Node Group": GROUP,
+    "Elastic Beanstalk": GROUP,
+    "NAT Gateway": ["count"],
+    ALB: ["scheme"],
+    SNS: ["fifo"],
+    SQS: ["fifo", "retention_seconds"],
+  };
+  const OTHER = { storage_type: "io-optimized", storage_class: "STANDARD_IA", scheme: "internal", public_ip: true };
+  const changed = (key, value = 0) => {
+    if (typeof value === "boolean") return !value;
+    return OTHER[key] ?? (typeof value === "number" ? value + 70 : "other");
+  };
+
+  test("every size that it gives is compared", async () => {
+    const run = estate();
+    const memory = inMemory(run);
+    const files = readdirSync(run.at("@terraform")).filter((name) => name.endsWith(".tf"));
+    // One context reads the Terraform once.
+    const context = memory.context({
+      runDir: run.at("@"),
+      read: (name) => (name === "terraform/" ? files : memory.read(name)),
+    });
+    const units = unitsOf(memory.read(DESIGN)).filter(
+      ({ config }) => config.count !== 0 && config.role !== "replica" && !config.object_lock,
+    );
+    const isUsual = ({ service, config }) =>
+      (service !== "Fargate" || config.runs === "always") && config.scheme !== "internal";
+    const unnoticed = [];
+    for (const [service, keys] of Object.entries(COMPARED)) {
+      const { config } = units.find((unit) => unit.service === service && isUsual(unit));
+      for (const key of keys) {
+        const before = config[key];
+        config[key] = changed(key, before);
+        if ((await matchesDesign(context)).length === 0) unnoticed.push(`${service} ${key}`);
+        config[key] = before;
+      }
+    }
+    expect([unnoticed, await matchesDesign(context)]).toEqual([[], []]);
+  });
 });
 
 describe("against policy", () => {
@@ -208,6 +287,16 @@ describe("a person's work", () => {
       'ingress_domain = "api.acme.dev"\nmigration_source_ranges = ["10.0.8.0/24"]\n',
     );
     expect([run.cli("verify").exit, run.must("step generate").has("@terraform/terraform.tfvars")]).toEqual([0, true]);
+  });
+
+  test.each([
+    ["Windows", "\uFEFF", "\r\n"],
+    ["an old Mac", "", "\r"],
+  ])("a guide that was saved on %s passes", (_, mark, end) => {
+    const run = small();
+    expect(
+      complaints(run.write("@MIGRATION_GUIDE.md", mark + run.text("@MIGRATION_GUIDE.md").replaceAll("\n", end))),
+    ).toEqual([]);
   });
 
   test("renaming, a size in a variable, a narrow policy and a rule for the office all pass", () => {

@@ -30,6 +30,7 @@ const OF_WARNINGS: [codes: string[], condition: string][] = [
     ["manifests-not-rendered", "manifest-not-read"],
     "Supply the manifests that discovery could not read; a cluster may be sized too small.",
   ],
+  [["size-ignored"], "Confirm the sizes whose changes Terraform ignores; what runs may be another size."],
   [["manifests-shared"], "Say which manifests belong to which cluster; some workloads are counted more than once."],
   [["capture-failed", "capture-partial"], "Capture the project again; some of what runs in it is unknown."],
 ];

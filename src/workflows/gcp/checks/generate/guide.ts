@@ -41,7 +41,7 @@ export function coversTheMove(context: CheckContext): Problem[] {
 function infrastructure(context: CheckContext): Problem[] {
   const design = context.read<Design>(DESIGN);
   const units = unitsOf(design);
-  const parts = context.read<string>(GUIDE).split(/^## /m);
+  const parts = context.read<string>(GUIDE).replace(/\r\n?/g, "\n").split(/^## /m);
   const part = (title: string) =>
     parts
       .find((each) => each.startsWith(title))
