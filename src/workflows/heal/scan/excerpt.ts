@@ -9,7 +9,7 @@ const SECRET_WORD =
 /** A long run of letters and digits, mixed, is a key more often than a word. */
 const RANDOM = /(?<![\w+/])(?=[\w+/]{0,60}\d[a-z]{1,8}\d)[\w+/]{20}/i;
 
-export function maySpillSecret(text: string): boolean {
+function maySpillSecret(text: string): boolean {
   return SECRET_WORD.test(text) || RANDOM.test(text) || hasSecretShape(text);
 }
 

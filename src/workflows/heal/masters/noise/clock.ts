@@ -111,7 +111,7 @@ export function patternOf(format: string): string {
 }
 
 /** The smallest step of time that the format shows. */
-export function precisionOf(format: string): number {
+function precisionOf(format: string): number {
   return /%[Ss]/.test(format) ? SECOND : format.includes("%M") ? MINUTE : DAY;
 }
 
