@@ -77,3 +77,10 @@ test("below the limits, a long string and a script of many calls fit in the same
   const run = project({ "main.tf": topic({ x: "ab c".repeat(1e6) }), "app.py": `import openai\n${calls}` });
   expect([INVENTORY, CODE].map((command) => run.exec(["gcp", ...command], CAPPED).exit)).toEqual([0, 0]);
 });
+
+test("a bill is not held in memory, even when every part of it has a new name and date", () => {
+  const labels = "x".repeat(30_000);
+  const row = (at) => `${new Date(Date.UTC(2026, 0, 1, at)).toISOString()},the project number ${at},Cloud Run,the SKU number ${at},1,${labels}`;
+  const run = project({ bill: `usage_start_time,project.id,service.description,sku.description,cost,labels\n${lines(2000, row)}` });
+  expect(run.exec(["gcp", ...BILL], { node: ["--max-old-space-size=32"] }).exit).toBe(0);
+});

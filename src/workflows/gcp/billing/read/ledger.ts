@@ -66,8 +66,9 @@ export function post(
   const key = `${service}\n${sku}`;
   let known = sums.skus.get(key);
   if (!known) {
-    known = { ...kept(ledger, { service, sku }), cost: 0, used: undefined, file: origin.file, line: origin.line };
-    sums.skus.set(key, known);
+    const own = kept(ledger, { key, service, sku });
+    known = { service: own.service, sku: own.sku, cost: 0, used: undefined, file: origin.file, line: origin.line };
+    sums.skus.set(own.key, known);
   }
   known.cost += amount;
   if (origin.used || amount !== 0) known.used = plus(known.used, origin.used ?? null);
