@@ -5,7 +5,7 @@ import type { ApiRoute, Field, ScanReport } from "./artifacts.ts";
 import { camel } from "./models/names.ts";
 import { isLoginRoute, routeName, withParameters } from "./paths.ts";
 
-export type MappedRoute = Pick<ApiRoute, "method" | "path" | "auth_required" | "guard" | "params" | "file" | "line"> &
+type MappedRoute = Pick<ApiRoute, "method" | "path" | "auth_required" | "guard" | "params" | "file" | "line"> &
   Required<Pick<ApiRoute, "query" | "body" | "response">> & {
     /** The kinds of lock-in in its file. */
     lock_ins: string[];

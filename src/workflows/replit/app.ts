@@ -6,7 +6,7 @@ export interface Finding {
   line?: number;
 }
 
-export type Store = "postgres" | "replit-db" | "object-storage";
+type Store = "postgres" | "replit-db" | "object-storage";
 
 const KINDS_OF_NEED: Record<string, string[]> = {
   background_work: ["in-process-cron"],

@@ -75,7 +75,7 @@ export function describeProgress({ done, total, tasks, lock_ins, lost_routes }: 
   return [`${done} of ${total} tasks done. ${left}`.trim(), lines.join("\n"), ...lost].join("\n\n");
 }
 
-export function describeBoot({ commands, serves, probes, skipped }: Verification): string[] {
+function describeBoot({ commands, serves, probes, skipped }: Verification): string[] {
   const guarded = probes.filter((probe) => probe.guarded).length;
   const ran = Object.entries({ installed: commands.install, built: commands.build, started: commands.start });
   return [

@@ -47,6 +47,7 @@ test("a guard counts when it turns a stranger away, whatever it is called", () =
       class Strict extends AuthGuard("jwt") { handleRequest(error, user) { if (error || !user) throw new UnauthorizedException(); return user; } }
       class Key { canActivate(context) { return context.switchToHttp().getRequest().headers["x-api-key"] === process.env.KEY; } }
       class SignedIn { canActivate() { return true; } }
+      class Role { constructor(private role) {} canActivate(context) { return (context.switchToHttp().getRequest().headers["x-user-role"] || "member") === this.role; } }
       const Members = () => applyDecorators(UseGuards(Jwt));
       @Controller() class All {
         @UseGuards(Jwt) @Get("jwt") a() {}
@@ -56,11 +57,12 @@ test("a guard counts when it turns a stranger away, whatever it is called", () =
         @UseGuards(Strict) @Get("strict") e() {}
         @UseGuards(Key) @Get("key") f() {}
         @UseGuards(SignedIn) @Get("lax") g() {}
+        @UseGuards(new Role("admin")) @Get("admin") j() {}
         @Members() @Get("members") h() {}
         @Get("own") i(@Headers("authorization") token: string) { if (!token) throw new UnauthorizedException(); }
       }
       @Module({ controllers: [All] }) export class AppModule {}`),
-    ["jwt!", "direct!", "optional", "strict!", "key!", "lax", "members!", "own!"]
+    ["jwt!", "direct!", "optional", "strict!", "key!", "lax", "members!", "admin!", "own!"]
       .map((path) => `GET /${path}`)
       .concat("POST /login"),
   ));
@@ -111,6 +113,14 @@ test("variables are found in a module's decorator and through ConfigService", as
       @Module({ imports: [Jwt.register({ secret: process.env.JWT_SECRET })] }) export class AppModule {}`),
   );
   expect(env_vars.map(({ name }) => name)).toEqual(["JWT_SECRET", "MAIL_KEY", "PORT"]);
+});
+
+test("with no settings in the code, TypeORM's database is that of its driver", async () => {
+  const { database } = await scanned({
+    "package.json": { dependencies: { typeorm: "1", mysql2: "1" } },
+    "a.ts": 'import { Entity, Column } from "typeorm";\n@Entity() class A { @Column() a: string; }',
+  });
+  expect(database.type).toBe("mysql");
 });
 
 test("TypeORM's entities give tables with the names that it gives them", async () => {

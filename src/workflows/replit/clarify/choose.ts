@@ -35,7 +35,7 @@ export function choose(saved: Choices, { set }: ChoiceInput): Choices {
   return { ...choices };
 }
 
-export function readAnswer(key: string, typed: string): string {
+function readAnswer(key: string, typed: string): string {
   const { options = [], several = false } = QUESTIONS.get(key) ?? {};
   return oneOf(key, typed.trim().toLowerCase() === "both" && key === "plans" ? "web,native" : typed, options, several);
 }

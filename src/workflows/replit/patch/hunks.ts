@@ -1,7 +1,7 @@
 import { diffArrays } from "diff";
 import { withoutProxy } from "./manifests.ts";
 
-export interface Hunk {
+interface Hunk {
   oldStart: number;
   newStart: number;
   /** Each starts with a space, a minus or a plus, and keeps its line end. */

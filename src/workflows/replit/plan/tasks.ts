@@ -25,7 +25,7 @@ export interface Detail {
   confirm?: string;
 }
 
-export interface Situation {
+interface Situation {
   scan: ScanReport;
   facts: Set<string>;
   words: Record<string, string>;

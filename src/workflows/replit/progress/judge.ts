@@ -16,7 +16,7 @@ import { routeName } from "../paths.ts";
 import { FILE_CHECKS } from "./files.ts";
 import { type Today, today } from "./today.ts";
 
-export interface Judged {
+interface Judged {
   task: Task;
   progress: TaskProgress;
   /** What a person may confirm now. It is tied to the evidence, and lapses when that changes. */

@@ -5,14 +5,13 @@ import { delimiter, dirname, join } from "node:path";
 import { within } from "../../../exec/group.ts";
 import { freePort, startServer } from "../../../exec/server.ts";
 import { failureOf, runShell, startShell } from "../../../exec/shell.ts";
-import { listOwnFiles } from "../../../project/own-files.ts";
 import { readText } from "../../../project/text.ts";
 import { isFile } from "../../../project/walk.ts";
 import { listed } from "../../../report/text.ts";
 import type { Problem } from "../../../runner/failure.ts";
 import type { CheckContext } from "../../../runner/workflow.ts";
 import type { ScanReport, Verification } from "../artifacts.ts";
-import { withImported } from "../scan/project/ignored.ts";
+import { listAppFiles } from "../scan/project/ignored.ts";
 import type { EnvVar } from "../scan/report.ts";
 import { answers, faultOf } from "./probe.ts";
 
@@ -31,7 +30,7 @@ type Env = Record<string, string>;
 export async function boot({ project, note }: CheckContext, scan: ScanReport, plan: Verification): Promise<Problem[]> {
   const cwd = mkdtempSync(join(tmpdir(), "phasegate-verify-"));
   try {
-    const { files, leftOut } = withImported(project, listOwnFiles(project));
+    const { files, leftOut } = listAppFiles(project);
     for (const file of [...files, ...leftOut.flatMap(({ path, as }) => (as === "minified" ? [path] : []))]) {
       // A .env that git would take may hold Replit's variables, and production's database.
       if (/(^|\/)\.env(\.(?!example$)[\w.]+)?$/.test(file)) continue;

@@ -22,7 +22,7 @@ export async function appBoots(context: CheckContext): Promise<Problem[]> {
   }
   const { install, build, start } = plan.commands;
   if (!start && (plan.serves || !build))
-    return missing("No command to start the app is known.", 'step verify --set start="<command>"', [
+    return missing("No command to start the app is known.", 'step verify --set "start=<command>"', [
       "commands",
       "start",
     ]);

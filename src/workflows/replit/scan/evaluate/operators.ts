@@ -10,7 +10,7 @@ const verdict = (truthy: boolean, why: Verdict["why"]): Verdict =>
   why === "absence" && !truthy ? ABSENT : { is: "verdict", truthy, why };
 
 /** The name of the environment variable that a value is. */
-export function settingOf(value: Value): string | undefined {
+function settingOf(value: Value): string | undefined {
   if (!is("term", value) || !SETTING.test(value.name)) return undefined;
   return isCalled(value) ? (stringOf(value.call.args[0]) ?? "") : value.key;
 }

@@ -2,7 +2,7 @@ import type { Files, Source, Text } from "../project/files.ts";
 import type { Place } from "../report.ts";
 import { type Node, walk } from "../syntax/nodes.ts";
 
-export interface Match extends Place {
+interface Match extends Place {
   found: string;
 }
 

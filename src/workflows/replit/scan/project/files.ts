@@ -4,7 +4,7 @@ import type { Parser } from "web-tree-sitter";
 import { distinct, sumOf } from "../../../../data/lists.ts";
 import { lineFinder } from "../../../../data/strings.ts";
 import { InputError } from "../../../../project/input-error.ts";
-import { type LeftOut, listOwnFiles, readSource } from "../../../../project/own-files.ts";
+import { type LeftOut, readSource } from "../../../../project/own-files.ts";
 import { type Grammar, grammarOf, parserFor } from "../../../../project/syntax.ts";
 import { isFile } from "../../../../project/walk.ts";
 import type { Place, Warning } from "../report.ts";
@@ -12,7 +12,7 @@ import { statements as fromJavaScript } from "../syntax/javascript.ts";
 import type { Node } from "../syntax/nodes.ts";
 import { statements as fromPython } from "../syntax/python.ts";
 import { MAX_DEPTH, parse } from "../syntax/tree.ts";
-import { withImported } from "./ignored.ts";
+import { listAppFiles } from "./ignored.ts";
 
 const TEST =
   /(^|\/)(tests?|__tests__|__mocks__|e2e|cypress)\/|\.(test|spec|stories)\.\w+$|(^|\/)(test_[^/]*|[^/]*_test|tests|conftest)\.py$/;
@@ -62,7 +62,7 @@ export interface Files {
 export async function openFiles(project: string): Promise<Files> {
   const stats = statSync(project, { throwIfNoEntry: false });
   if (!stats?.isDirectory()) throw new InputError(`The project ${stats ? "is not a folder" : "does not exist"}.`);
-  const own = withImported(project, listOwnFiles(project));
+  const own = listAppFiles(project);
   const settings = SETTINGS.filter((path) => isFile(join(project, path)));
   const all = distinct([...own.files, ...settings]).sort();
   if (all.length === 0) throw new InputError("The project is empty: it holds no file of its own.");

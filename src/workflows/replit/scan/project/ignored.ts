@@ -6,9 +6,11 @@ type Listing = ReturnType<typeof listOwnFiles>;
 
 /** Python's usual .gitignore names these, and apps keep code in them all the same, which git goes on tracking. */
 const OFTEN_TRACKED = /^(lib|parts|var|instance)$/;
+const IMPORT = /\b(?:from|import|require\()[ \t]{0,9}["']?([\w@./-]+)/g;
 
-/** Takes back an ignored folder that the app imports from. */
-export function withImported(project: string, { files, leftOut }: Listing): Listing {
+/** The project's own files, and those of an ignored folder that the app imports from. */
+export function listAppFiles(project: string): Listing {
+  const { files, leftOut } = listOwnFiles(project);
   const doubtful = leftOut.filter(
     ({ path, as }) => as === "ignored" && path.endsWith("/") && OFTEN_TRACKED.test(basename(path)),
   );
@@ -16,9 +18,7 @@ export function withImported(project: string, { files, leftOut }: Listing): List
   const imported = new Set<string>();
   for (const path of files.filter(grammarOf)) {
     const read = readSource(project, path);
-    for (const [, from = ""] of "text" in read
-      ? read.text.matchAll(/\b(?:from|import|require\()[ \t]{0,9}["']?([\w@./-]+)/g)
-      : [])
+    for (const [, from = ""] of "text" in read ? read.text.matchAll(IMPORT) : [])
       for (const segment of from.split(/[./]/)) imported.add(segment);
   }
   const taken = doubtful.filter(({ path }) => imported.has(basename(path)));

@@ -9,7 +9,7 @@ import { pythonResolver } from "./resolve-python.ts";
 const NODE_IMPORT = /\b(?:from|import|require)\s{0,9}\(?\s{0,40}["'`]([^"'`\s]{1,200})["'`]/g;
 const PYTHON_IMPORT = /^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+import[ \t]*(\([^()]*|.*)|import[ \t]+(.*))/gm;
 
-export interface Import extends Place {
+interface Import extends Place {
   /** In Python, `from a import b` gives both `a` and `a.b`. */
   specifier: string;
 }

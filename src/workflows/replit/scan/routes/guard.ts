@@ -79,7 +79,8 @@ function follow(machine: Machine, endpoint: Endpoint, wide: boolean): { guard: G
     if (libraryRefuses(exchange, term)) refuse(shortName(term.of));
     if (term.name === "request.assert()" && args[0] === ABSENT && isDenial(args[1])) refuse();
     if (ANSWERS.test(method)) for (const arg of [...args, ...named.values()]) answered(prop(arg, "status") ?? arg);
-    if (/^(Unauthorized|Forbidden)Exception$/.test(method)) answered(401);
+    // A handler may throw these at a wrong password too. One that a stranger is sure to meet before it is a guard's.
+    if (/^(Unauthorized|Forbidden)Exception$/.test(method)) isMiddleware() ? refuse() : answered(401);
     const sendsAway =
       /redirect/i.test(method) &&
       (isMiddleware() ||

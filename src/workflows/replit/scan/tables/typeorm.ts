@@ -1,3 +1,4 @@
+import { PACKAGES } from "../findings/catalogue.ts";
 import { groupBy } from "../../../../data/lists.ts";
 import { callBack } from "../evaluate/calls.ts";
 import { type Mark, marksOf } from "../evaluate/decorators.ts";
@@ -44,7 +45,11 @@ export function typeorm(machine: Machine): Schema {
     return name ? [{ name, type, fields: [...groupBy(onFields, ({ member }) => member).values()] }] : [];
   });
   const configs = entities.length > 0 ? machine.project.files.mentioning(/typeorm/i) : [];
-  const dialect = configs.map(({ text }) => DIALECT.exec(text)?.[1]).find(Boolean);
+  // Its settings may be in a file that is not committed, and it loads its driver by itself.
+  const listed = machine.project.manifests.flatMap(({ dependencies }) => dependencies);
+  const dialect =
+    configs.map(({ text }) => DIALECT.exec(text)?.[1]).find(Boolean) ??
+    Object.keys(PACKAGES.databases).find((name) => PACKAGES.databases[name]?.some((one) => listed.includes(one)));
   const targetOf = ({ made }: Mark) => {
     const [given] = made.call.args;
     const target = callBack(machine, [given], []) ?? given;

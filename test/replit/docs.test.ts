@@ -1,0 +1,31 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { replit } from "../../src/commands/replit/rows.ts";
+import { QUESTIONS } from "../../src/workflows/replit/clarify/choose.ts";
+import { ROOT } from "../cli.ts";
+
+const text = (file) => readFileSync(join(ROOT, file), "utf8");
+
+/** What is in code spans in the first column of the table under a heading. */
+function namesUnder(page, heading) {
+  const [table] = /(^\|.*\n)+/m.exec(text(page).split(`## ${heading}\n`)[1]);
+  return table.split("\n").flatMap((row) => row.split("|")[1]?.split(":")[0].match(/(?<=`)[\w -]+(?=`)/g) ?? []);
+}
+
+test("the table of warnings has each code that the scan gives, and no other", () => {
+  const folder = "src/workflows/replit/scan";
+  const sources = readdirSync(join(ROOT, folder), { recursive: true }).filter((name) => name.endsWith(".ts"));
+  const codes = sources.flatMap((name) => text(`${folder}/${name}`).match(/(?<=\bcode: ")[a-z-]+/g) ?? []);
+  expect(new Set(namesUnder("docs/replit-scan.md", "Warnings and limits"))).toEqual(new Set(codes));
+});
+
+test("the table of answers has each question, and the page has each tool and flag", () => {
+  expect(namesUnder("docs/replit.md", "Answers")).toEqual([...QUESTIONS.keys(), "install", "build", "start", "skip"]);
+  const pages = text("docs/replit.md") + text("docs/replit-scan.md");
+  const names = replit.commands.flatMap(({ tools, options }) => [
+    ...tools.map(({ name }) => name),
+    ...options.map(({ flag }) => flag.split(" ")[0]).filter((flag) => !/^--(run|project|workflow)$/.test(flag)),
+  ]);
+  expect(names.filter((name) => !pages.includes(name))).toEqual([]);
+});
