@@ -208,7 +208,7 @@ describe("a native plan", () => {
     expect([
       plan.keep_api,
       plan.platform_limits.filter(({ source }) => source).map(({ platform }) => platform),
-    ]).toEqual([false, ["watchOS"]]);
+    ]).toEqual([false, ["macOS", "watchOS"]]);
   });
 });
 
