@@ -155,7 +155,7 @@ describe("a scan that an earlier release passed", () => {
 
   test("stands when today's scanner finds more, with a note", async () => {
     const notes = [];
-    const thinner = ({ scan }) => delete scan.edition && scan.api_routes.pop();
+    const thinner = ({ scan }) => delete scan.edition && delete scan.data_folders && scan.api_routes.pop();
     expect(await faults(scanMatchesProject, thinner, { ...vouched, note: (text) => notes.push(text) })).toEqual([]);
     expect(notes).toEqual(["An earlier release made the scan, and a new one would differ in api_routes."]);
   });

@@ -8,6 +8,7 @@ import { SCAN_EDITION, SCAN_REPORT, type ScanReport } from "../artifacts.ts";
 
 /** Installing or building the app changes these, and nothing that a plan rests on. */
 const INCIDENTAL = new Set(["file_stats", "replit.files"]);
+const NEWER_KEYS = ["edition", "data_folders"];
 
 /** Scans again, so that a report can be neither trimmed, invented nor softened. */
 export async function scanMatchesProject(context: CheckContext): Promise<Problem[]> {
@@ -22,7 +23,7 @@ export async function scanMatchesProject(context: CheckContext): Promise<Problem
   // A better scanner does not undo a finished scan, unless that missed something that blocks the move.
   const known = new Set(report.lock_in.items.map(({ kind }) => kind));
   if (found.lock_in.items.some(({ kind, blocking }) => blocking && !known.has(kind))) return problems;
-  const parts = problems.map(({ path = [] }) => path.join(".")).filter((part) => part !== "edition");
+  const parts = problems.map(({ path = [] }) => path.join(".")).filter((part) => !NEWER_KEYS.includes(part));
   if (parts.length > 0)
     context.note(`An earlier release made the scan, and a new one would differ in ${listed(parts)}.`);
   return [];
@@ -46,7 +47,9 @@ function differences(written: object, found: object, path: string[]): Problem[] 
     if (INCIDENTAL.has(at.join(".")) || digestOf([was]) === digestOf([is])) return [];
     if (path.length === 0 && isObject(is)) return differences(was, is, at);
     const counts =
-      Array.isArray(is) && is.length !== was.length ? ` It lists ${was.length}, and there are ${is.length}.` : "";
+      Array.isArray(is) && Array.isArray(was) && is.length !== was.length
+        ? ` It lists ${was.length}, and there are ${is.length}.`
+        : "";
     return [{ file: SCAN_REPORT, path: at, message: `It is not what a scan of the project finds.${counts}` }];
   });
 }
