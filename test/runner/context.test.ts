@@ -4,11 +4,15 @@ import { schemaCompiler } from "../../src/runner/definition/schemas.ts";
 import { brief, desk, writing } from "./desk.ts";
 
 const ALONE = "The sources of a are no longer there to read, so it was judged on its artifacts alone.";
-const COUNT = schemaCompiler().compile({
-  type: "object",
-  additionalProperties: false,
-  properties: { "a/b~": { type: "integer" } },
-});
+const COUNT = schemaCompiler().compile(
+  JSON.parse(`{
+    "type": "object",
+    "additionalProperties": false,
+    "properties": { "a/b~": { "type": "integer" }, "kind": { "enum": ["a", "b"] }, "why": { "type": "string", "format": "prose" } },
+    "if": { "required": ["kind"], "properties": { "kind": { "const": "b" } } },
+    "then": { "required": ["why"] }
+  }`),
+);
 /** A check that passes, and lets the test look at its context. */
 const looking = (look) => (context) => [look(context)].slice(1);
 
@@ -120,6 +124,11 @@ describe("a schema's fault", () => {
     ['{"other": 1}', { field: "other", message: "other is not allowed here." }],
     ['{\n"a": 1,\n"b": 2,\n}\n', { message: "It is not valid JSON (line 4)." }],
     ['{\n"a": 1,\n"long enough": hunter2,\n"b": 2\n}\n', { message: "It is not valid JSON (line 3)." }],
+    ['{"kind": "c"}', { message: "kind must be one of a, b." }],
+    ['{"kind": "b", "why": "TODO"}', { message: "why is blank or a placeholder." }],
+    ['{"kind": "b"}', { field: "why", reason: "missing" }],
+    ['{"kind": "a", "kind": "a"}', { message: 'The key "kind" appears twice in one object.' }],
+    [" \n", { message: "It is empty." }],
     ["[\n x]", { message: "It is not valid JSON (line 2)." }],
     ['{\n"a": [\n\n', { message: "It is not valid JSON (line 2)." }],
     [`${"[".repeat(200_000)}${"]".repeat(200_000)}`, { message: "It is nested too deeply." }],

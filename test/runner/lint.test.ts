@@ -76,6 +76,13 @@ test.each([
   ],
   ["phases/send.md", "email:", "E_mail:", "phases/send.md:3: routes must match pattern"],
   ["phases/send.md", "[polish]", "[polish, polish]", "phases/send.md:2: needs must NOT have duplicate items"],
+  ["phases/polish.md", "remarks.md", "superseded/1", 'phases/polish.md:5: "superseded/1" belongs to the runner.'],
+  [
+    "phases/polish.md",
+    /revises.*\nwrites.*/,
+    'writes: ["remarks.md?"]',
+    "phases/polish.md:1: The gate checks nothing.",
+  ],
   ["phases/polish.md", "true", "maybe", "phases/polish.md:3: optional must be boolean."],
   ["phases/outline.md", "step: outline", "step: [outline]", "phases/outline.md:2: step must be string."],
   ["workflow.mjs", "steps = {", "steps = {{", "workflow.mjs:5: It cannot be loaded: Unexpected token '{'."],
@@ -106,4 +113,10 @@ test("an optional phase that nothing needs comes last", () => {
   const phase = (name, needs, optional = false) => ({ name, needs, optional });
   const phases = [phase("aside", [], true), phase("needed", [], true), phase("last", ["needed"]), phase("plain", [])];
   expect(inOrder(phases).map(({ name }) => name)).toEqual(["needed", "last", "plain", "aside"]);
+});
+
+test.each(["complete", "First"])("a phase cannot be named %s", (name) => {
+  expect(
+    folder({ [`phases/${name}.md`]: "---\nwrites: [a.md]\n---\nDo it." }).json("lint", ".").mistakes,
+  ).toMatchObject([{ file: `phases/${name}.md`, message: expect.stringContaining("A phase is named in lower case") }]);
 });

@@ -1,3 +1,4 @@
+import { symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { inNewRun, replaceStatus } from "../../src/runner/create.ts";
 import { Refusal } from "../../src/runner/failure.ts";
@@ -35,13 +36,32 @@ describe("the run that is meant", () => {
     expect(() => newPlace({ cwd, run: ".migration/one-001" }, "one", true)).toThrow("already holds a run.");
   });
 
+  test.each([
+    [{ project: "nowhere" }, "The project nowhere does not exist."],
+    [{ project: "file" }, "The project file is not a folder."],
+    [{ project: "app", run: "." }, "A run needs a folder of its own, not one that holds the project."],
+  ])("is none for %j", (typed, message) => {
+    expect(() => newPlace({ cwd: folder({ file: "", "app/a": "" }).dir, ...typed }, "one", false)).toThrow(message);
+  });
+
+  test("is no folder of .migration that has no status file", () => {
+    const { dir: cwd, at } = folder({ [`.migration/one-001/${STATUS}`]: runOf("one"), ".migration/notes/a": "" });
+    expect(locate({ cwd }, () => true).dir).toBe(at(".migration/one-001"));
+  });
+
+  test("may be a link when the user names it", () => {
+    const { dir: cwd, at } = project();
+    symlinkSync(at(".migration/one-001"), at("link"));
+    expect(locate({ cwd, run: "link" }, () => true).dir).toBe(at("link"));
+  });
+
   test("needs no flag while it is the only one", () => {
     const { dir: cwd } = folder({ [`.migration/one-001/${STATUS}`]: runOf("one") });
     expect(newPlace({ cwd }, "one", false).command("next")).toBe("phasegate next");
   });
 });
 
-describe("a new run whose first work is refused", () => {
+describe("a new run", () => {
   const starting = async (files, worthKeeping) => {
     const run = desk({ a: {} }, { files });
     const target = { ...run.target, dir: run.at("new/run") };
@@ -53,7 +73,7 @@ describe("a new run whose first work is refused", () => {
     };
   };
 
-  test("is taken away, with the folders that it made and nothing that was there", async () => {
+  test("whose first work is refused is taken away, with the folders that it made and nothing that was there", async () => {
     expect(await starting({})).toEqual({ discarded: true, folder: false, files: [] });
     expect(await starting({ "new/run/mine": "" })).toEqual({ discarded: true, folder: true, files: ["new/run/mine"] });
   });
@@ -63,7 +83,13 @@ describe("a new run whose first work is refused", () => {
     expect(await starting({}, () => true)).toEqual({ discarded: false, folder: true, files });
   });
 
-  test("is never reached when its folder cannot be made", async () => {
+  test("ignores and overwrites nothing in a folder that holds the user's files", async () => {
+    const { target, at, has, text } = desk({ a: {} }, { files: { "mine/.gitattributes": "Mine." } });
+    await inNewRun({ ...target, dir: at("mine") }, async () => {});
+    expect([has("mine/.gitignore"), text("mine/.gitattributes")]).toEqual([false, "Mine."]);
+  });
+
+  test("says so when its folder cannot be made", async () => {
     const { target, at } = desk({ a: {} }, { files: { file: "" } });
     await expect(inNewRun({ ...target, dir: at("file/run") }, async () => {})).rejects.toThrow(
       "could not be written: ENOTDIR.",
