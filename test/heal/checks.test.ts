@@ -11,7 +11,14 @@ function gateWith(context, more = {}) {
   const asked = [];
   const ask = (id, subject) => void asked.push([id, subject]);
   const kept = {};
-  const base = { phase: "isolate", runDir: "none", journal() {}, approval() {}, offerApproval: ask, requireApproval: ask };
+  const base = {
+    phase: "isolate",
+    runDir: "none",
+    journal() {},
+    approval() {},
+    offerApproval: ask,
+    requireApproval: ask,
+  };
   const keep = (name, content) => Object.assign(kept, { [name]: content });
   return { context: { ...base, keep, ...context }, measurement: { approvals: [] }, state: {}, asked, kept, ...more };
 }
@@ -90,7 +97,9 @@ describe("comparisons", () => {
 
 describe("an override covers what was shown, and no more", () => {
   const recapture = (price) => async (run) =>
-    (await run.must("begin archaeology")).swap("app/price.sh", /\d+\)/, `${price})`).must('heal capture --replace "Wrong branch"');
+    (await run.must("begin archaeology"))
+      .swap("app/price.sh", /\d+\)/, `${price})`)
+      .must('heal capture --replace "Wrong branch"');
   const constant = (id) => (run) =>
     run.must(`heal add ${id} --command "echo fine"`, `approve commands ${WHY}`, "heal capture --add");
   const put = (files) => (run) => run.put(files);
@@ -124,5 +133,12 @@ test("while one component advances, another's half-written replacement waits for
     fail("modernize", "replacement:fees", "command_failed"),
     fail("modernize", "removal:fees", "needs_approval"),
     fail("modernize", "components.fees.replacement", "invalid"),
+  ]);
+});
+
+test("a friction that is lost from a component which is not being replaced stops any other from advancing", async () => {
+  const run = await (await modernizing()).must("heal component fees --path app/fees.py");
+  expect(await run.swap("app/fees.py", "4711", "4712").gates("heal advance app")).toEqual([
+    fail("modernize", "removal:fees", "needs_approval"),
   ]);
 });
