@@ -26,7 +26,7 @@ const OWNS_ITS_LIBRARIES = /node_modules|sdk\.ts$|\.validator\.cjs$/;
 export const yamlTables = {
   name: "yaml-tables",
   setup(build) {
-    build.onLoad({ filter: /\.yaml$/ }, ({ path }) => ({
+    build.onLoad({ filter: /\.yaml$/, namespace: "file" }, ({ path }) => ({
       contents: `export default JSON.parse(${JSON.stringify(JSON.stringify(parse(readFileSync(path, "utf8"))))})`,
     }));
   },

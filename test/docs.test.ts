@@ -5,10 +5,10 @@ import { parserFor } from "../src/cli/parser.ts";
 import { COMMANDS } from "../src/commands/table.ts";
 import { WORKFLOWS } from "../src/commands/workflows.ts";
 import { FRONT_MATTER } from "../src/runner/definition/schemas.ts";
-import { desk } from "./runner/desk.ts";
 import { REASONS } from "../src/runner/failure.ts";
 import { folder, ROOT, words } from "./cli.ts";
 import { database, project, resource, SMALL, service } from "./gcp/projects.ts";
+import { desk } from "./runner/desk.ts";
 
 const read = (file) => readFileSync(join(ROOT, file), "utf8");
 const markdownIn = (dir) =>
@@ -75,21 +75,33 @@ describe("a reference table has exactly what the code has", () => {
   /** The names in the first column of the table that has this heading there. */
   const namesUnder = (page, heading) => {
     const [table] = read(`docs/${page}.md`).split(`\n| ${heading} |`)[1].split("\n\n");
-    const cells = table.split("\n").slice(2).map((row) => row.split("|")[1] ?? "");
+    const cells = table
+      .split("\n")
+      .slice(2)
+      .map((row) => row.split("|")[1] ?? "");
     return [...cells.join().matchAll(/`(?:phasegate )?([\w-]+)/g)].map(([, name]) => name).sort();
   };
 
   test("of reasons, commands and keys of the gate language", () => {
-    const general = COMMANDS.map(({ name }) => name).filter((name) => !WORKFLOWS.some((workflow) => name.startsWith(workflow.name)));
+    const general = COMMANDS.map(({ name }) => name).filter(
+      (name) => !WORKFLOWS.some((workflow) => name.startsWith(workflow.name)),
+    );
     expect(namesUnder("gates", "Reason")).toEqual(REASONS.toSorted());
     expect(namesUnder("commands", "Command")).toEqual([...general, "mcp"].sort());
     expect(namesUnder("workflows", "Key")).toEqual(Object.keys(FRONT_MATTER.properties).sort());
   });
 
   test.each(WORKFLOWS)("of the commands of $name", ({ name, commands }) => {
-    const row = read("docs/commands.md").split("\n").find((line) => line.startsWith(`| \`${name}\` |`));
+    const row = read("docs/commands.md")
+      .split("\n")
+      .find((line) => line.startsWith(`| \`${name}\` |`));
     const named = [...row.matchAll(/`([\w-]+)`/g)].map(([, word]) => `${name} ${word}`).slice(1);
-    expect(named.sort()).toEqual(commands.map((command) => command.name).filter((each) => each !== name).sort());
+    expect(named.sort()).toEqual(
+      commands
+        .map((command) => command.name)
+        .filter((each) => each !== name)
+        .sort(),
+    );
   });
 
   test("of a check's context, and of what a workflow may export", async () => {

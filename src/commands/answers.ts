@@ -1,6 +1,6 @@
+import { isObject } from "../data/values.ts";
 import { InputError } from "../project/input-error.ts";
 import { plain } from "../report/text.ts";
-import { isObject } from "../runner/disk.ts";
 import { UsageError } from "../runner/failure.ts";
 import type { Target } from "../runner/run.ts";
 import type { Choices, Question } from "../runner/workflow.ts";

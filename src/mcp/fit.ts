@@ -1,7 +1,7 @@
 import { mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { toJson } from "../runner/json.ts";
+import { toJson } from "../data/json.ts";
 
 const MAX_CHARACTERS = 24_000;
 

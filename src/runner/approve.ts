@@ -1,8 +1,9 @@
+import { toJson } from "../data/json.ts";
 import { commit } from "./commit.ts";
 import type { ApprovalRequest } from "./consent.ts";
 import { UsageError } from "./failure.ts";
 import { judge } from "./gate.ts";
-import { PROSE, toJson } from "./json.ts";
+import { PROSE } from "./json.ts";
 import { APPROVALS_FILE, type Run } from "./run.ts";
 import { timestamp } from "./status.ts";
 import { trustHere } from "./trust.ts";

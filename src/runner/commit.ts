@@ -1,7 +1,8 @@
 import { join } from "node:path";
+import { toJson } from "../data/json.ts";
 import { STATUS_FILE } from "../project/walk.ts";
 import { Refusal } from "./failure.ts";
-import { textOf, toJson } from "./json.ts";
+import { textOf } from "./json.ts";
 import {
   failureIn,
   JOURNAL_FILE,

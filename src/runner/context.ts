@@ -1,6 +1,6 @@
 import { basename } from "node:path";
+import { digestOf } from "../data/digest.ts";
 import { exists } from "./artifacts.ts";
-import { digestOf } from "./disk.ts";
 import { ancestors, owns } from "./graph.ts";
 import { parseJson, textOf } from "./json.ts";
 import { approvalOf, type Run } from "./run.ts";

@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
+import { toJson } from "../data/json.ts";
 import { STATUS_FILE } from "../project/walk.ts";
 import { locked } from "./commit.ts";
 import { openDisk } from "./disk.ts";
 import { Refusal, UsageError } from "./failure.ts";
-import { toJson } from "./json.ts";
 import { openRun, type Run, type Target } from "./run.ts";
 import { withPhases } from "./status.ts";
 import { writeAll, writeError } from "./write.ts";

@@ -3,7 +3,6 @@ import { join } from "node:path";
 import picomatch from "picomatch";
 import { digestOf, sha256 } from "../data/digest.ts";
 import { distinct, remember } from "../data/lists.ts";
-import { isObject } from "../data/values.ts";
 import { hashSource, matching } from "../project/sources.ts";
 import { listFiles } from "../project/walk.ts";
 
@@ -68,8 +67,6 @@ export function withFiles(disk: Disk, files: Map<string, Buffer>): Disk {
   const entries = new Map([...files].map(([name, bytes]) => [name, { hash: sha256(bytes), bytes }]));
   return { ...disk, entry: (path) => entries.get(path) ?? disk.entry(path) };
 }
-
-export { digestOf, isObject, sha256 };
 
 function readEntry(runDir: string, path: string, ignores: string[] = []): Entry {
   const full = join(runDir, path.replace(/\/$/, ""));

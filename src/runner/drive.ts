@@ -1,5 +1,5 @@
+import { digestOf } from "../data/digest.ts";
 import { written } from "./artifacts.ts";
-import { digestOf } from "./disk.ts";
 import { Refusal } from "./failure.ts";
 import { addStanding, emptyJudgment, judge, receiptOf, reentry, type Verdict } from "./gate.ts";
 import { openRun, type Run, statusOf, type Target } from "./run.ts";

@@ -13,8 +13,6 @@ export function textOf(entry: Entry): string {
   return new TextDecoder().decode(entry.bytes);
 }
 
-export { toJson };
-
 /** A string is saved as it is, and anything else as JSON. */
 export function toBytes(content: unknown): Buffer {
   return Buffer.from(typeof content === "string" ? content : toJson(content));

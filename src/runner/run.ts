@@ -1,5 +1,6 @@
+import { isObject } from "../data/values.ts";
 import { STATUS_FILE } from "../project/walk.ts";
-import { type Disk, isObject, openDisk } from "./disk.ts";
+import { type Disk, openDisk } from "./disk.ts";
 import { type Failure, type Problem, Refusal, toFailure } from "./failure.ts";
 import { parseJson } from "./json.ts";
 import { parseStatus, type Status, statusProblems } from "./status.ts";

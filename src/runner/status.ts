@@ -1,5 +1,6 @@
+import { isObject } from "../data/values.ts";
 import { STATUS_FILE } from "../project/walk.ts";
-import { type Entry, isObject } from "./disk.ts";
+import type { Entry } from "./disk.ts";
 import type { Problem } from "./failure.ts";
 import { parseJson } from "./json.ts";
 import type { PhaseStatus, Workflow } from "./workflow.ts";

@@ -1,12 +1,13 @@
+import { digestOf } from "../data/digest.ts";
+import { toJson } from "../data/json.ts";
 import { STATUS_FILE } from "../project/walk.ts";
 import { leftOver } from "./artifacts.ts";
 import { type Change, commit } from "./commit.ts";
 import { contextFor } from "./context.ts";
-import { digestOf, withFiles } from "./disk.ts";
+import { withFiles } from "./disk.ts";
 import { type Failure, Refusal, UsageError } from "./failure.ts";
 import { isInner, type Judgment, judge, prerequisites, reentry, routeFailures, type Verdict } from "./gate.ts";
 import { ancestors, dependants, held, outputs } from "./graph.ts";
-import { toJson } from "./json.ts";
 import { CHOICES_FILE, failureIn, type Run, statusOf } from "./run.ts";
 import { runStep } from "./step.ts";
 import { isSkipped, keptPath, pathFor } from "./watch.ts";

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, realpathSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { digestOf } from "./disk.ts";
+import { digestOf } from "../data/digest.ts";
 
 /** An approval can arrive in a clone. Leave to run a command is therefore also noted outside the run, where none can. */
 export function trustHere(runDir: string, digest: string): void {

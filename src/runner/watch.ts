@@ -1,4 +1,4 @@
-import { digestOf } from "./disk.ts";
+import { digestOf } from "../data/digest.ts";
 import type { Problem } from "./failure.ts";
 import { ancestors, dependants, held, outputs } from "./graph.ts";
 import { CHOICES_FILE, type Hashes, type Receipt, type Run, statusOf } from "./run.ts";

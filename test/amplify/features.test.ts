@@ -341,7 +341,11 @@ test.each([
     ["function/digest/MAIL_KEY"],
   ],
   ["a handler file that is gone", [[HANDLER]], [`${AUDIT}:1`, `${DIGEST}:3`]],
-  ["a handler that was renamed", [[HANDLER], ["amplify/function/digest/index.mjs", "export { handler };"]], [`${AUDIT}:1`, `${DIGEST}:3`]],
+  [
+    "a handler that was renamed",
+    [[HANDLER], ["amplify/function/digest/index.mjs", "export { handler };"]],
+    [`${AUDIT}:1`, `${DIGEST}:3`],
+  ],
   ["no default handler file", [["amplify/function/usersPreSignup/handler.ts"]], [`${SIGN_UP}:1`]],
   ["a handler file that is empty", [["amplify/function/usersPreSignup/handler.ts", ""]], [`${SIGN_UP}:1`]],
   ["an import of nothing", [[SIGN_UP, /^/, '\nimport "./settings";\n']], [`${SIGN_UP}:2`]],

@@ -1,9 +1,9 @@
-import { eachCsvRow } from "../../src/project/csv.ts";
 import { writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import schema from "../../gates/gcp/billing-profile.schema.json";
+import { eachCsvRow } from "../../src/project/csv.ts";
 import { InputError } from "../../src/project/input-error.ts";
 import { schemaCompiler } from "../../src/runner/definition/schemas.ts";
 import { findBills } from "../../src/workflows/gcp/billing/find.ts";
@@ -176,7 +176,10 @@ test("a query's columns may be named service and sku, and a price list with thos
 test.each([
   ["description,total_cost\nCloud Run,10.5\nCloud SQL,2", "(no SKU)"],
   ["description;description_1;Total cost\nCloud Run;CPU;10,5\nCloud SQL;RAM;2", "CPU"],
-  ['[{"service": "Cloud Run", "description": "CPU", "total_cost": "10.5"}, {"service": "Cloud SQL", "total_cost": 2}]', "CPU"],
+  [
+    '[{"service": "Cloud Run", "description": "CPU", "total_cost": "10.5"}, {"service": "Cloud SQL", "total_cost": 2}]',
+    "CPU",
+  ],
 ])("the result of a query is read when it is named: %s", async (content, sku) => {
   const profile = await profileOf(content);
   expect(profile).toMatchObject({
@@ -192,8 +195,14 @@ test("a row is whole wherever a chunk of the file ends in it", async () => {
   const text = 'a,"b\r\n""c""",d\r\ne,f\rg';
   for (let cut = 0; cut <= text.length; cut++) {
     const rows = [];
-    await eachCsvRow([text.slice(0, cut), text.slice(cut)], { maxRowMb: 1 }, (cells, line) => rows.push([line, ...cells]));
-    expect(rows).toEqual([[1, "a", 'b\n"c"', "d"], [3, "e", "f"], [4, "g"]]);
+    await eachCsvRow([text.slice(0, cut), text.slice(cut)], { maxRowMb: 1 }, (cells, line) =>
+      rows.push([line, ...cells]),
+    );
+    expect(rows).toEqual([
+      [1, "a", 'b\n"c"', "d"],
+      [3, "e", "f"],
+      [4, "g"],
+    ]);
   }
 });
 

@@ -3,7 +3,21 @@ import { askAtTerminal } from "../../src/commands/answers.ts";
 import { readNumber, readSpend } from "../../src/workflows/gcp/choices/numbers.ts";
 import { code } from "../../src/workflows/gcp/index.ts";
 import { fail } from "../cli.ts";
-import { at, DB, DESIGN, database, decided, ESTIMATE, entry, PREFERENCES, project, resource, SMALL, STATUS, service } from "./projects.ts";
+import {
+  at,
+  DB,
+  DESIGN,
+  database,
+  decided,
+  ESTIMATE,
+  entry,
+  PREFERENCES,
+  project,
+  resource,
+  SMALL,
+  STATUS,
+  service,
+} from "./projects.ts";
 
 const keys = ({ questions }) => questions.map(({ key }) => key);
 const UNSIZED = `variable "tier" {}\n${database("db", { tier: "=var.tier" })}`;

@@ -53,7 +53,9 @@ describe("the inventory", () => {
   test("says that Terraform passes over an extension in capitals", () => {
     const { warnings } = project({ "main.tf": bucket("a"), "terraform.TFVARS": "" }).json("gcp", "inventory");
     expect(warnings).toMatchObject([{ code: "extension-case", file: "terraform.TFVARS" }]);
-    expect(project({ "MAIN.TF": bucket("a") }).cli("gcp", "inventory").stderr).toContain("MAIN.TF: Terraform passes over");
+    expect(project({ "MAIN.TF": bucket("a") }).cli("gcp", "inventory").stderr).toContain(
+      "MAIN.TF: Terraform passes over",
+    );
   });
 
   test("says once what leaves many counts unknown", () => {

@@ -1,6 +1,6 @@
-import { contradictions } from "../../src/workflows/gcp/checks/discover/earlier.ts";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { contradictions } from "../../src/workflows/gcp/checks/discover/earlier.ts";
 import { folder, handoff, ROOT } from "../cli.ts";
 
 const NEVER_READ = {

@@ -1,5 +1,5 @@
-import { InputError } from "../../src/project/input-error.ts";
 import { describe, expect, test } from "vitest";
+import { InputError } from "../../src/project/input-error.ts";
 import { CATALOGUE } from "../../src/workflows/gcp/ai/catalogue.ts";
 import { designForModels } from "../../src/workflows/gcp/ai/design.ts";
 import { estimateAi } from "../../src/workflows/gcp/ai/estimate.ts";

@@ -53,7 +53,13 @@ const LIMITS = [
     "live-capture/sql.json: It is over the limit of 50 MB.",
   ],
   ["a source file", { "app.py": GIGABYTE }, CODE, 0, "app.py: It is over 5 MB, and was not searched."],
-  ["a row of a CSV bill", { bill: `${HEADER}"${"x".repeat(3e6)}` }, BILL, 1, "Line 2: A row is over the limit of 2 MB."],
+  [
+    "a row of a CSV bill",
+    { bill: `${HEADER}"${"x".repeat(3e6)}` },
+    BILL,
+    1,
+    "Line 2: A row is over the limit of 2 MB.",
+  ],
   [
     "a row of a JSON bill",
     { bill: `{"service_description": "a", "cost": 1, "labels": "${"x".repeat(3e6)}` },
@@ -66,7 +72,9 @@ const LIMITS = [
 
 test.each(LIMITS)("%s has a limit, which is given", (_, files, command, exit, message) => {
   const sparse = Object.keys(files).filter((file) => files[file] === GIGABYTE);
-  const run = project(sparse.length > 0 ? { ...files, ...Object.fromEntries(sparse.map((file) => [file, ""])) } : files);
+  const run = project(
+    sparse.length > 0 ? { ...files, ...Object.fromEntries(sparse.map((file) => [file, ""])) } : files,
+  );
   for (const file of sparse) truncateSync(run.at(file), 1e9);
   const result = run.exec(["gcp", ...command], CAPPED);
   expect([result.exit, result.stdout + result.stderr]).toEqual([exit, expect.stringContaining(message)]);
@@ -80,7 +88,10 @@ test("below the limits, a long string and a script of many calls fit in the same
 
 test("a bill is not held in memory, even when every part of it has a new name and date", () => {
   const labels = "x".repeat(30_000);
-  const row = (at) => `${new Date(Date.UTC(2026, 0, 1, at)).toISOString()},the project number ${at},Cloud Run,the SKU number ${at},1,${labels}`;
-  const run = project({ bill: `usage_start_time,project.id,service.description,sku.description,cost,labels\n${lines(2000, row)}` });
+  const row = (at) =>
+    `${new Date(Date.UTC(2026, 0, 1, at)).toISOString()},the project number ${at},Cloud Run,the SKU number ${at},1,${labels}`;
+  const run = project({
+    bill: `usage_start_time,project.id,service.description,sku.description,cost,labels\n${lines(2000, row)}`,
+  });
   expect(run.exec(["gcp", ...BILL], { node: ["--max-old-space-size=32"] }).exit).toBe(0);
 });

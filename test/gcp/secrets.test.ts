@@ -118,7 +118,10 @@ const FILES = {
     },
   },
   "k8s/web.yaml": MANIFEST,
-  "live-capture/manifest.json": { project: "shop", captures: [{ file: "run.json", status: "ok", note: "PLANTED-note" }] },
+  "live-capture/manifest.json": {
+    project: "shop",
+    captures: [{ file: "run.json", status: "ok", note: "PLANTED-note" }],
+  },
   "live-capture/run.json": [
     {
       metadata: { name: "by-hand", annotations: { note: "PLANTED-live-annotation" } },
@@ -126,7 +129,10 @@ const FILES = {
     },
   ],
   "bill.jsonl": jsonLines(
-    exportRows("2026-06-01", 30, { labels: [{ key: "a", value: "PLANTED-label" }], billing_account_id: "PLANTED-account" }),
+    exportRows("2026-06-01", 30, {
+      labels: [{ key: "a", value: "PLANTED-label" }],
+      billing_account_id: "PLANTED-account",
+    }),
   ),
   "app.py": `from openai import OpenAI
 from google.cloud import storage
@@ -152,9 +158,13 @@ test("no secret of any input reaches the run, the report or the screen", () => {
   const run = project(FILES);
   const results = [
     run.cli("run", "--defaults", "--until", "generate", ...FLAGS),
-    ...[["report"], ["verify"], ["gcp", "inventory", ...FLAGS], ["gcp", "code"], ["gcp", "billing", "bill.jsonl"]].flatMap(
-      (args) => outputs(run, args),
-    ),
+    ...[
+      ["report"],
+      ["verify"],
+      ["gcp", "inventory", ...FLAGS],
+      ["gcp", "code"],
+      ["gcp", "billing", "bill.jsonl"],
+    ].flatMap((args) => outputs(run, args)),
   ];
   expect(results.filter(({ exit }) => exit !== 0)).toEqual([]);
   // Every kind of input was read.

@@ -10,7 +10,13 @@ const text = (file) => readFileSync(join(ROOT, file), "utf8");
 /** What is in code spans in the first column of the table under a heading. */
 function namesUnder(page, heading) {
   const [table] = /(^\|.*\n)+/m.exec(text(page).split(`## ${heading}\n`)[1]);
-  return table.split("\n").flatMap((row) => row.split("|")[1]?.split(":")[0].match(/(?<=`)[\w -]+(?=`)/g) ?? []);
+  return table.split("\n").flatMap(
+    (row) =>
+      row
+        .split("|")[1]
+        ?.split(":")[0]
+        .match(/(?<=`)[\w -]+(?=`)/g) ?? [],
+  );
 }
 
 test("the table of warnings has each code that the scan gives, and no other", () => {

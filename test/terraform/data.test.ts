@@ -67,7 +67,13 @@ test("an IAM policy shows its known members, and refers to the others", async ()
 test.each([
   ["all", [[]]],
   ['[a, b[0].c, d.0.e["f.g/h"]]', [["a"], ["b", "c"], ["d", "e", "f.g/h"]]],
-  ['["b.0.c", "d[0].e[\\"f.g\\"]"]', [["b", "c"], ["d", "e", "f.g"]]],
+  [
+    '["b.0.c", "d[0].e[\\"f.g\\"]"]',
+    [
+      ["b", "c"],
+      ["d", "e", "f.g"],
+    ],
+  ],
 ])("ignore_changes = %s is a list of paths", async (listed, paths) => {
   const result = await read(`resource "a_b" "c" {\nlifecycle { ignore_changes = ${listed} }\n}`);
   expect(pick(result, "ignored")).toEqual({ "a_b.c": paths });

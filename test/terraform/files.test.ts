@@ -166,7 +166,11 @@ test.each([
     doubling((name) => `"\${${name}}\${${name}}"`, '"x"'),
     "main.tf:39: A string has too many characters; the limit is 8000000.",
   ],
-  ["deep nesting", resource(`x = ${"[".repeat(999)}${"]".repeat(999)}`), "main.tf:2: The syntax tree nests too deeply; the limit is 600."],
+  [
+    "deep nesting",
+    resource(`x = ${"[".repeat(999)}${"]".repeat(999)}`),
+    "main.tf:2: The syntax tree nests too deeply; the limit is 600.",
+  ],
   [
     "a template that includes itself",
     { "main.tf": resource('x = templatefile("t", {})'), t: '${templatefile("t", {})}' },

@@ -80,7 +80,27 @@ test("any damage to a source file gives a result or an InputError", () => {
 });
 
 test("any run of quotes, tags, heredocs and comments gives a result or an InputError", () => {
-  const pieces = ['"', "${", "%{ if true }", "%{ endif }", "}", "$${", "<<E\n", "<<-E\n", "\nE\n", "\\", "#", "/*", "*/", "\n", "(", ")", "a", " ", "var.password"];
+  const pieces = [
+    '"',
+    "${",
+    "%{ if true }",
+    "%{ endif }",
+    "}",
+    "$${",
+    "<<E\n",
+    "<<-E\n",
+    "\nE\n",
+    "\\",
+    "#",
+    "/*",
+    "*/",
+    "\n",
+    "(",
+    ")",
+    "a",
+    " ",
+    "var.password",
+  ];
   const text = fc.array(fc.constantFrom(...pieces), { maxLength: 12, size: "max" });
   return survives(
     "main.tf",

@@ -1,3 +1,4 @@
+import { toJson } from "../../data/json.ts";
 import { sumOf } from "../../data/lists.ts";
 import { counted, plain, shellWord, shownPath } from "../../report/text.ts";
 import { approve } from "../../runner/approve.ts";
@@ -6,7 +7,6 @@ import { contextFor } from "../../runner/context.ts";
 import { inNewRun } from "../../runner/create.ts";
 import { Refusal, UsageError } from "../../runner/failure.ts";
 import { phaseNamed } from "../../runner/graph.ts";
-import { toJson } from "../../runner/json.ts";
 import { CHOICES_FILE, openRun, type Run, statusOf, type Target } from "../../runner/run.ts";
 import { timestamp } from "../../runner/status.ts";
 import { begin, saveChoices } from "../../runner/transitions.ts";

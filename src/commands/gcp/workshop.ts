@@ -1,11 +1,12 @@
 import { digestOf } from "../../data/digest.ts";
+import { toJson } from "../../data/json.ts";
 import { markdownOf } from "../../report/markdown.ts";
 import { commit } from "../../runner/commit.ts";
 import { contextFor } from "../../runner/context.ts";
 import { Refusal, UsageError } from "../../runner/failure.ts";
 import { prerequisites } from "../../runner/gate.ts";
 import { phaseNamed } from "../../runner/graph.ts";
-import { parseJson, toJson } from "../../runner/json.ts";
+import { parseJson } from "../../runner/json.ts";
 import { type Revision, revise } from "../../runner/revise.ts";
 import { failureIn, openRun, type Run } from "../../runner/run.ts";
 import { begin } from "../../runner/transitions.ts";

@@ -1,13 +1,13 @@
 import { isUtf8 } from "node:buffer";
 import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
+import { toJson } from "../../data/json.ts";
 import type { HealingPlan } from "../../generated/heal/healing-plan.ts";
 import { InputError } from "../../project/input-error.ts";
 import { readInput } from "../../project/text.ts";
 import { counted, plain, shownPath } from "../../report/text.ts";
 import { contextFor } from "../../runner/context.ts";
 import { UsageError } from "../../runner/failure.ts";
-import { toJson } from "../../runner/json.ts";
 import { projectFolder } from "../../runner/locate.ts";
 import { holdsSecret } from "../../secrets/commands.ts";
 import { PASS_BY_VARIABLE, typedIn } from "../../workflows/heal/commands.ts";

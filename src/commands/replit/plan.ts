@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { digestOf } from "../../data/digest.ts";
+import { toJson } from "../../data/json.ts";
 import { plain, shellWord, shownPath } from "../../report/text.ts";
 import { withLock } from "../../runner/commit.ts";
 import { contextFor } from "../../runner/context.ts";
@@ -9,7 +10,6 @@ import { Refusal, UsageError } from "../../runner/failure.ts";
 import { prerequisites, type Verdict } from "../../runner/gate.ts";
 import { passLine } from "../../runner/gate-lines.ts";
 import { phaseNamed } from "../../runner/graph.ts";
-import { toJson } from "../../runner/json.ts";
 import { openRun, type Run, statusOf, type Target } from "../../runner/run.ts";
 import { begin, done, step } from "../../runner/transitions.ts";
 import {

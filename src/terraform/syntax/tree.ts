@@ -48,7 +48,8 @@ function checkTokens(text: string, source: Source): void {
   if (text.length <= LIMITS.tokens) return;
   let count = 0;
   for (const { index } of text.matchAll(/\w+|\S/g))
-    if (++count > LIMITS.tokens) throw overLimit("The file has too many words and signs", LIMITS.tokens, source.at(index));
+    if (++count > LIMITS.tokens)
+      throw overLimit("The file has too many words and signs", LIMITS.tokens, source.at(index));
 }
 
 function attempt(text: string, source: Source): Node | InputError {

@@ -210,7 +210,8 @@ describe("the seal", () => {
   test("G07: a boundary can be added while the code is still the old code, and not after", () => {
     const project = recorded();
     expect(
-      project.heal("add", "shout", "--command", "sh app.sh >out; tr a-z A-Z <out", "--boundaries", "boundaries.json").stdout,
+      project.heal("add", "shout", "--command", "sh app.sh >out; tr a-z A-Z <out", "--boundaries", "boundaries.json")
+        .stdout,
     ).toBe("Added shout, of type cli. boundaries.json has 2 boundaries.");
     project.write("app.sh", "echo b");
     expect(project.masters("capture", "--add")).toMatchObject({

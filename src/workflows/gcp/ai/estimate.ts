@@ -1,9 +1,9 @@
-import { cents } from "../amounts.ts";
 import { digestOf } from "../../../data/digest.ts";
 import { sumOf } from "../../../data/lists.ts";
 import { entryIn } from "../../../data/values.ts";
 import { counted, dollars } from "../../../report/text.ts";
 import type { Context } from "../../../runner/workflow.ts";
+import { cents } from "../amounts.ts";
 import {
   AI_DESIGN,
   type AiDesign,

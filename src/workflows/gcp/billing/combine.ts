@@ -51,7 +51,10 @@ export function currencyOfAll(
       file,
     });
   if (given && stated[0] && stated[0] !== given)
-    throw new InputError(`It is in ${stated[0]}, and --billing-currency says ${given}.`, { file, remedy: "step discover --billing-currency ''" });
+    throw new InputError(`It is in ${stated[0]}, and --billing-currency says ${given}.`, {
+      file,
+      remedy: "step discover --billing-currency ''",
+    });
   const currency = stated[0] ?? given;
   if (!currency) {
     const message = "It does not name its currency, and is taken as US dollars. If it is not, give --billing-currency.";

@@ -1,7 +1,7 @@
-import { refuseIfGone } from "../choices/paths.ts";
 import { listFiles } from "../../../project/walk.ts";
 import type { Context } from "../../../runner/workflow.ts";
 import type { BillingProfile } from "../artifacts.ts";
+import { refuseIfGone } from "../choices/paths.ts";
 import type { BillingChoices } from "./choices.ts";
 import { findBills } from "./find.ts";
 

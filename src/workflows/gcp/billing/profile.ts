@@ -1,8 +1,8 @@
-import { cents, rounded } from "../amounts.ts";
 import { resolve } from "node:path";
 import { compareText, groupBy, sortedBy, sumOf } from "../../../data/lists.ts";
 import type { BilledService, BillingProfile } from "../../../generated/gcp/billing-profile.ts";
 import { InputError } from "../../../project/input-error.ts";
+import { cents, rounded } from "../amounts.ts";
 import { currencyOfAll, periodsOf, refuseOverlap } from "./combine.ts";
 import type { Commitments } from "./commitments.ts";
 import { reckon } from "./period.ts";

@@ -1,6 +1,6 @@
-import { InputError } from "../../../project/input-error.ts";
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { InputError } from "../../../project/input-error.ts";
 import { UsageError } from "../../../runner/failure.ts";
 
 /** Where a flag's path leads from the first of the folders that has it. */

@@ -1,14 +1,14 @@
-import { miscased } from "./warnings.ts";
-import { refuseIfGone } from "../choices/paths.ts";
 import { compareText, sumOf } from "../../../data/lists.ts";
 import { InputError } from "../../../project/input-error.ts";
 import { listFiles } from "../../../project/walk.ts";
 import { findRoots, readRoot } from "../../../terraform/index.ts";
 import type { Configuration, Root } from "../../../terraform/types.ts";
 import type { TerraformChoices } from "../artifacts.ts";
+import { refuseIfGone } from "../choices/paths.ts";
 import { adapterFor } from "./adapters.ts";
 import { exclusion } from "./exclusion.ts";
 import { isProduction } from "./production.ts";
+import { miscased } from "./warnings.ts";
 
 export interface ChosenRoot {
   dir: string;
@@ -41,7 +41,8 @@ export async function chooseRoot(
   );
   if (!best) {
     const passedOver = miscased(files).map(({ file, message }) => ` ${file}: ${message}`);
-    const none = all.length > 0 ? "The Terraform here declares no GCP resources (google_*)." : "There is no Terraform here.";
+    const none =
+      all.length > 0 ? "The Terraform here declares no GCP resources (google_*)." : "There is no Terraform here.";
     throw new NoGcpResources(none + (passedOver[0] ?? ""));
   }
   return { dir: best.dir, by: others(best.dir).length > 0 ? "default" : "extracted", others: others(best.dir) };

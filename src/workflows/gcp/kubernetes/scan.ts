@@ -1,4 +1,3 @@
-import { refuseIfGone } from "../choices/paths.ts";
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../../project/input-error.ts";
@@ -7,6 +6,7 @@ import { readText } from "../../../project/text.ts";
 import { isFile, listFiles } from "../../../project/walk.ts";
 import type { ClusterContents, InventoryWarning } from "../artifacts.ts";
 import { clusterAndPath } from "../choices/discovery.ts";
+import { refuseIfGone } from "../choices/paths.ts";
 import { contentsOf, isWorkload, WORKLOAD_KINDS } from "./contents.ts";
 import { type Document, parseManifest } from "./documents.ts";
 import { chooseSet } from "./sets.ts";

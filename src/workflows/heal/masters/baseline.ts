@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { digestOf, sha256 } from "../../../data/digest.ts";
+import { toJson } from "../../../data/json.ts";
 import { isObject } from "../../../data/values.ts";
 import { InputError } from "../../../project/input-error.ts";
-import { toJson } from "../../../runner/json.ts";
 import { savedJson } from "../saved-json.ts";
 import { type Channels, linesOf } from "./content.ts";
 import type { Mask } from "./noise/masks.ts";

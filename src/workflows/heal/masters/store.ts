@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, readdirSync } from "node:fs";
-import { toJson } from "../../../runner/json.ts";
+import { toJson } from "../../../data/json.ts";
 import { finishCommit, writeAll } from "../../../runner/write.ts";
 import { type Baseline, baselineFiles, MANIFEST } from "./baseline.ts";
 import { CHANGES_FILE, changesFile } from "./changes.ts";

@@ -1,8 +1,8 @@
 import { join, posix } from "node:path";
+import { toJson } from "../../../data/json.ts";
 import { distinct } from "../../../data/lists.ts";
 import { readInputText } from "../../../project/text.ts";
 import { isFile } from "../../../project/walk.ts";
-import { toJson } from "../../../runner/json.ts";
 import type { ScanReport } from "../artifacts.ts";
 import { HOSTS, type Target } from "../hosting.ts";
 import { portOf, slug } from "./system.ts";

@@ -44,5 +44,7 @@ export function currencyOf(layout: Layout, given: string | undefined): string | 
   const written = titleOf(layout, "currency") ?? sign ?? "$";
   const code = currencyCode(written);
   if (code || given || written === "$") return code;
-  throw new InputError("Its currency sign is not one that phasegate knows. Name it, as in --billing-currency EUR.", { remedy: 'step discover --billing-currency "<code>"' });
+  throw new InputError("Its currency sign is not one that phasegate knows. Name it, as in --billing-currency EUR.", {
+    remedy: 'step discover --billing-currency "<code>"',
+  });
 }

@@ -1,4 +1,3 @@
-import { PACKAGES } from "../findings/catalogue.ts";
 import { groupBy } from "../../../../data/lists.ts";
 import { callBack } from "../evaluate/calls.ts";
 import { type Mark, marksOf } from "../evaluate/decorators.ts";
@@ -15,6 +14,7 @@ import {
   strings,
   type Value,
 } from "../evaluate/values.ts";
+import { PACKAGES } from "../findings/catalogue.ts";
 import type { Column, Table } from "../report.ts";
 import { column, type Schema, snakeCase, sqlDefault, tableOf, valueDefault } from "./columns.ts";
 
