@@ -4,6 +4,11 @@ import { holdsSecret, replaceSecrets } from "../../src/secrets/commands.ts";
 import { cli, legacy } from "./masters/legacy.ts";
 import { isolate, modernize, planned, shop, stabilize, WHY } from "./shop.ts";
 
+vi.mock("../../src/secrets/commands.ts", async (original) => {
+  const real = await original();
+  return { ...real, holdsSecret: vi.fn(real.holdsSecret) };
+});
+
 const token = (where) => `ghp_${`planted${where}`.padEnd(36, "7")}`;
 
 afterEach(() => void vi.stubEnv("DB_PASSWORD", undefined));
@@ -94,6 +99,28 @@ describe("a secret that is typed in a command", () => {
     ]);
     expect(text + JSON.stringify(data)).not.toContain("planted");
     expect(run.snapshot()).toEqual(before);
+  });
+
+  test("and that an earlier release let a person approve, still verifies, until the list changes", async () => {
+    const run = await planned();
+    holdsSecret.mockReturnValue(false);
+    try {
+      await run.must(
+        'heal plan --tests "sh test/all.sh --token planted" --command "sale=DB_PASSWORD=planted sh app/main.sh"',
+        `approve commands ${WHY}`,
+        "heal capture",
+        "done archaeology",
+      );
+    } finally {
+      holdsSecret.mockReset();
+    }
+    run.remove("@.receipts.json");
+    await run.must("status", "verify", "heal compare");
+    const { failures } = (await (await run.must('heal plan --lint ""')).go("done archaeology")).data;
+    expect(failures.map(({ message }) => message.split(".")[0])).toEqual([
+      "A secret is typed in tests",
+      "A secret is typed in sale",
+    ]);
   });
 
   test("can be given by a variable, in a request too", async () => {

@@ -1,0 +1,266 @@
+import { beforeEach, describe, expect, test, vi } from "vitest";
+import {
+  boundariesHold,
+  boundariesReachTheCode,
+  judgeComparisons,
+} from "../../src/workflows/heal/checks/boundaries.ts";
+import { commandsAreApproved } from "../../src/workflows/heal/checks/commands.ts";
+import { adaptersAreTestedAlone, componentsAreReplaced } from "../../src/workflows/heal/checks/components.ts";
+import { runCheck } from "../../src/workflows/heal/checks/gate.ts";
+import { noNewWarnings, testsPass } from "../../src/workflows/heal/checks/tests.ts";
+import { runLinter, runSuite } from "../../src/workflows/heal/evidence/commands.ts";
+import { meansOf } from "../../src/workflows/heal/masters/boundaries.ts";
+import { compare } from "../../src/workflows/heal/masters/compare.ts";
+import { folder } from "../cli.ts";
+import { APP, different, filesOf, handMade, measured, same } from "./by-hand.ts";
+
+// The checks that run programs, with the programs stubbed. record-rules.test.ts has the others.
+vi.mock("../../src/workflows/heal/evidence/commands.ts", () => ({ runSuite: vi.fn(), runLinter: vi.fn() }));
+vi.mock("../../src/workflows/heal/masters/compare.ts", () => ({ compare: vi.fn() }));
+
+const suite = (id, more = {}) => ({ id, passed: [`${id} works`], failed: [], skipped: [], ...more });
+const boundary = (id, more = {}) => ({ id, boundary_type: "cli", command: `sh ${id}.sh`, ...more });
+const partsOf = (name) => ({
+  ...APP,
+  name,
+  paths: [name],
+  adapter: [`${name}-adapter.sh`],
+  adapter_test: `test ${name}-adapter`,
+  replacement: [`${name}-new.sh`],
+  replacement_test: `test ${name}-new`,
+});
+const FILES = ["app", "fees"].flatMap((name) => [`${name}/old.sh`, `${name}-adapter.sh`, `${name}-new.sh`]);
+const project = folder(Object.fromEntries(FILES.map((file) => [file, "true\n"]))).dir;
+
+/** Two components with all their parts, and boundaries that have held. Each changes when a file that it `runs` is taken away. */
+function running(phase, runs, more = {}) {
+  const ids = Object.keys(runs);
+  compare.mockImplementation(async ({ without = [], only = ids }) =>
+    only.map((id) => (runs[id].some((file) => without.includes(file)) ? different(id) : same(id))),
+  );
+  return handMade(phase, {
+    context: { project },
+    state: { plan: { components: ["app", "fees"].map(partsOf) }, boundaries: ids.map((id) => boundary(id)) },
+    measurement: measured(phase, { boundaries: ids.map((id) => same(id)) }),
+    files: FILES,
+    baseline: {},
+    mayRun: true,
+    ...more,
+  });
+}
+
+beforeEach(() => {
+  vi.resetAllMocks();
+  runSuite.mockImplementation(async ({ without }, id) => ({ suite: suite(id), fault: without && "exited 1" }));
+});
+
+describe("commands", () => {
+  const listing = (commands, more = {}, plan = {}) =>
+    handMade("stabilize", {
+      state: {
+        plan: { components: [], ...plan },
+        boundaries: commands.map((command, at) => boundary(`b${at}`, { command })),
+      },
+      ...more,
+    });
+  const about = async (gate) => (await commandsAreApproved(gate)) && gate.asked[0]?.about;
+  const some = (count) => Array.from({ length: count }, (_, at) => `job ${at}`);
+
+  test("no check runs any until they are approved", async () => {
+    const gate = running(
+      "validate",
+      { sale: [] },
+      { mayRun: false, retired: ["app/old.sh"], measurement: measured("validate") },
+    );
+    gate.state.plan.lint = "lint";
+    const checks = [
+      boundariesHold,
+      boundariesReachTheCode,
+      testsPass,
+      noNewWarnings,
+      adaptersAreTestedAlone,
+      componentsAreReplaced,
+    ];
+    for (const check of [commandsAreApproved, ...checks]) expect(await check(gate)).toEqual([]);
+    expect([compare, runSuite, runLinter].flatMap(({ mock }) => mock.calls)).toEqual([]);
+  });
+
+  test("a gate starts with no leave to run them, and loses it when a check throws", async () => {
+    expect(handMade("stabilize").mayRun).toBe(false);
+    const gate = handMade("stabilize", { mayRun: true });
+    await expect(runCheck(gate, () => Promise.reject(new Error("torn")))).rejects.toThrow("torn");
+    expect(gate.mayRun).toBe(false);
+  });
+
+  test("nobody is asked to approve none", async () => {
+    expect(await about(listing([]))).toBeUndefined();
+  });
+
+  test.each([
+    ["eight", some(8), false],
+    ["nine", some(9), true],
+    ["one of 200 characters", ["job", "x".repeat(200)], false],
+    ["one of 201 characters", ["job", "x".repeat(201)], true],
+  ])("a person who is not shown them whole is told so: %s", async (_, commands, isCut) => {
+    const said = await about(listing(commands));
+    expect([said.includes("heal plan prints them whole"), said.includes(commands.at(-1))]).toEqual([isCut, !isCut]);
+  });
+
+  test("a person is told that there is no linter", async () => {
+    expect(await about(listing(["job"]))).toContain("with no linter");
+    expect(await about(listing(["job"], {}, { lint: "lint" }))).not.toContain("with no linter");
+  });
+});
+
+describe("boundaries", () => {
+  test("the run's folder is kept out of the copy that they run in", async () => {
+    await boundariesHold(running("stabilize", { sale: [] }));
+    expect(compare.mock.calls).toMatchObject([[{ exclude: ["no-run"] }]]);
+  });
+
+  test("each result is recorded, and only the broken are signalled", () => {
+    const [held, broken] = [handMade("isolate"), handMade("isolate")];
+    const sale = same("sale", { notes: ["It is slower"], measured: { durationMs: 5, logs: { lines: 1 } } });
+    judgeComparisons(held, [sale]);
+    judgeComparisons(broken, [sale, different("refund", { diff: "- 1\n+ 2" })]);
+    expect(broken.measurement.boundaries).toEqual([
+      { id: "sale", verdict: "same", ms: 5, logs: { lines: 1 }, notes: ["It is slower"] },
+      { id: "refund", verdict: "different", diff: "- 1\n+ 2", before: "a", after: "b" },
+    ]);
+    expect([held.journaled, broken.journaled]).toMatchObject([[], [{ boundaries: ["refund"] }]]);
+  });
+
+  test("archaeology offers a new capture only for the one whose command was changed", () => {
+    const boundaries = [boundary("sale"), boundary("refund")];
+    const masters = new Map(boundaries.map(({ id }) => [id, { means: meansOf(boundary("sale")) }]));
+    const gate = handMade("archaeology", { state: { boundaries }, baseline: { masters } });
+    const fixes = judgeComparisons(gate, [different("sale"), different("refund")]).map(({ fix }) => fix);
+    expect(fixes).toEqual(["heal compare", 'heal capture --replace "<why>"']);
+  });
+
+  test.each([
+    [undefined, "heal remove late"],
+    ["removed", "done isolate"],
+  ])("a late one is to be taken out only if no other is gone (%s)", (mismatch, fix) => {
+    const results = [same("late", { verdict: "unchecked", mismatch: "added" }), same("sale", { mismatch })];
+    expect(judgeComparisons(handMade("isolate"), results)).toMatchObject([{ fix }]);
+  });
+
+  test("one that runs only a file outside every component is constant", async () => {
+    const gate = running(
+      "archaeology",
+      { sale: ["app/old.sh"], hello: ["hello.sh"] },
+      { files: [...FILES, "hello.sh"] },
+    );
+    expect(filesOf(await boundariesReachTheCode(gate))).toEqual(["boundaries.json"]);
+    expect(gate.asked).toMatchObject([{ id: "constant-boundaries", subject: ["hello"] }]);
+  });
+
+  test.each([
+    ["archaeology", true, 1],
+    ["modernize", false, 1],
+    ["modernize", true, 0],
+  ])("a constant one in %s, passed by an earlier release: %s", async (phase, passedEarlierRelease, count) => {
+    expect(await boundariesReachTheCode(running(phase, { hello: [] }, { passedEarlierRelease }))).toHaveLength(count);
+  });
+
+  test("nothing is taken away while one is broken", async () => {
+    const gate = running("validate", { sale: [] }, { retired: ["app/old.sh"] });
+    gate.measurement.boundaries.push(different("refund"));
+    for (const check of [boundariesReachTheCode, adaptersAreTestedAlone, componentsAreReplaced])
+      expect(await check(gate)).toEqual([]);
+    expect([compare.mock.calls, gate.noted]).toEqual([[], []]);
+  });
+});
+
+describe("components", () => {
+  const NEW = { sale: ["app-new.sh"], refund: ["fees-new.sh"] };
+
+  test("each with a test of its own passes, and the adapter that no boundary runs is warned of", async () => {
+    const gate = running("isolate", { sale: [], refund: ["app-adapter.sh"] });
+    expect(await adaptersAreTestedAlone(gate)).toEqual([]);
+    expect(gate.noted).toEqual([expect.stringContaining("no boundary runs the adapter of fees")]);
+  });
+
+  test("a test that passes without its part fails", async () => {
+    runSuite.mockImplementation(async (_, id) => ({ suite: suite(id) }));
+    expect(filesOf(await componentsAreReplaced(running("validate", NEW)))).toEqual([
+      "replacement:app",
+      "replacement:fees",
+    ]);
+  });
+
+  test("the boundary that is named for one is tried first, and is enough", async () => {
+    const gate = running("modernize", NEW, { only: "fees" });
+    gate.state.boundaries[1].component = "fees";
+    expect(await componentsAreReplaced(gate)).toEqual([]);
+    expect(compare.mock.calls.map(([{ only }]) => only)).toEqual([["refund"]]);
+  });
+
+  test.each([
+    [undefined, ["fees"]],
+    ["fees", ["fees"]],
+    ["app", []],
+  ])("a replacement that nothing runs fails the gate and its own advance (%s)", async (only, files) => {
+    expect(filesOf(await componentsAreReplaced(running("validate", { ...NEW, refund: [] }, { only })))).toEqual(files);
+  });
+
+  test("modernize ends only when each has advanced", async () => {
+    const gate = running("modernize", NEW);
+    gate.state.progress = { components: [{ name: "app", phase: "validate" }] };
+    expect(await componentsAreReplaced(gate)).toMatchObject([{ fix: "heal advance fees" }]);
+  });
+
+  test("leave to run old code covers those files and those boundaries", async () => {
+    const gate = running("validate", { ...NEW, sale: ["app-new.sh", "app/old.sh"] }, { retired: ["app/old.sh"] });
+    expect(filesOf(await componentsAreReplaced(gate))).toEqual(["boundaries.json"]);
+    expect(gate.asked).toMatchObject([{ id: "still-legacy", subject: [["app/old.sh"], ["sale"]] }]);
+  });
+});
+
+describe("tests", () => {
+  const ALL = ["adapter:app", "replacement:app", "adapter:fees", "replacement:fees"];
+
+  test.each([
+    [undefined, ALL],
+    ["app", ALL.slice(0, 3)],
+  ])("an advance leaves out only another's replacement, and does not miss it (%s)", async (only, ids) => {
+    const before = measured("isolate", { suites: ALL.map((id) => suite(id)) });
+    const gate = running("modernize", {}, { only, before });
+    expect(await testsPass(gate)).toEqual([]);
+    expect([gate.measurement.suites.map(({ id }) => id), gate.noted]).toEqual([ids, []]);
+  });
+
+  test("those that are skipped are noted", async () => {
+    runSuite.mockResolvedValueOnce({ suite: suite("adapter:app", { skipped: ["later"] }) });
+    const gate = running("isolate", {});
+    await testsPass(gate);
+    expect(gate.noted).toEqual(["adapter:app skips 1 test, which prove nothing."]);
+  });
+});
+
+describe("warnings", () => {
+  const warning = { file: "app/old.sh", line: 1, message: "unused" };
+  function linted(lint, warnings) {
+    runLinter.mockResolvedValue({ warnings: [warning] });
+    const before = measured("archaeology", { warnings });
+    return handMade("stabilize", { mayRun: true, before, state: { plan: { components: [], lint } } });
+  }
+
+  test("leave for a new one covers its file and its words", async () => {
+    const gate = linted("lint", []);
+    expect(filesOf(await noNewWarnings(gate))).toEqual(["lint"]);
+    expect([gate.asked, gate.noted]).toMatchObject([[{ id: "warnings", subject: [["app/old.sh", "unused"]] }], []]);
+  });
+
+  test("a linter that is new says so, and its warnings are the baseline", async () => {
+    const gate = linted("lint", undefined);
+    expect([await noNewWarnings(gate), gate.measurement.warnings]).toEqual([[], [warning]]);
+    expect(gate.noted).toEqual([expect.stringContaining("The linter is new")]);
+  });
+
+  test("only a linter that ran before is missed", async () => {
+    expect(filesOf(await noNewWarnings(linted(undefined, [])))).toEqual(["healing-plan.json"]);
+    expect(await noNewWarnings(linted(undefined, undefined))).toEqual([]);
+  });
+});
