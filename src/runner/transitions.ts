@@ -152,10 +152,12 @@ export type Recorded = Required<Pick<Change, "files" | "receipts">>;
 /** The receipts that were earned, and a copy of each artifact that a later phase will change. */
 export function recorded(run: Run, { earned, kept }: Judgment): Recorded {
   const files: Recorded["files"] = new Map(kept);
-  for (const phase of earned.keys()) {
+  for (const [phase, receipt] of earned) {
     const passedOn = dependants(run.workflow, phase).flatMap((later) => later.updates);
     for (const name of held(phase).filter((artifact) => passedOn.includes(artifact))) {
-      const bytes = kept.get(name) ?? run.disk.entry(pathFor(run, phase, name)).bytes;
+      // An earlier phase whose receipt is renewed must not be given what the phase under judgment has just made.
+      const saved = run.disk.entry(pathFor(run, phase, name));
+      const bytes = saved.hash === receipt.outputs[name] ? saved.bytes : kept.get(name);
       if (bytes) files.set(keptPath(phase, name), bytes);
     }
   }

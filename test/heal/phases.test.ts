@@ -110,6 +110,17 @@ describe("a finished run, whose old code is gone", () => {
   });
 });
 
+test.each([
+  ["has begun", stabilizing],
+  ["has not", async () => (await dug()).put({ "@stabilize/notes.md": "Nothing needed adding." })],
+])("a later release keeps what archaeology handed over, when stabilize %s", async (_, stage) => {
+  const run = await stage();
+  const handedOver = run.text("@.handed-over/archaeology/healing-progress.json");
+  run.edit("@.receipts.json", ({ archaeology }) => Object.assign(archaeology, { gate: "0".repeat(64) }));
+  await run.must("done stabilize", "begin isolate");
+  expect(run.text("@.handed-over/archaeology/healing-progress.json")).toBe(handedOver);
+});
+
 describe("phasegate heal", () => {
   test("starts, waits for the agent, and passes no phase that nobody has worked on", async () => {
     const run = shop();
