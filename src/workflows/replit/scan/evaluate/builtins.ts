@@ -4,7 +4,7 @@ import { call, callBack, callTerm, type Given } from "./calls.ts";
 import { doubting, type Frame, write } from "./machine.ts";
 import { member } from "./members.ts";
 import { importNamed } from "./modules.ts";
-import { contains, holds, MAX_ITEMS, not, truth } from "./operators.ts";
+import { contains, holds, not, truth } from "./operators.ts";
 import { finds } from "./patterns.ts";
 import {
   ABSENT,
@@ -13,6 +13,7 @@ import {
   is,
   type List,
   list,
+  MAX_ITEMS,
   nameOf,
   stringOf,
   strings,

@@ -1,7 +1,7 @@
 import type { Node } from "../syntax/nodes.ts";
 import { callFunction } from "./builtins.ts";
 import { assign, evaluate, items, pairs } from "./evaluate.ts";
-import type { Frame, Machine } from "./machine.ts";
+import { type Frame, type Machine, spend } from "./machine.ts";
 import { longer, member } from "./members.ts";
 import { execute } from "./statements.ts";
 import {
@@ -23,6 +23,10 @@ import {
 
 const STEPS_PER_FUNCTION = 60_000;
 const MAX_CALLS_DEEP = 40;
+const MAX_ANCESTORS = 100;
+/** A call to a package stays in the log, which every framework and ORM reads. */
+const STEPS_PER_ENTRY = 50;
+const STEPS_PER_CALL = 3;
 /** These call their function while the app is still starting. */
 const CALLS_BACK =
   /^(then|finally|listen|once|on|ready|after|connect|Promise|Thread|run|setTimeout|setImmediate|nextTick|forEach|map)$/;
@@ -34,6 +38,7 @@ export interface Given {
 }
 
 export function call(frame: Frame, callee: Value, given: Given): Value {
+  spend(frame.machine, STEPS_PER_CALL + given.args.length, frame.source.path);
   if (is("closure", callee)) return invoke(frame.machine, callee, given.args, given.named);
   if (is("term", callee)) return callFunction(frame, callee, given);
   if (!is("struct", callee)) return callee === ABSENT ? ABSENT : undefined;
@@ -47,7 +52,10 @@ export function callTerm(frame: Frame, callee: Term, given: Given): Value {
   const { live, trial } = machine;
   const made = { ...given, source, live, unlikely: machine.unlikely > 0 };
   const term: Called = { is: "term", name: longer(callee, "()"), of: callee, call: made };
-  if (!trial) machine.calls.push(term);
+  if (!trial) {
+    spend(machine, STEPS_PER_ENTRY, source.path);
+    machine.calls.push(term);
+  }
   const seen = trial ? trial.see(term) : term;
   if (isCalled(callee) && innerFunction(callee) && (trial || !source.python || !given.args.some(innerFunction)))
     return call(frame, wrapped(callee), given);
@@ -108,6 +116,11 @@ export function construct(machine: Machine, type: Struct, { args, named }: Given
 export function defineClass(frame: Frame, { name, bases, named, body, at }: Node & { kind: "class" }): Value {
   const { machine, source } = frame;
   const type = struct([], items(frame, bases));
+  if (lineage(type).length > MAX_ANCESTORS + 1) {
+    type.parents = [];
+    const message = `This class has over the limit of ${MAX_ANCESTORS} ancestors, and what it inherits was not read.`;
+    machine.project.files.warnings.push({ code: "too-deep", message, ...source.placeAt(at) });
+  }
   type.class = { name, source, at, named: new Map(pairs(frame, named)), annotations: new Map() };
   const around = source.python ? frame.scope : { vars: new Map([["this", type]]), parent: frame.scope };
   execute(

@@ -1,11 +1,11 @@
 import type { CallNode, Entry, Node } from "../syntax/nodes.ts";
 import { callMethod } from "./builtins.ts";
 import { call, callTerm, defineClass } from "./calls.ts";
-import { doubting, type Frame, write } from "./machine.ts";
+import { doubting, type Frame, spend, write } from "./machine.ts";
 import { holderOf, lookUp, member, store } from "./members.ts";
 import { exportValue, importValue } from "./modules.ts";
-import { and, contains, holds, joinText, MAX_ITEMS, not, operate, or, truth } from "./operators.ts";
-import { ABSENT, type Closure, entriesOf, is, list, struct, type Value } from "./values.ts";
+import { and, contains, holds, joinText, not, operate, or, truth } from "./operators.ts";
+import { ABSENT, type Closure, entriesOf, is, list, MAX_ITEMS, struct, type Value } from "./values.ts";
 
 const MAX_DEPTH = 700;
 
@@ -17,7 +17,13 @@ export function evaluate(frame: Frame, node: Node): Value {
   machine.depth++;
   const value = compute(frame, node);
   machine.depth--;
+  spend(machine, 1 + itemsMade(node, value), frame.source.path);
   return value;
+}
+
+function itemsMade({ kind }: Node, value: Value): number {
+  if (kind === "object" && is("struct", value)) return 5 * value.props.size;
+  return kind !== "name" && kind !== "member" && is("list", value) ? value.items.length : 0;
 }
 
 function compute(frame: Frame, node: Node): Value {

@@ -1,4 +1,5 @@
-import { remember } from "../../../../data/lists.ts";
+import { remember, sumOf } from "../../../../data/lists.ts";
+import { InputError } from "../../../../project/input-error.ts";
 import type { Source } from "../project/files.ts";
 import type { Project } from "../project/project.ts";
 import type { FunctionNode } from "../syntax/nodes.ts";
@@ -16,8 +17,10 @@ export interface Machine {
   calls: Called[];
   classes: Struct[];
   closures: Map<FunctionNode, Closure>;
-  /** The steps that each function has had. They are capped, which keeps the whole linear. */
+  /** The steps that each function has had. They are capped, so that a busy helper leaves steps for the rest. */
   spent: Map<FunctionNode, number>;
+  /** What is left for the whole scan. */
+  steps: number;
   stack: Closure[];
   live: boolean;
   /** How many undecided branches, and how many that production would not take, lie around the present step. */
@@ -54,10 +57,25 @@ export interface Frame {
   doubt: number;
 }
 
+const FREE_STEPS = 5_000_000;
+const STEPS_PER_CHARACTER = 10;
+export const STEPS_PER_HANDLER = 10;
+
 export function newMachine(project: Project): Machine {
   const logs = { calls: [], classes: [], stack: [] };
   const maps = { modules: new Map(), outside: new Map(), closures: new Map(), spent: new Map() };
-  return { project, ...logs, ...maps, live: true, doubt: 0, unlikely: 0, depth: 0 };
+  const steps = FREE_STEPS + STEPS_PER_CHARACTER * sumOf(project.files.sources.values(), ({ text }) => text.length);
+  return { project, ...logs, ...maps, steps, live: true, doubt: 0, unlikely: 0, depth: 0 };
+}
+
+/** Loops, spreads and middleware multiply what a little code does. Counting all of it keeps the scan linear. */
+export function spend(machine: Machine, steps: number, file: string): void {
+  machine.steps -= steps;
+  if (machine.steps < 0)
+    throw new InputError(
+      `Following the code takes over the limit of ${FREE_STEPS} steps and ${STEPS_PER_CHARACTER} for each character. List what is not the app's in .gitignore.`,
+      { file },
+    );
 }
 
 /** A package or a global. */

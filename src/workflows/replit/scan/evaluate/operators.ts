@@ -1,10 +1,9 @@
 import type { Machine } from "./machine.ts";
-import { ABSENT, is, isCalled, list, nameOf, stringOf, type Value, type Verdict } from "./values.ts";
+import { ABSENT, is, isCalled, list, MAX_ITEMS, nameOf, stringOf, type Value, type Verdict } from "./values.ts";
 
 const SETTING = /^(process\.env\.|os\.(getenv|environ)\b|import\.meta\.env\.)/;
 const OFF_IN_PRODUCTION = /SKIP|BYPASS|DISABLE|MOCK|DEMO|LOCAL|TEST|DEBUG|(^|_)(NO|DEV)(_(?!DOMAIN)|$)/i;
 const MAX_TEXT = 20_000;
-export const MAX_ITEMS = 5000;
 
 const verdict = (truthy: boolean, why: Verdict["why"]): Verdict =>
   why === "absence" && !truthy ? ABSENT : { is: "verdict", truthy, why };

@@ -76,6 +76,9 @@ export interface Scope {
   class?: Struct;
 }
 
+export const MAX_ITEMS = 5000;
+const MAX_WRAPPERS = 100;
+
 export const ABSENT: Verdict = { is: "verdict", truthy: false, why: "absence" };
 
 type Kinds = { term: Term; closure: Closure; struct: Struct; list: List; verdict: Verdict };
@@ -110,8 +113,19 @@ export function nameOf(value: Value): string {
 
 /** A list's items, however deeply nested, or else the value alone. */
 export function flat(value: Value, depth = 6): Value[] {
-  if (!is("list", value)) return value === undefined || value === null ? [] : [value];
-  return depth === 0 ? [] : value.items.flatMap((item) => flat(item, depth - 1));
+  const found: Value[] = [];
+  // A list may hold another many times over, so the inner lists count too.
+  let left = 2 * MAX_ITEMS;
+  const add = (one: Value, below: number) => {
+    if (is("list", one))
+      for (const item of below > 0 ? one.items : []) {
+        if (left-- <= 0) return;
+        add(item, below - 1);
+      }
+    else if (one !== undefined && one !== null) found.push(one);
+  };
+  add(value, depth);
+  return found.slice(0, MAX_ITEMS);
 }
 
 export function strings(value: Value): string[] {
@@ -168,7 +182,7 @@ export function placeOf({ source, at }: { source: Source; at: number }): Place {
 /** The project's own function inside any wrappers from outside. */
 export function innerFunction(value: Value): Closure | undefined {
   let inner = value;
-  while (isCalled(inner)) inner = wrapped(inner);
+  for (let depth = 0; depth < MAX_WRAPPERS && isCalled(inner); depth++) inner = wrapped(inner);
   return is("closure", inner) ? inner : undefined;
 }
 

@@ -1,4 +1,4 @@
-import { distinctBy } from "../../../../data/lists.ts";
+import { distinctBy, remember } from "../../../../data/lists.ts";
 import type { LockIn, Place, ScanReport } from "../report.ts";
 import { type Node, spelling } from "../syntax/nodes.ts";
 import { type AuthSign, SIGNS } from "./catalogue.ts";
@@ -18,10 +18,11 @@ export function readAuth(survey: Survey, lockIns: LockIn[]): ScanReport["auth"] 
   const { project, used, routes, database } = survey;
   const weightAt = (file: string) => (used.has(file) ? 3 : BROWSER_FILE.test(file) ? 1 : 0);
   const replit = lockIns.filter(({ kind }) => kind === "replit-auth");
+  const idle = new Map<string, boolean>();
+  const isIdle = (file: string) => remember(idle, file, () => isNeverSetUp(survey, file) || isMadeOver(survey, file));
   const weigh = ({ method, weight }: AuthSign, { what, file }: Sighting) => {
     // A module that is imported and never set up is not the app's login, and nor is one that was made over to another.
-    if (method === "replit-auth" && OPEN_ID.test(what) && (isNeverSetUp(survey, file) || isMadeOver(survey, file)))
-      return 0;
+    if (method === "replit-auth" && OPEN_ID.test(what) && isIdle(file)) return 0;
     return (method === "jwt" && survey.guardsReadSession ? 1 : weight) * weightAt(file);
   };
   const evidence = SIGNS.auth.flatMap((sign) => {

@@ -16,7 +16,7 @@ const READER = /^((_?os\.)?getenv|_?os\.environ\.(get|setdefault)|Deno\.env\.get
 const LIBRARIES: [sign: RegExp, reader: RegExp][] = [
   [/\bdecouple\b/, /^(decouple\.)?config$/],
   [/\benviron\.Env\(/, /^env(\.(str|int|bool|list|db|url))?$/],
-  [/@nestjs\/config/, /(config\w*|cfg|ConfigService\(\))\.get(OrThrow)?$/i],
+  [/@nestjs\/config/, /(config\w{0,60}|cfg|ConfigService\(\))\.get(OrThrow)?$/i],
 ];
 const NAME = /^[A-Za-z_]\w*$/;
 /** Vite and Django set these themselves. */
@@ -57,7 +57,7 @@ export function envReads({ files }: Project, markup: Text[]): Read[] {
   for (const source of files.mentioning(MENTION)) readsIn(source, reads, helpers);
   const callsHelper = new RegExp(`\\b(${[...helpers].join("|")})\\(`);
   visitNodes(helpers.size > 0 ? files.sources.values() : [], callsHelper, (node, source) => {
-    if (node.kind !== "call" || !helpers.has(spelling(node.callee).replace(/.*\./, ""))) return;
+    if (node.kind !== "call" || !helpers.has(spelling(node.callee).replace(/^.*\./, ""))) return;
     const name = textOf(node.args[0]) ?? "";
     if (/^[A-Z][A-Z\d_]+$/.test(name))
       reads.push({ name, hasDefault: node.args.length > 1, ...source.placeAt(node.at) });
@@ -76,7 +76,7 @@ export function envReads({ files }: Project, markup: Text[]): Read[] {
     /(import\.meta|process)\.env\.\w+/,
   )
     .filter(({ found }) => !BUILT_IN.test(found))
-    .map(({ found, ...place }) => ({ name: found.replace(/.*\./, ""), ...place }));
+    .map(({ found, ...place }) => ({ name: found.replace(/^.*\./, ""), ...place }));
   return [...reads, ...[...schemas, ...inMarkup].map((read) => ({ ...read, hasDefault: false }))];
 }
 
@@ -90,8 +90,13 @@ function readsIn(source: Source, reads: Read[], helpers: Set<string>): void {
       : HOLDER.test(spelling(node)) || (node.kind === "name" && aliases.has(node.name));
   const library = LIBRARIES.find(([sign]) => sign.test(source.text))?.[1];
   const constants = new Map<string, Node[]>();
+  // A list of names that is read again adds nothing, unless it is now read with no default.
+  const added = new Map<(Node | undefined)[], boolean>();
   const add = (key: Node | undefined, hasDefault: boolean, holder = "") => {
-    for (const one of key?.kind === "name" ? (constants.get(key.name) ?? []) : [key]) {
+    const keys = key?.kind === "name" ? (constants.get(key.name) ?? []) : [key];
+    if (added.get(keys) === false || added.get(keys) === hasDefault) return;
+    if (keys.length > 1) added.set(keys, hasDefault);
+    for (const one of keys) {
       if (one?.kind === "text" && NAME.test(one.value) && !BUILT_IN.test(`${holder}.${one.value}`))
         reads.push({ name: one.value, hasDefault, ...source.placeAt(one.at) });
     }

@@ -63,10 +63,8 @@ export function pages({ project, routes }: Survey): ScanReport["pages"] {
     const at = entryNamed(entries, "path");
     found.push({ path, ...(component && { component }), ...source.placeAt(at?.kind === "text" ? at.at : 0) });
   });
-  const rendered = routes.filter(
-    ({ method, file }) =>
-      method === "GET" && /\brender(_template)?\(|TemplateResponse/.test(files.sources.get(file)?.text ?? ""),
-  );
+  const rendering = new Set(files.mentioning(/\brender(_template)?\(|TemplateResponse/).map(({ path }) => path));
+  const rendered = routes.filter(({ method, file }) => method === "GET" && rendering.has(file));
   const served = rendered
     .filter(({ path }) => !/^\/api(\/|$)/.test(path))
     .map(({ path, file, line }) => ({ path, file, line }));

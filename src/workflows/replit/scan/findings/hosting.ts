@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { distinct, distinctBy } from "../../../../data/lists.ts";
+import { distinctBy } from "../../../../data/lists.ts";
 import { prop, strings } from "../evaluate/values.ts";
 import type { Source } from "../project/files.ts";
 import { placeOfText, record } from "../project/manifests.ts";
@@ -106,10 +106,10 @@ export function dataFolders({ machine }: Survey): string[] {
   });
   const kept = named
     .map((path) => posix.normalize(`/${path}`).replace(/^\/|\/$/g, ""))
-    .filter((path) => /^\w[\w-]*(\/\w[\w-]*)*$/.test(path) && KEPT_FOLDER.test(path));
-  return distinct(kept)
-    .filter((path, _, all) => !all.some((outer) => path.startsWith(`${outer}/`)))
-    .sort();
+    .filter((path) => path.length < 300 && /^\w[\w-]*(\/\w[\w-]*)*$/.test(path) && KEPT_FOLDER.test(path));
+  const all = new Set(kept);
+  const isInside = (path: string) => [...path.matchAll(/\//g)].some(({ index }) => all.has(path.slice(0, index)));
+  return [...all].filter((path) => !isInside(path)).sort();
 }
 
 /** Replit's agent copies in whole integrations. Their functions that write a file count only when the app calls one. */
@@ -133,6 +133,7 @@ function isPort(value: unknown): value is number {
 function readServerFile({ needs, ports, traps }: Hosting, source: Source, isIdle: boolean): void {
   const constants = new Map<string, Node>();
   const writesTemporary = /\btmpdir\(|\btempfile\b/.test(source.text);
+  const takesFiles = source.python && /\.files\b/.test(source.text);
   const constant = (node: Node | undefined) => (node?.kind === "name" ? (constants.get(node.name) ?? node) : node);
   const limit = (node: Node | undefined, at: number) => {
     const bytes = sizeOf(constant(node));
@@ -153,12 +154,7 @@ function readServerFile({ needs, ports, traps }: Hosting, source: Source, isIdle
     // Every host has a folder for temporary files.
     if (!writesTemporary && !isIdle && (WRITES.test(name) || (name === "open" && /^[wa]/.test(textOf(second) ?? ""))))
       note(needs.local_files, "writes files");
-    const savesUpload =
-      source.python &&
-      name.endsWith(".save") &&
-      first !== undefined &&
-      /\.files\b/.test(source.text) &&
-      /file|image|photo/i.test(name);
+    const savesUpload = takesFiles && name.endsWith(".save") && first !== undefined && /file|image|photo/i.test(name);
     if (name.endsWith("diskStorage") || (name === "multer" && entryNamed(options, "dest")) || savesUpload)
       note(needs.local_files, "uploads", "local-uploads");
     if (/^(In)?Mem(ory)?Storage$/.test(name)) note(needs.memory_state, name, "memory-storage");

@@ -15,6 +15,8 @@ const HINT = /repl(it|\.co|auth|-auth)|:1106|\/nix\/store/i;
 const OWN_PACKAGES = Object.entries(PACKAGES.lock_ins).map(
   ([kind, names]) => [kind as LockInKind, packagePattern(names)] as const,
 );
+/** Finding a package's line takes a pass over its file. Any more than these are put at the first line. */
+const MAX_PLACED = 100;
 const LOCKFILE =
   /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lock|uv\.lock|poetry\.lock|\.npmrc)$/;
 
@@ -105,7 +107,9 @@ function ofPackages({ project }: Survey): LockIn[] {
     .flatMap(({ file, dependencies }) =>
       dependencies
         .filter((name) => name.includes("replit"))
-        .flatMap((name) => classify(name, placeOfText(file, `"${name}"`, name))),
+        .flatMap((name, index) =>
+          classify(name, index < MAX_PLACED ? placeOfText(file, `"${name}"`, name) : file.placeAt(0)),
+        ),
     )
     .map((item) =>
       usedKinds.has(item.kind) || item.kind === "replit-vite-plugins"

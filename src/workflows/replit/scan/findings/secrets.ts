@@ -1,7 +1,7 @@
 import { replaceSecrets } from "../../../../secrets/commands.ts";
 
 const SECRET =
-  /SECRET|PASS(WORD|WD)?($|_)|TOKEN|(?<!PUBLISHABLE_|PUBLIC_|ANON_)KEY|CREDENTIAL|PRIVATE(?!_OBJECT_DIR)|(DATABASE|DB|MONGO\w*|REDIS|POSTGRES\w*)_UR[LI]|DSN|WEBHOOK/i;
+  /SECRET|PASS(WORD|WD)?($|_)|TOKEN|(?<!PUBLISHABLE_|PUBLIC_|ANON_)KEY|CREDENTIAL|PRIVATE(?!_OBJECT_DIR)|(DATABASE|DB|MONGO\w{0,60}|REDIS|POSTGRES\w{0,60})_UR[LI]|DSN|WEBHOOK/i;
 
 /** Bundlers put these in the browser's code. */
 export const CLIENT = /^(VITE|NEXT_PUBLIC|REACT_APP|EXPO_PUBLIC)_/;

@@ -6,6 +6,7 @@ import { commandLine, type ReplitConfig, workflowLines } from "./replit-config.t
 import { sourceAt } from "./resolve-node.ts";
 
 const MAX_WORDS = 2000;
+const MAX_SCRIPTS_DEEP = 100;
 const TOOLING = /(^|[/._-])(config|build|seed|migrate|setup)\.\w+$/;
 
 export interface Entry {
@@ -22,11 +23,15 @@ export function declaredEntries(files: Files, manifests: Manifest[], config: Rep
     const line = packages.get(folder)?.scripts[name];
     return typeof line === "string" ? once(`${folder}\0${name}`, () => ofLine(folder, line)) : [];
   };
+  let depth = 0;
   // Scripts may call each other in a ring.
   const once = (key: string, find: () => Entry[]) => {
-    if (followed.has(key)) return [];
+    if (followed.has(key) || depth > MAX_SCRIPTS_DEEP) return [];
     followed.add(key);
-    return find();
+    depth++;
+    const found = find();
+    depth--;
+    return found;
   };
   const ofLine = (start: string, line: string): Entry[] => {
     let folder = start;

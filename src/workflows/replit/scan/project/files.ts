@@ -11,7 +11,7 @@ import type { Place, Warning } from "../report.ts";
 import { statements as fromJavaScript } from "../syntax/javascript.ts";
 import type { Node } from "../syntax/nodes.ts";
 import { statements as fromPython } from "../syntax/python.ts";
-import { MAX_DEPTH, parse } from "../syntax/tree.ts";
+import { MAX_DEPTH, MAX_PASSES, parse } from "../syntax/tree.ts";
 import { listAppFiles } from "./ignored.ts";
 
 const TEST =
@@ -152,7 +152,11 @@ function sourceOf(file: Text, grammar: Grammar, parser: Parser, warnings: Warnin
   let nodes: Node[] | undefined;
   const tree = () => {
     if (nodes) return nodes;
-    const { root, brokenAt, tooDeepAt } = parse(parser, file.text);
+    const { root, brokenAt, tooDeepAt, gaveUp } = parse(parser, file.text, python);
+    if (gaveUp) {
+      const message = `Parsing it takes over the limit of ${MAX_PASSES} passes, and it was not read. Look for a comment or a string that is never closed.`;
+      warnings.push({ code: "too-large", file: file.path, message });
+    }
     if (brokenAt !== undefined && !NEWER_SYNTAX.test(file.text.slice(Math.max(0, brokenAt - 80), brokenAt + 80))) {
       const message =
         "It has a syntax error here. The rest of it was read, and something near this line may be missing.";

@@ -7,7 +7,7 @@ import { nodeResolver } from "./resolve-node.ts";
 import { pythonResolver } from "./resolve-python.ts";
 
 const NODE_IMPORT = /\b(?:from|import|require)\s{0,9}\(?\s{0,40}["'`]([^"'`\s]{1,200})["'`]/g;
-const PYTHON_IMPORT = /^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+import[ \t]*(\([^()]*|.*)|import[ \t]+(.*))/gm;
+const PYTHON_IMPORT = /^[ \t]*(?:from[ \t]+([\w.]{1,300})[ \t]+import[ \t]*(\([^()]*|.*)|import[ \t]+(.*))/gm;
 
 interface Import extends Place {
   /** In Python, `from a import b` gives both `a` and `a.b`. */

@@ -83,12 +83,11 @@ export function words(value: unknown): string[] {
   return [value].flat().flatMap((one) => word(one) ?? []);
 }
 
+const uncommented = new WeakMap<Text, string>();
+
 /** Where a parsed value stands in its file, outside any comment line. */
 export function placeOfText(file: Text, ...spellings: string[]): Place {
-  for (const sought of spellings) {
-    for (let at = file.text.indexOf(sought); at >= 0; at = file.text.indexOf(sought, at + 1)) {
-      if (!/^[ \t]*#/.test(file.text.slice(file.text.lastIndexOf("\n", at) + 1, at))) return file.placeAt(at);
-    }
-  }
-  return file.placeAt(0);
+  const text = uncommented.get(file) ?? file.text.replace(/^[ \t]*#.*/gm, (line) => " ".repeat(line.length));
+  uncommented.set(file, text);
+  return file.placeAt(spellings.map((sought) => text.indexOf(sought)).find((at) => at >= 0) ?? 0);
 }

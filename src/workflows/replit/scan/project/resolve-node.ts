@@ -91,8 +91,10 @@ function starred(folders: Data): Data {
 }
 
 function mapped(folder: string, table: Data): Alias[] {
-  const leaves = (value: unknown): string[] =>
-    typeof value === "string" ? [value] : Object.values(value ?? {}).flatMap(leaves);
+  const leaves = (value: unknown, depth = 10): string[] => {
+    if (typeof value === "string") return [value];
+    return depth === 0 ? [] : Object.values(value ?? {}).flatMap((inner) => leaves(inner, depth - 1));
+  };
   return Object.entries(table).map(([pattern, to]) => [pattern, leaves(to).map((one) => posix.join(folder, one))]);
 }
 

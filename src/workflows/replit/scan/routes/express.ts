@@ -1,4 +1,4 @@
-import type { Machine } from "../evaluate/machine.ts";
+import { type Machine, STEPS_PER_HANDLER, spend } from "../evaluate/machine.ts";
 import {
   type Called,
   flat,
@@ -70,6 +70,7 @@ function apply(machine: Machine, handle: Handle, term: Called, handles: Map<Valu
   const methods = isHonoOn ? methodsIn(strings(term.call.args[0])) : methodsIn([method]);
   const paths = strings(first);
   const handlers = (paths.length > 0 ? rest : [first, ...rest]).flatMap((one) => flat(one));
+  spend(machine, STEPS_PER_HANDLER * paths.length * handlers.length, term.call.source.path);
   const add = (path: string, more: object, given = handlers) =>
     router.layers.push({ ...layerAt(term, joinPaths(base, path), given), ...more });
   if (method === "prefix") router.prefix = paths[0] ?? "";

@@ -1,4 +1,4 @@
-import { distinctBy } from "../../../../data/lists.ts";
+import { distinctBy, groupBy } from "../../../../data/lists.ts";
 import {
   argument,
   type Called,
@@ -110,6 +110,8 @@ export function typeOfValue(value: Value): Field["type"] {
   return OF_NAME.find(([, pattern]) => names.some((name) => pattern.test(name)))?.[0] ?? "unknown";
 }
 
+const tablesByName = new WeakMap<Table[], Map<string | undefined, Table[]>>();
+
 /** The table that a query reads or returns, and whether it gives several rows. */
 export function tableBehind(
   value: Value,
@@ -118,8 +120,10 @@ export function tableBehind(
   if (!is("term", value)) return undefined;
   const links: Term[] = [];
   for (let link: Term | undefined = value; link; link = link.of) links.push(link);
-  const named = (name: string | undefined) =>
-    tables.find(({ source_name }) => source_name.toLowerCase() === name?.toLowerCase());
+  const byName: Map<string | undefined, Table[]> =
+    tablesByName.get(tables) ?? groupBy(tables, ({ source_name }) => source_name.toLowerCase());
+  tablesByName.set(tables, byName);
+  const named = (name: string | undefined) => byName.get(name?.toLowerCase())?.[0];
   const ofArgument = (one: Value) => (is("term", one) || is("struct", one) ? named(one.label) : undefined);
   const sources = links.filter(
     (link): link is Called => isCalled(link) && /^(from|insert|update|delete|query)$/.test(methodOf(link)),

@@ -1,13 +1,15 @@
 import { append } from "../../../../data/lists.ts";
 import { InputError } from "../../../../project/input-error.ts";
-import type { Warning } from "../report.ts";
+import { type Machine, STEPS_PER_HANDLER, spend } from "../evaluate/machine.ts";
+import { MAX_DEPTH } from "../syntax/tree.ts";
 import { type Endpoint, joinPaths, type Link, type Router } from "./router.ts";
 
 const MAX_ROUTES = 200_000;
 const MAX_PATH = 2000;
 
 /** Every route below a router, with its whole path and all that a request passes on its way there. */
-export function flatten(root: Router, reached: Set<Router>, warnings: Warning[]): Endpoint[] {
+export function flatten(machine: Machine, root: Router, reached: Set<Router>): Endpoint[] {
+  const { warnings } = machine.project.files;
   const endpoints: Endpoint[] = [];
   // Middleware outlasts the router that it was added to: it also meets later routes under the same path.
   const middleware = new Map<string, (Link & { order: number })[]>();
@@ -29,7 +31,11 @@ export function flatten(root: Router, reached: Set<Router>, warnings: Warning[])
       if (path.length > MAX_PATH) {
         const message = `This path is over the limit of ${MAX_PATH} characters, and was left out.`;
         warnings.push({ code: "too-large", message, file: layer.file, line: layer.line });
+      } else if (layer.router && open.size > MAX_DEPTH) {
+        const message = `Routers mounted over ${MAX_DEPTH} deep were not read.`;
+        warnings.push({ code: "too-deep", message, file: layer.file, line: layer.line });
       } else if (layer.router) {
+        spend(machine, hooks.length + links.length, layer.file);
         const inner = layer.replacesPrefix ? path : joinPaths(path, layer.router.prefix);
         visit(layer.router, inner, [...hooks, ...links], live && layer.live);
       } else if (layer.methods) {
@@ -43,6 +49,7 @@ export function flatten(root: Router, reached: Set<Router>, warnings: Warning[])
           framework: router.framework,
           live: live && layer.live,
         };
+        spend(machine, STEPS_PER_HANDLER * found.chain.length, layer.file);
         endpoints.push(...layer.methods.map((method) => ({ method, ...found })));
       } else if (!layer.unlikely && (layer.live || !live)) {
         const key = prefixesOf(path.replace(/\/?(\*\w*|\{\*\w+\}|\(\.\*\))$/, "")).at(-1) ?? "";

@@ -20,15 +20,14 @@ export function listRoutes(
   const mounted = new Set(
     routers.flatMap((outer) => outer.layers.map(({ router, live }) => live && router !== outer && router)),
   );
-  const { warnings } = machine.project.files;
   const reached = new Set<Router>();
   const endpoints = routers
     .filter((router) => router.isApp && router.live && !mounted.has(router))
-    .flatMap((app) => flatten(app, reached, warnings));
+    .flatMap((app) => flatten(machine, app, reached));
   const inner = new Set(routers.flatMap(({ layers }) => layers.map(({ router }) => router)));
   const strays = routers
     .filter((router) => !reached.has(router) && !inner.has(router))
-    .flatMap((router) => flatten(router, reached, warnings));
+    .flatMap((router) => flatten(machine, router, reached));
   const all = [...endpoints, ...strays].filter(
     ({ path, method }) =>
       !FALLBACK.test(path) || (method !== "OPTIONS" && path.replace(FALLBACK, "").replace(/^\/api$/, "") !== ""),

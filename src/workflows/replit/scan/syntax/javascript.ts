@@ -97,7 +97,9 @@ const RULES = new Map<string, (raw: Raw) => Node>(
     augmented_assignment_expression: (raw) => ({
       kind: "assign",
       target: part(raw, "left"),
-      value: binary(raw, field(raw, "operator")?.text.slice(0, -1)),
+      value: canRepeat(field(raw, "left"))
+        ? binary(raw, field(raw, "operator")?.text.slice(0, -1))
+        : { kind: "other", items: [part(raw, "right")] },
       declares: false,
     }),
     update_expression: (raw) => ({ kind: "assign", target: part(raw, "argument"), value: NOTHING, declares: false }),
@@ -205,7 +207,8 @@ function forIn(raw: Raw): Node {
 
 /** Each case is an `if` of its own, so that a long switch is no deep tree. The default is the last one's `else`. */
 function switchOf(raw: Raw): Node {
-  const left = part(raw, "value");
+  const subject = part(raw, "value");
+  const left = canRepeat(field(raw, "value")) ? subject : NOTHING;
   const cases = ofType(field(raw, "body"), "switch_case");
   const otherwise = ofType(field(raw, "body"), "switch_default").flatMap((one) => fields(one, "body").map(lower));
   let labels: Node[] = [];
@@ -215,12 +218,17 @@ function switchOf(raw: Raw): Node {
     if (yes.length === 0 && !isLast) return [];
     const test: Node =
       labels.length === 1
-        ? { kind: "binary", operator: "==", left, right: part(one, "value") }
+        ? { kind: "binary", operator: "==", left, right: labels[0] ?? NOTHING }
         : { kind: "binary", operator: "in", left, right: { kind: "list", items: labels } };
     labels = [];
     return [{ kind: "if", test, yes, no: isLast ? otherwise : [] }];
   });
-  return { kind: "block", items };
+  return { kind: "block", items: left === subject ? items : [subject, ...items] };
+}
+
+/** Whether an expression may stand in the tree more than once. One that holds another such would double at each level. */
+function canRepeat(raw: Raw | undefined): boolean {
+  return raw !== undefined && raw.text.length <= 200 && !/\bswitch\b|[-+*/%&|^?]=|<<=|>>=/.test(raw.text);
 }
 
 function element(tag: Raw, children: Raw[]): Node {

@@ -2,10 +2,13 @@ import type { Node } from "./nodes.ts";
 import { text } from "./nodes.ts";
 import { field, fields, type Raw } from "./tree.ts";
 
+/** No file has a longer path, and each part of a name is looked up with all before it. */
+const MAX_NAME = 300;
+
 /** `import a.b` loads both, and binds `a`. */
 export function wholeImport(raw: Raw): Node {
   const at = raw.start;
-  const from = (field(raw, "name") ?? raw).text;
+  const from = (field(raw, "name") ?? raw).text.slice(0, MAX_NAME);
   const alias = field(raw, "alias")?.text;
   const [top = from] = from.split(".");
   const bind = (module: string, local: string): Node => ({
@@ -23,7 +26,7 @@ export function fromImport(raw: Raw): Node {
     const imported = (field(one, "name") ?? one).text;
     return { imported, local: field(one, "alias")?.text ?? imported };
   });
-  const from = text(field(raw, "module_name")?.text ?? "", raw.start);
+  const from = text(field(raw, "module_name")?.text.slice(0, MAX_NAME) ?? "", raw.start);
   return {
     kind: "import",
     from,

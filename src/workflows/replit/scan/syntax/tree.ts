@@ -1,6 +1,8 @@
-import type { Parser, TreeCursor } from "web-tree-sitter";
+import type { Parser, Tree, TreeCursor } from "web-tree-sitter";
 
 export const MAX_DEPTH = 600;
+export const MAX_PASSES = 50;
+const CHUNK = 256;
 
 const DROPPED = /^(comment|type_(annotation|arguments|parameters|alias_declaration)|interface_declaration|jsx_text)$/;
 
@@ -18,27 +20,35 @@ export interface Parsed {
   /** The offset of the first syntax error. */
   brokenAt?: number;
   tooDeepAt?: number;
+  /** The parser was stopped, and the root is empty. */
+  gaveUp?: boolean;
 }
 
-export function parse(parser: Parser, text: string): Parsed {
-  const tree = parser.parse(text);
+export function parse(parser: Parser, text: string, python: boolean): Parsed {
+  const tree = withinPasses(parser, python ? withCommentsJoined(text) : text);
   const parsed: Parsed = { root: { type: "program", field: null, start: 0, text, children: [] } };
-  if (!tree) return { ...parsed, brokenAt: 0 };
+  if (!tree) return { ...parsed, gaveUp: true };
   const cursor = tree.walk();
   const broken = tree.rootNode.hasError;
   const copyChildren = (parent: Raw, depth: number) => {
     if (depth > MAX_DEPTH) parsed.tooDeepAt ??= parent.start;
     if (depth > MAX_DEPTH || !cursor.gotoFirstChild()) return;
+    let below = depth + 1;
     do {
-      if (broken && isFault(cursor, parent)) parsed.brokenAt ??= cursor.startIndex;
+      if (broken && isFault(cursor, parent, text)) parsed.brokenAt ??= cursor.startIndex;
       const field = cursor.currentFieldName;
       if (field === null && !cursor.nodeIsNamed) continue;
       const type = cursor.nodeType;
       if (DROPPED.test(type)) continue;
       const start = cursor.startIndex;
+      // Each of these comes to hold the next.
+      if (python && (type === "elif_clause" || type === "decorator") && ++below > MAX_DEPTH) {
+        parsed.tooDeepAt ??= start;
+        continue;
+      }
       const child = { type, field, start, text: text.slice(start, cursor.endIndex), children: [] };
       parent.children.push(child);
-      if (!type.endsWith("identifier")) copyChildren(child, depth + 1);
+      if (!type.endsWith("identifier")) copyChildren(child, type === "function_definition" ? depth + 1 : below);
     } while (cursor.gotoNextSibling());
     cursor.gotoParent();
   };
@@ -49,10 +59,29 @@ export function parse(parser: Parser, text: string): Parsed {
   return parsed;
 }
 
+/** At each comment that is never closed, the lexer reads on to the end of the file. So what it reads is counted. */
+function withinPasses(parser: Parser, text: string): Tree | undefined {
+  let reads = MAX_PASSES * (text.length / CHUNK + 100);
+  const read = (at: number) => {
+    // A chunk does not end between the halves of a surrogate pair.
+    const end = at + CHUNK + Number((text.codePointAt(at + CHUNK - 1) ?? 0) > 0xffff);
+    return reads-- > 0 ? text.slice(at, end) : "";
+  };
+  const tree = parser.parse(read);
+  if (tree && reads >= 0) return tree;
+  tree?.delete();
+  return undefined;
+}
+
+/** At each line of a run of comments, Python's lexer reads the rest of the run. As one line, the offsets are the same. */
+function withCommentsJoined(text: string): string {
+  return text.replace(/^[ \t]*#.*(?:\n\s*#.*){1,1000}/gm, (run) => run.replaceAll("\n", " "));
+}
+
 /** The grammar refuses a bare ampersand in JSX, which is valid. */
-function isFault(cursor: TreeCursor, parent: Raw): boolean {
+function isFault(cursor: TreeCursor, parent: Raw, text: string): boolean {
   if (cursor.nodeType !== "ERROR") return cursor.nodeIsMissing;
-  return !(/^(jsx_|string$|ERROR$)/.test(parent.type) && cursor.nodeText.includes("&"));
+  return !(/^(jsx_|string$|ERROR$)/.test(parent.type) && text.slice(cursor.startIndex, cursor.endIndex).includes("&"));
 }
 
 export function field(raw: Raw | undefined, name: string): Raw | undefined {

@@ -68,9 +68,10 @@ export function tableOf(
   const primary_key = keys.primary?.length
     ? keys.primary
     : named.filter((one) => one.primary_key).map((one) => one.name);
+  const keyed = new Set(primary_key);
   const single = new Set(keys.unique?.filter(({ length }) => length === 1).flat());
   const columns = named.map((one) => {
-    const isKey = primary_key.includes(one.name);
+    const isKey = keyed.has(one.name);
     return { ...one, primary_key: isKey, nullable: one.nullable && !isKey, unique: one.unique || single.has(one.name) };
   });
   return {

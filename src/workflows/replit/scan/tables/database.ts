@@ -58,7 +58,8 @@ export function readDatabase(machine: Machine, used: Set<string>): ScanReport["d
   );
   const byName = (tables: Table[]) => distinctBy(tables, ({ name }) => name.toLowerCase());
   const tables = byName([...sortedBy(modelled, ({ file }) => (used.has(file) ? "a" : "b")), ...plain]);
-  const inUse = schemas.filter((schema) => schema.tables.some((table) => tables.includes(table)));
+  const kept = new Set(tables);
+  const inUse = schemas.filter((schema) => schema.tables.some((table) => kept.has(table)));
   const orm = sortedBy(inUse, (schema) => (schema.tables.some(({ file }) => used.has(file)) ? "a" : "b"))[0];
   const drivers = packagesOf(project, "databases", used);
   const types = databaseTypes(project, used, drivers, orm);

@@ -1,3 +1,4 @@
+import { groupBy } from "../../../../data/lists.ts";
 import type { Machine } from "../evaluate/machine.ts";
 import {
   argument,
@@ -40,13 +41,14 @@ const INHERITED: [from: RegExp, name: string, type: string, more: Partial<Column
 // https://docs.djangoproject.com/en/stable/ref/models/fields/
 export function django(machine: Machine): Schema {
   const models = machine.classes.filter(isConcrete);
+  const byName = groupBy(models, (model) => model.class?.name);
   const userModel = machine.project.files
     .mentioning(/^AUTH_USER_MODEL\b/m)[0]
     ?.text.match(/^AUTH_USER_MODEL\s*=\s*["']([\w.]+)/m)?.[1];
   const targetOf = (value: Value, from: Struct): Struct | undefined => {
     const name = stringOf(value) ?? (/AUTH_USER_MODEL$|get_user_model/.test(nameOf(value)) ? userModel : undefined);
     if (is("struct", value) || name === "self") return is("struct", value) ? value : from;
-    const named = models.filter((model) => model.class?.name === name?.split(".").at(-1));
+    const named = byName.get(name?.split(".").at(-1)) ?? [];
     return named.find((model) => appOf(model) === (name?.includes(".") ? name.split(".")[0] : appOf(from))) ?? named[0];
   };
   return { tables: models.flatMap((model) => readModel(model, (value) => targetOf(value, model))), enums: [] };
@@ -87,8 +89,15 @@ function fieldsOf(type: Struct): [string, Called][] {
   );
 }
 
+const keyFields = new WeakMap<Struct, [string, Called] | undefined>();
+
 function keyOf(type: Struct | undefined): { name: string; written: string } {
-  const [name = "id", field] = (type && fieldsOf(type).find(([, one]) => argument(one, "primary_key") === true)) ?? [];
+  if (type && !keyFields.has(type))
+    keyFields.set(
+      type,
+      fieldsOf(type).find(([, one]) => argument(one, "primary_key") === true),
+    );
+  const [name = "id", field] = (type && keyFields.get(type)) ?? [];
   return { name, written: field ? methodOf(field) : type ? "BigAutoField" : "AutoField" };
 }
 

@@ -52,7 +52,8 @@ function readModel(term: Called, collections: Map<Value, string>): Table[] {
     ...own,
     ...stamped.map((key) => column(key, "Date", place.line, { type: "timestamp", default: { kind: "now" } })),
   ];
-  const columns = implied.filter((one) => own.includes(one) || prop(paths, one.name) === undefined);
+  const written = new Set(own);
+  const columns = implied.filter((one) => written.has(one) || prop(paths, one.name) === undefined);
   return [tableOf(collectionOf(term), name, "mongoose", place, columns, { primary: ["_id"] })];
 }
 

@@ -7,6 +7,9 @@ interface Block extends Place {
   kind: string;
   name: string;
   lines: { text: string; line: number }[];
+  /** What `@@map` calls the block, and `@map` each field. */
+  renamed?: string | undefined;
+  columns: Map<string, string>;
 }
 
 // https://www.prisma.io/docs/orm/reference/prisma-schema-reference
@@ -38,7 +41,7 @@ export function prisma({ project }: Machine): Schema {
 }
 
 export function withoutComment(line: string): string {
-  return line.replace(/"(?:[^"\\]|\\.)*"|\/\/.*/g, (found) => (found.startsWith("/") ? "" : found)).trim();
+  return line.replace(/"(?:[^"\\]|\\.)*"?|\/\/.*/g, (found) => (found.startsWith("/") ? "" : found)).trim();
 }
 
 function blocksOf({ path, text }: Text): Block[] {
@@ -47,10 +50,15 @@ function blocksOf({ path, text }: Text): Block[] {
   for (const [index, line] of text.split("\n").map(withoutComment).entries()) {
     const [, kind, name] = /^(model|enum|datasource|generator|type|view)\s+(\w+)\s*\{/.exec(line) ?? [];
     if (kind && name) {
-      open = { kind, name, lines: [], file: path, line: index + 1 };
+      open = { kind, name, lines: [], columns: new Map(), file: path, line: index + 1 };
       blocks.push(open);
     } else if (line.startsWith("}")) open = undefined;
-    else if (line !== "") open?.lines.push({ text: line, line: index + 1 });
+    else if (open && line !== "") {
+      open.lines.push({ text: line, line: index + 1 });
+      open.renamed ??= mapped(line, "@@");
+      const [field, column] = [/^\w+/.exec(line)?.[0], mapped(line, "@")];
+      if (field && column) open.columns.set(field, column);
+    }
   }
   return blocks;
 }
@@ -59,19 +67,19 @@ function mapped(text: string, sign: string): string | undefined {
   return new RegExp(`(?<!@)${sign}map\\((?:name:\\s*)?"([^"]+)"`).exec(text)?.[1];
 }
 
-function nameOfBlock({ name, lines }: Block): string {
-  return lines.map(({ text }) => mapped(text, "@@")).find(Boolean) ?? name;
+function nameOfBlock({ name, renamed }: Block): string {
+  return renamed ?? name;
 }
 
-function nameOfField({ lines }: Block, field: string): string {
-  return mapped(lines.find(({ text }) => /^\w+/.exec(text)?.[0] === field)?.text ?? "", "@") ?? field;
+function nameOfField({ columns }: Block, field: string): string {
+  return columns.get(field) ?? field;
 }
 
 function readModel(model: Block, models: Map<string, Block>, enums: Map<string, Enum>): Table {
   const listed = (text: string, before: string) =>
-    new RegExp(`${before}\\s*\\[([^\\]]*)`)
+    new RegExp(`${before}\\s{0,40}\\[([^\\]]*)`)
       .exec(text)?.[1]
-      ?.replace(/\([^)]*\)/g, "")
+      ?.replace(/\([^)]*\)?/g, "")
       .match(/\w+/g) ?? [];
   const fields = model.lines.flatMap(({ text, line }) => {
     const [, name, type, mark = "", attributes = ""] = /^(\w+)\s+(\w+)(?:\(".*"\))?(\[\]|\?)?(.*)/.exec(text) ?? [];
@@ -81,8 +89,9 @@ function readModel(model: Block, models: Map<string, Block>, enums: Map<string, 
   for (const { type, attributes } of fields) {
     const target = models.get(type);
     const action = /onDelete:\s*(\w+)/.exec(attributes)?.[1];
+    const others = listed(attributes, "references:");
     for (const [index, own] of listed(attributes, "fields:").entries()) {
-      const other = listed(attributes, "references:")[index];
+      const other = others[index];
       if (target && other)
         references.set(own, {
           table: nameOfBlock(target),

@@ -10,24 +10,33 @@ export interface Token {
   inner?: Token[];
 }
 
-export function statementsOf(sql: string): Token[][] {
-  const statements: Token[][] = [[]];
+/** A table's columns, and a column's sizes. Deeper brackets are only ever read as text. */
+const LEVELS = 3;
+
+export function* statementsOf(sql: string): Generator<Token[]> {
+  let statement: Token[] = [];
   let open: Token[] = [];
+  let depth = 0;
   for (const { 0: text, index: at } of sql.matchAll(TOKEN)) {
     if (text.startsWith("--") || text.startsWith("/*")) continue;
     if (text === ";") {
-      statements.push([]);
-      open = [];
+      if (statement.length > 0) yield statement;
+      [statement, open, depth] = [[], [], 0];
     } else if (text === ")") {
-      const group = open.pop();
+      const group = depth <= LEVELS ? open.pop() : undefined;
       if (group) group.text = sql.slice(group.at, at + 1);
+      depth = Math.max(0, depth - 1);
     } else {
-      const token: Token = { text, word: text.toUpperCase(), at, ...(text === "(" && { inner: [] }) };
-      (open.at(-1)?.inner ?? statements.at(-1))?.push(token);
-      if (token.inner) open.push(token);
+      if (text === "(") depth++;
+      if (depth > LEVELS) continue;
+      const token: Token = { text, word: text.toUpperCase(), at };
+      (open.at(-1)?.inner ?? statement).push(token);
+      if (text !== "(") continue;
+      token.inner = [];
+      open.push(token);
     }
   }
-  return statements;
+  yield statement;
 }
 
 export function split(tokens: Token[] = []): Token[][] {

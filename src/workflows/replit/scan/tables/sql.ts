@@ -9,7 +9,9 @@ const ENDS_TYPE =
 
 interface Draft extends Place {
   name: string;
-  columns: Column[];
+  /** In their order, which renaming one keeps. */
+  columns: Set<Column>;
+  byName: Map<string, Column>;
   primary?: string[];
   unique: string[][];
 }
@@ -34,7 +36,7 @@ export function fromSql(scripts: Script[]): Schema {
       const [altered, changes] = named("ALTER TABLE IF? EXISTS? ONLY?");
       const [type, definition] = named("CREATE TYPE");
       if (created && body?.inner && !drafts.has(created.toLowerCase())) {
-        const draft: Draft = { name: created, columns: [], unique: [], ...place() };
+        const draft: Draft = { name: created, columns: new Set(), byName: new Map(), unique: [], ...place() };
         for (const part of split(body.inner)) add(draft, part, lineOf(part[0]), enums);
         drafts.set(created.toLowerCase(), draft);
       }
@@ -74,29 +76,36 @@ function alter(
   const dropped = unquoted(after(change, "DROP COLUMN? IF? EXISTS?")?.[0]);
   const newName = unquoted(after(change, "RENAME TO")?.[0]);
   const [from, , to] = after(change, "RENAME COLUMN?") ?? [];
-  const renamed = draft.columns.find(({ name }) => name === unquoted(from));
+  const gone = draft.byName.get(dropped);
+  const renamed = draft.byName.get(unquoted(from));
   if (added) add(draft, added, line, enums);
-  else if (dropped) draft.columns = draft.columns.filter(({ name }) => name !== dropped);
-  else if (newName) {
+  else if (gone) {
+    draft.columns.delete(gone);
+    draft.byName.delete(dropped);
+  } else if (newName) {
     drafts.delete(draft.name.toLowerCase());
     if (!drafts.has(newName.toLowerCase())) drafts.set(newName.toLowerCase(), Object.assign(draft, { name: newName }));
-  } else if (renamed && to) Object.assign(renamed, { name: unquoted(to), source_name: unquoted(to) });
+  } else if (renamed && to) {
+    draft.byName.delete(renamed.name);
+    draft.byName.set(unquoted(to), Object.assign(renamed, { name: unquoted(to), source_name: unquoted(to) }));
+  }
 }
 
 function add(draft: Draft, given: Token[], line: number, enums: Map<string, Enum>): void {
   const part = given[0]?.word === "CONSTRAINT" ? given.slice(2) : given;
   const names = split(part.find(({ inner }) => inner)?.inner).map(([name]) => unquoted(name));
-  const isIndex =
-    /^(KEY|INDEX|FULLTEXT)$/.test(part[0]?.word ?? "") &&
-    names.some((name) => draft.columns.some((one) => one.name === name));
+  const isIndex = /^(KEY|INDEX|FULLTEXT)$/.test(part[0]?.word ?? "") && names.some((name) => draft.byName.has(name));
   if (after(part, "PRIMARY KEY")) draft.primary = names;
   else if (after(part, "UNIQUE")) draft.unique.push(names);
   else if (after(part, "FOREIGN KEY")) {
-    const own = draft.columns.find(({ name }) => name === names[0]);
+    const own = draft.byName.get(names[0] ?? "");
     const references = referenceIn(part);
     if (own && references) own.references = references;
   } else if (!isIndex && !after(part, "CHECK|EXCLUDE|LIKE") && /^[\p{L}_"`']/u.test(part[0]?.text ?? "")) {
-    draft.columns.push(readColumn(part, line, enums));
+    const made = readColumn(part, line, enums);
+    if (draft.byName.has(made.name)) return;
+    draft.byName.set(made.name, made);
+    draft.columns.add(made);
   }
 }
 
