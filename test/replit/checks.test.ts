@@ -61,6 +61,7 @@ describe.each(
         ["edition", ({ scan }) => delete scan.edition],
         ["lock_in.score", ({ scan }) => scan.lock_in.score--],
         ["lock_in.score", ({ scan }) => put(scan.lock_in, { score: 0, parts: [] })],
+        ["lock_in.score", ({ scan }) => put(scan.lock_in.parts[0], { kind: "keep-alive" })],
         [[], ({ scan }) => put(scan, { note: "ours", file_stats: {} }).replit.files.pop()],
       ],
     ],
@@ -72,6 +73,10 @@ describe.each(
         [["design_constraints.target", "target"], ({ chosen }) => put(chosen.target, { value: "cloudflare" })],
         ["platforms", ({ read }) => read("native-target.json").platforms.push("macos")],
         [["plans", "platforms", "keep_api"], ({ set }) => set("native-target.json", undefined)],
+        [
+          "auth_strategy",
+          ({ read, chosen }) => put(read("web-target.json"), { auth_strategy: `not ${chosen.auth_strategy.value}` }),
+        ],
         ["copy_data", ({ read }) => put(read("web-target.json"), { copy_data: false })],
         [
           "auth_strategy",
@@ -119,12 +124,36 @@ describe.each(
         ["data.postgres", ({ task }) => put(task("web.postgres").checks[0], { path: "copies/other.json" })],
         ["data.replit-db", ({ scan }) => scan.lock_in.items.push({ kind: "replit-db" })],
         ["data.object-storage", ({ scan }) => scan.lock_in.items.push({ kind: "replit-object-storage" })],
+        ...Object.entries({
+          "replit-db": ["replit-db", "keys"],
+          "object-storage": ["replit-object-storage", "objects"],
+        }).flatMap(([store, [kind, counted]]) =>
+          [
+            [`data.${store}`, "others"],
+            [[], counted],
+          ].map(([fields, name]) => [
+            fields,
+            ({ scan, task }) => {
+              scan.lock_in.items.push({ kind });
+              task("web.postgres").checks.push({ kind: "counts", path: `copies/${store}.json`, names: [name] });
+            },
+          ]),
+        ),
         ["login", ({ task }) => delete task("web.login").confirm],
         ["login", ({ task }) => task("web.login").checks.pop()],
         ["hosts.background_work", ({ task }) => task("web.host-background-work").checks.pop()],
         ["hosts.background_work", ({ web }) => web.hosts[0].obstacles.shift()],
+        [["hosts.background_work", "hosts.local_files"], ({ web }) => web.hosts.shift()],
+        [[], ({ web }) => web.hosts.reverse()],
         ["hosts.cloudflare", ({ web }) => put(web.hosts[1], { fits: true })],
         ["variables", ({ task }) => task("web.variables").checks.pop()],
+        [
+          [],
+          ({ scan, task }) => {
+            scan.env_vars = [{ name: "VERCEL_TOKEN", secret: true }];
+            task("web.variables").checks.pop();
+          },
+        ],
         ["host", ({ task }) => task("web.vercel").checks.pop()],
         ...["web.local-files", "web.roll-back", "web.cut-over", "native.login", "native.device"].map((id) => [
           id,
@@ -134,9 +163,19 @@ describe.each(
         ["keep_api", ({ native }) => put(native, { keep_api: false })],
         ["tasks", ({ task }) => delete task("native.architecture").confirm],
         ["tasks", ({ native }) => native.tasks.splice(1, 1)],
+        ["tasks", ({ task }) => put(task("native.architecture"), { id: "native.other" })],
+        [
+          [],
+          ({ scan, task }) => {
+            scan.auth.method = "none";
+            delete task("native.login").confirm;
+          },
+        ],
         ["project", ({ task }) => task("native.project").checks.pop()],
         ["screens", ({ task }) => task("native.screens").checks.pop()],
         ["browser_apis", ({ native }) => native.browser_apis.pop()],
+        ["browser_apis", ({ native }) => put(native.browser_apis[0], { api: "geolocation" })],
+        [[], ({ native }) => native.browser_apis.reverse()],
         ["browser_apis.speechSynthesis", ({ task }) => task("native.speech-synthesis").checks.pop()],
         ["models.Session", ({ task }) => task("native.models").checks[0].names.shift()],
         ["models.users.created_at", ({ native }) => native.models.find(({ table }) => table === "users").fields.pop()],
@@ -150,6 +189,12 @@ describe.each(
   });
 });
 
+test("with no project to scan, a score must still be the sum of its parts", async () => {
+  const away = { hasSources: false };
+  expect(await faults(scanMatchesProject, () => {}, away)).toEqual([]);
+  expect(await faults(scanMatchesProject, ({ scan }) => scan.lock_in.score--, away)).toEqual(["lock_in.score"]);
+});
+
 describe("a scan that an earlier release passed", () => {
   const vouched = { isVouchedFor: () => true };
 
@@ -158,6 +203,13 @@ describe("a scan that an earlier release passed", () => {
     const thinner = ({ scan }) => delete scan.edition && delete scan.data_folders && scan.api_routes.pop();
     expect(await faults(scanMatchesProject, thinner, { ...vouched, note: (text) => notes.push(text) })).toEqual([]);
     expect(notes).toEqual(["An earlier release made the scan, and a new one would differ in api_routes."]);
+  });
+
+  test("has no note when only keys are new", async () => {
+    const notes = [];
+    const older = ({ scan }) => delete scan.edition && delete scan.data_folders;
+    await faults(scanMatchesProject, older, { ...vouched, note: (text) => notes.push(text) });
+    expect(notes).toEqual([]);
   });
 
   test("falls when it missed what blocks the move", async () => {

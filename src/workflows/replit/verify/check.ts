@@ -11,7 +11,7 @@ export async function appBoots(context: CheckContext): Promise<Problem[]> {
   const missing = (message: string, fix: string, path?: string[]): Problem[] => [
     { file: VERIFICATION, path, reason: "missing", message, fix },
   ];
-  if (!context.hasSources) return missing("The project is not here to start.", 'status --project "<folder>"');
+  if (!context.hasSources) return missing("The project is not here to start.", 'verify --project "<folder>"');
   const plan = context.read<Verification>(VERIFICATION);
   // What an earlier release finished is tried as it was approved, though today's scan may see more routes.
   const isEarlier = (await today(context)).before.edition !== SCAN_EDITION && context.isVouchedFor();
