@@ -1,5 +1,6 @@
 import { readdirSync } from "node:fs";
 import { workflow } from "../../src/generated/gcp/workflow.ts";
+import { folder } from "../cli.ts";
 
 /**
  * A copy of a run's artifacts and choices, on which steps and checks run without starting a process. It checks no
@@ -8,6 +9,25 @@ import { workflow } from "../../src/generated/gcp/workflow.ts";
 export function inMemory(run) {
   const names = readdirSync(run.at("@")).filter((name) => /^[^.].*\.json$/.test(name));
   return over(Object.fromEntries(names.map((name) => [name, run.read(`@${name}`)])));
+}
+
+/** What a check or step is told when it can read the project with these files. */
+export const beside = (files) => ({
+  project: folder(files).dir,
+  hasSources: true,
+  watch() {},
+  withSources: () => true,
+  withoutSources() {},
+});
+
+/** The same, for a project's files, with every step up to the estimate taken in this process. */
+export async function estimated(files, answers = {}) {
+  const found = await workflow.code.steps.discover(over({}).context(beside(files)));
+  return over(JSON.parse(JSON.stringify({ ...found, "choices.json": { answers } }))).step(
+    "clarify",
+    "design",
+    "estimate",
+  );
 }
 
 function over(files) {

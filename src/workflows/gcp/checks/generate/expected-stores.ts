@@ -113,7 +113,7 @@ export const STORES: Expectations = {
         ],
         ["Object Lock", config.object_lock, isOn(one.config.object_lock_enabled)],
         [
-          `a transition to ${config.storage_class}`,
+          `transition to ${config.storage_class}`,
           (config.storage_class ?? "STANDARD") !== "STANDARD" || undefined,
           moves.some((each) => at(each, "storage_class") === config.storage_class),
         ],

@@ -11,7 +11,7 @@ const balancer = (kind: string) => (): Expected => ({
     once(all),
     ["load_balancer_type", kind, one.config.load_balancer_type ?? "application"],
     ["internal", config.scheme !== "internet-facing", isOn(one.config.internal)],
-    ["having a listener", true, written.referrers(one, "aws_lb_listener").length > 0],
+    ["presence of a listener", true, written.referrers(one, "aws_lb_listener").length > 0],
   ],
 });
 

@@ -1,0 +1,323 @@
+import { beforeAll, describe, expect, test } from "vitest";
+import { omissionsOf } from "../../src/workflows/gcp/checks/design/connections.ts";
+import { contradictions } from "../../src/workflows/gcp/checks/discover/earlier.ts";
+import { isCompared } from "../../src/workflows/gcp/checks/estimate/recommendation.ts";
+import { INSTANCE_CLASSES } from "../../src/workflows/gcp/tables/machines.ts";
+import { CORES, costTable, csv, STORED } from "./bills.ts";
+import { beside, estimated } from "./in-memory.ts";
+import { API, DB, DESIGN, database, ESTIMATE, entry, INVENTORY, PREFERENCES, resource, service } from "./projects.ts";
+
+// Work that is wrong in one way, and that a slightly laxer check would pass.
+
+const { assign } = Object;
+const [PROFILE, FROM_BILL, OF_MODELS] = ["@billing-profile.json", "@estimation-billing.json", "@estimation-ai.json"];
+const [GPU, CLUSTER] = ["google_compute_instance.gpu", "google_container_cluster.main"];
+const bucket = (name, storage_class) => resource("storage_bucket", name, { location: "US-EAST4", storage_class });
+const BILL = {
+  "bill.csv": csv(
+    costTable([
+      ["Compute Engine", CORES, 2920, "hour", 200],
+      ["Compute Engine", "N2 Instance Ram running in Americas", 11_680, "gibibyte hour", 100],
+      ["Cloud Storage", STORED, 2400, "gibibyte month", 48],
+      ["Cloud Storage", "Nearline Storage US Regional", 600, "gibibyte month", 6],
+      ["Cloud Storage", "Regional Standard Class A Operations", 9000, "count", 0.05],
+    ]),
+  ),
+};
+const PROJECTS = {
+  stores: {
+    "main.tf": [
+      service("api", {}, { service_account: `=${DB}.service_account_email_address` }),
+      database("db", { tier: "db-custom-2-7680", availability_type: "REGIONAL" }),
+      resource("compute_instance", "gpu", { machine_type: "g2-standard-4" }),
+      'variable "unknown" {}\nresource "azurerm_resource_group" "other" {}\n',
+      resource("pubsub_topic", "each", { for_each: "=var.unknown" }),
+      resource("pubsub_topic", "named", { name: "=var.unknown" }),
+    ].join(""),
+  },
+  buckets: { "main.tf": bucket("a", "STANDARD") + bucket("b", "STANDARD") + bucket("cool", "NEARLINE"), ...BILL },
+  bill: BILL,
+  models: {
+    "app.py": 'import openai\nopenai.chat.completions.create(model="gpt-4o")',
+    "job.py": 'import openai\nopenai.chat.completions.create(model="gpt-4o-mini")',
+  },
+  cluster: {
+    "main.tf": resource("container_cluster", "main", {
+      location: "us-east4-a",
+      initial_node_count: 3,
+      node_config: [{ machine_type: "e2-standard-4" }],
+    }),
+    "k8s/web.yaml":
+      "apiVersion: v1\nkind: Pod\nmetadata: { name: web }\nspec: { containers: [{ image: a, resources: { requests: { cpu: 1, memory: 2Gi } } }] }",
+  },
+};
+const made = {};
+const run = (name) => made[name].copy();
+const answered = (name, answers) => run(name).choose("answers", answers).step("clarify", "design", "estimate");
+const set = (address, values) => (design) => assign(entry(design, address), values);
+const size = (address, values) => (design) => assign(entry(design, address).aws_config, values);
+const starting = (...starts) => starts.map((start) => expect.stringMatching(`^${start.replace(/[.*()[\]]/g, "\\$&")}`));
+const of = (address, key, message) => `clusters.*.resources.*.${key}: ${address}: ${message}`;
+
+beforeAll(async () => {
+  for (const [name, files] of Object.entries(PROJECTS)) made[name] = await estimated(files, { motive: "strategic" });
+});
+
+test.each(Object.keys(PROJECTS))("the steps' own work on %s passes", async (name) => {
+  const found = ["discover", "design", "estimate"].map((phase) => run(name).complaints(phase, beside(PROJECTS[name])));
+  expect(await Promise.all(found)).toEqual([[], [], []]);
+});
+
+describe("discover", () => {
+  test("a warning may not be hushed", async () => {
+    const hushed = run("stores").edit(INVENTORY, (inventory) =>
+      assign(inventory, { warnings: inventory.warnings.filter(({ code }) => code !== "other-provider") }),
+    );
+    expect(await hushed.problems("", beside(PROJECTS.stores), ["inventory-matches-project"])).toMatchObject([
+      { path: ["warnings"], reason: "missing", message: "The other-provider warning on main.tf is not here." },
+    ]);
+  });
+
+  test("one invented resource does not make the Terraform another project's", async () => {
+    const invented = run("stores").edit(INVENTORY, ({ resources }) => resources.push({ address: "a.b" }));
+    const standing = { ...beside(PROJECTS.stores), mayLackProject: true, isClaim: true };
+    expect(await invented.faults("inventory-matches-project", standing)).toEqual(starting("resources.*.address: a.b"));
+  });
+
+  test("one file that is gone does not make the code another project's", async () => {
+    const standing = { ...beside({ "app.py": PROJECTS.models["app.py"] }), mayLackProject: true, isClaim: true };
+    expect(await run("models").faults("profiles-match-code", standing)).toEqual(
+      starting("models: ", "calls: ", "libraries: "),
+    );
+  });
+
+  test.each([
+    ["one of two values changed", { x: 1, y: 1 }, [], { x: 1, y: 2 }, ["resources.0"]],
+    ["a value for a block", { x: 1 }, [], { x: {} }, ["resources.0"]],
+    ["a block for a value", { x: {} }, [], { x: 1 }, ["resources.0"]],
+    ["another value beside an unknown", { x: 1, y: null }, [{ path: "y" }], { x: 2, y: 2 }, ["resources.0"]],
+    ["one instance for an unknown for_each", { x: 1 }, [{ path: "for_each" }], { x: 2 }, []],
+  ])("an earlier release's inventory with %s", (_, saved, unknowns, found, fields) => {
+    const holding = (config) => ({ resources: [{ address: "a.b", config, unknowns }] });
+    expect(contradictions(holding(saved), holding(found)).map(({ path }) => path.join("."))).toEqual(fields);
+  });
+});
+
+describe("design", () => {
+  const classes = Object.entries(INSTANCE_CLASSES).filter(([name]) => name.startsWith("db."));
+  const [, [vcpu, gib]] = classes.sort(([, a], [, b]) => b[0] - a[0] || b[1] - a[1])[0];
+  const flagged = (address, instance_class) => (design) =>
+    [size(address, { instance_class }), set(address, { human_expertise_required: true })].map((each) => each(design));
+  const lacks = (address, ...amounts) => starting(...amounts.map((has) => of(address, "aws_config", `It has ${has}`)));
+
+  test.each([
+    ["a small database", "2-7680", lacks(DB, "0 vCPUs", "0 GB of memory")],
+    ["one that the largest class just holds", `${vcpu}-${gib * 1024}`, lacks(DB, "0 vCPUs", "0 GB of memory")],
+    ["one with more vCPUs than that", `${vcpu + 1}-7680`, []],
+  ])("judges an open class for %s", async (_, shape, expected) => {
+    const resized = run("stores").edit(INVENTORY, ({ resources }) =>
+      assign(resources.find(({ address }) => address === DB).config.settings[0], { tier: `db-custom-${shape}` }),
+    );
+    expect(await (await resized.step("design")).edit(DESIGN, flagged(DB, null)).faults("nothing-is-smaller")).toEqual(
+      expected,
+    );
+  });
+
+  test("asking for an expert does not excuse a class that is too small", async () => {
+    const found = await run("stores").edit(DESIGN, flagged(GPU, "m7i.xlarge")).faults("nothing-is-smaller");
+    expect(found).toEqual(lacks(GPU, "0 GPUs"));
+  });
+
+  test("manifests do not excuse fewer nodes, where the nodes are the measure", async () => {
+    const byNodes = await answered("cluster", { kubernetes: "eks-managed", cluster_sizing: "nodes" });
+    byNodes.edit(DESIGN, (design) => assign(entry(design, CLUSTER).parts[0].aws_config, { count: 0 }));
+    expect(await byNodes.faults("nothing-is-smaller")).toEqual([
+      ...lacks(CLUSTER, "0 instances"),
+      ...starting(of(CLUSTER, "gcp_config", "Its count is more")),
+    ]);
+  });
+
+  test("a task that is sized from a manifest is one that Fargate has", async () => {
+    const byPods = await answered("cluster", { kubernetes: "ecs-fargate", cluster_sizing: "workloads" });
+    byPods.edit(DESIGN, (design) =>
+      assign(entry(design, CLUSTER).parts.find(({ name }) => name === "Pod/web").aws_config, { vcpu: 3, memory_gb: 6 }),
+    );
+    expect(await byPods.faults("nothing-is-smaller")).toEqual([
+      of(CLUSTER, "aws_config", "Fargate has no task of 3 vCPU and 6 GB."),
+    ]);
+  });
+
+  test("an override may not go below the availability that the user chose for all", async () => {
+    const lowered = (await answered("stores", { availability: "multi-az" }))
+      .edit(DESIGN, size(DB, { multi_az: false }))
+      .edit(DESIGN, set(DB, { override: { reason: "It is cheaper" } }));
+    expect(await lowered.faults("design-follows-preferences")).toEqual([
+      of(DB, "aws_config", "It is designed single-az, and the answer is multi-az."),
+    ]);
+  });
+
+  test.each([
+    ["an unknown for_each", "each", undefined, []],
+    ["that, once the user has counted it", "each", 3, ["There are 3 of it."]],
+    ["another unknown", "named", undefined, ["There are 1 of it."]],
+  ])("judges two copies of a resource with %s", async (_, name, copies, messages) => {
+    const { address } = run("stores")
+      .read(INVENTORY)
+      .resources.find((each) => each.name === name);
+    const own = copies ? { copies: { value: copies, chosen_by: "user" } } : {};
+    const found = await run("stores")
+      .edit(PREFERENCES, (preferences) => assign(preferences, { resource_constraints: { [address]: own } }))
+      .edit(DESIGN, set(address, { copies: 2 }))
+      .faults("every-resource-mapped");
+    expect(found).toEqual(messages.map((message) => of(address, "copies", message)));
+  });
+
+  test("a database does not fold into the service that refers to it", async () => {
+    const folded = run("stores").edit(DESIGN, set(DB, { disposition: "folded", folded_into: API }));
+    expect(await folded.faults("every-resource-mapped")).toEqual([
+      `design-departures: what no rule calls for: ${DB} as folded`,
+    ]);
+  });
+
+  test.each(["as_made", "made_from"])("dropping %s alone does not make it a design with no source", async (key) => {
+    const bare = run("stores")
+      .edit(DESIGN, set(DB, { gcp_config: undefined }))
+      .edit(DESIGN, (design) => delete design[key]);
+    expect(await bare.faults("source-is-as-read")).toEqual(
+      starting(of(DB, "gcp_config", "Its gcp_config is not what")),
+    );
+  });
+
+  test("no model is left out", async () => {
+    const trimmed = run("models").edit("@aws-design-ai.json", ({ models }) => models.pop());
+    expect(await trimmed.problems("", {}, ["every-resource-mapped"])).toMatchObject([
+      { file: "aws-design-ai.json", path: ["models"], reason: "missing" },
+    ]);
+  });
+
+  test.each([
+    ["Fargate", {}, "public", [], ["NAT gateway", "load balancer"]],
+    ["Fargate", {}, "authenticated", ["NAT Gateway"], ["load balancer"]],
+    ["EC2", { public_ip: true }, undefined, [], []],
+    ["EC2", { public_ip: false }, undefined, [], ["NAT gateway"]],
+    ["EKS Node Group", {}, undefined, ["NAT Gateway", "EKS"], []],
+  ])("%s as %j, with ingress %s and %j, lacks %j", (aws_service, aws_config, ingress, added, expected) => {
+    const resources = [{ disposition: "mapped", aws_service, aws_config, gcp_config: { ingress } }];
+    const additions = [...added, "Data Transfer"].map((each) => ({ aws_service: each, aws_config: {}, serves: [] }));
+    expect(omissionsOf({ clusters: [{ resources }], additions }).map(({ what }) => what)).toEqual(expected);
+  });
+});
+
+describe("estimate", () => {
+  const [HOT, COOL] = ["google_storage_bucket.a", "google_storage_bucket.cool"];
+  const stating = async (estimate, assumption, standing) => {
+    estimate.edit(ESTIMATE, ({ assumptions }) => assumptions.unshift(assumption));
+    return (await estimate.faults("lines-match-the-book", standing)).filter((each) => each.startsWith("assumptions"));
+  };
+  const is = (key, value) => `assumptions.*.value: ${key} is ${value}. Change it with --set.`;
+
+  test.each([
+    ["bucket_gb", HOT, 1200, {}],
+    ["bucket_gb", COOL, 600, {}],
+    ["bucket_gb", COOL, 600, { wasCompleted: true }],
+    ["bucket_writes", HOT, 3000, {}],
+  ])("the bill's %s for %s is %d, to less than a hundredth, given %j", async (key, address, value, standing) => {
+    expect(await stating(run("buckets"), { key, address, value }, standing)).toEqual([]);
+    expect(await stating(run("buckets"), { key, address, value: value - 0.004 }, standing)).toEqual([
+      is(`${key}@${address}`, value),
+    ]);
+  });
+
+  test("only an earlier release's finished estimate shares the stored GB evenly", async () => {
+    const even = () =>
+      run("buckets").edit(ESTIMATE, (estimate) =>
+        assign(estimate, { assumptions: [{ key: "bucket_gb", value: 1000 }] }),
+      );
+    const assumption = { key: "bucket_gb", address: COOL, value: 1000 };
+    expect(await stating(even(), assumption, { wasCompleted: true })).toEqual([]);
+    expect(await stating(even(), assumption)).toEqual([is(`bucket_gb@${COOL}`, 600), is("bucket_gb", 1200)]);
+  });
+
+  test("a bucket that is not built takes no share of the bill", async () => {
+    const fewer = run("buckets")
+      .edit(DESIGN, size("google_storage_bucket.b", { count: 0 }))
+      .edit(ESTIMATE, ({ assumptions }) => assumptions.splice(0));
+    const found = [
+      await stating(fewer.copy(), { key: "bucket_gb", address: HOT, value: 1200 }),
+      await stating(fewer, { key: "bucket_writes", address: HOT, value: 3000 }),
+    ];
+    expect(found).toEqual([[is(`bucket_gb@${HOT}`, 2400)], [is(`bucket_writes@${HOT}`, 4500)]]);
+  });
+
+  test("the rate of exchange is the bill's own", async () => {
+    const priced = run("buckets").edit(PROFILE, ({ summary }) => assign(summary, { usd_rate: 1.25 }));
+    expect(await stating(priced, { key: "usd_rate", value: 2 })).toEqual([is("usd_rate", 1.25)]);
+  });
+
+  test("the bill does not stand for a product whose usage the user has changed for one resource", async () => {
+    const changed = run("buckets").choose("usage", { [`bucket_gb@${HOT}`]: 5 });
+    expect(await changed.faults("baseline-follows-the-bill")).toContain(
+      "current_costs.lines: The bill cannot stand for Cloud Storage, which stays at list prices.",
+    );
+  });
+
+  test("the move has no band of egress beyond its data", async () => {
+    const padded = run("buckets").edit(ESTIMATE, ({ migration_costs: { egress_lines } }) =>
+      egress_lines.push({ ...egress_lines[0], monthly: 0 }),
+    );
+    expect(await padded.faults("move-adds-up")).toEqual(starting("migration_costs.egress_lines: They must price"));
+  });
+
+  test.each([
+    [0.6, 0, true, true],
+    [0.59, 0, true, false],
+    [0.3, 50, true, true],
+    [0.29, 50, true, false],
+    [0.3, 50, false, false],
+    [0, 100, true, false],
+  ])("a priced share of %d, with %d of 100 spent on tokens and a seal %s, compares: %s", (share, cost, sealed, is) => {
+    const skus = [{ sku: "Gemini 2.5 Pro input tokens", monthly_cost: cost, monthly_usage: 1 }];
+    const estimate = {
+      priced_share: share,
+      as_made: sealed ? {} : undefined,
+      current_costs: { gcp_monthly: 100 },
+      cost_comparison: { aws_monthly_balanced: 100 },
+      projected_costs: { aws_monthly_balanced: 100 },
+    };
+    expect(isCompared({ estimate, profile: { summary: { total_monthly_spend: 100 }, services: [{ skus }] } })).toBe(is);
+  });
+
+  const advising = (values) => run("bill").edit(FROM_BILL, ({ recommendation }) => assign(recommendation, values));
+  const PHASED = "recommendation.outcome: A bill alone supports no more than a phased move, on conditions.";
+
+  test.each([
+    [
+      { outcome: "go" },
+      ["recommendation.outcome: A plain go leaves nothing unpriced, unknown or conditional.", PHASED],
+    ],
+    [{ path: undefined }, [PHASED]],
+    [{ outcome: "defer_for_evidence", conditions: [] }, [PHASED]],
+  ])("a bill alone does not support %o", async (values, expected) => {
+    expect(await advising(values).faults("recommendation-follows")).toEqual(expected);
+  });
+
+  test("a bill that does not add up is no ground for moving", async () => {
+    const unsound = run("bill").edit(PROFILE, (profile) => assign(profile, { warnings: [{ code: "total-mismatch" }] }));
+    expect(await unsound.faults("recommendation-follows")).toEqual([
+      "recommendation.outcome: The bill is too short or does not add up, so it is no ground for moving.",
+    ]);
+  });
+
+  test("taking the seal away frees the conditions only in an estimate that was finished", async () => {
+    const reworded = advising({ conditions: ["Look once more."] }).edit(FROM_BILL, (all) => delete all.as_made);
+    expect(await reworded.faults("recommendation-follows", { wasCompleted: true })).toEqual([]);
+    expect(await reworded.faults("recommendation-follows")).toEqual(
+      starting("recommendation.conditions: A condition has been dropped or reworded."),
+    );
+  });
+
+  test("a finished estimate of models is still held to the catalogue that it names", async () => {
+    const misquoted = run("models").edit(OF_MODELS, ({ models }) => assign(models[0].current, { model: "gpt-4" }));
+    expect(await misquoted.faults("models-add-up", { isRecheck: true })).toEqual(starting("models.*.current: "));
+  });
+});
