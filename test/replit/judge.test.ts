@@ -96,6 +96,18 @@ describe("a task", () => {
     expect(await remaining({ kind: "other", names: [] }, "vercel")).toBe(1);
   });
 
+  test("for Xcode asks for what the web app used, even once that code is deleted", async () => {
+    const spec = "targets: { App: { type: application, platform: iOS, sources: [Sources] } }";
+    const context = await run(
+      {
+        ...plan(task("web.a", { checks: [{ kind: "xcodegen", names: ["iOS"] }] })),
+        "scan-report.json": await scan(notes().write("page.js", "navigator.geolocation;").dir),
+      },
+      (project) => project.write("apple/project.yml", spec).write("apple/Sources/App.swift", "@main struct A {}"),
+    );
+    expect((await progressOf(context)).tasks[0].remaining).toEqual([expect.stringContaining("lacks NSLocation")]);
+  });
+
   const row = (name, source = 1, target = source) => ({ name, source, target });
   test.each([
     ["done", "copies/a.json", [row("public.users")]],

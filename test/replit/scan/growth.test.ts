@@ -64,6 +64,13 @@ test.each([
   await expect(scanned(node(code))).rejects.toThrow("limit of 5000000 steps and 10 for each character");
 });
 
+test("the limit of steps ends URL patterns that include each other", async () => {
+  const urls = (other) =>
+    `from django.urls import path, include\nurlpatterns = [${`path("a", include("${other}")),`.repeat(30)}]`;
+  const files = { "settings.py": 'ROOT_URLCONF = "a"', "a.py": urls("b"), "b.py": urls("a") };
+  await expect(scanned(files)).rejects.toThrow("5000000 steps");
+});
+
 test("letters outside the basic plane, and lines like comments in a string, are read as written", async () => {
   const path = `/${"😀a".repeat(300)}`;
   const { api_routes, warnings } = await scanned(

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { distinct } from "../../../../data/lists.ts";
 import { call, callBack, callTerm, type Given } from "./calls.ts";
-import { doubting, type Frame, write } from "./machine.ts";
+import { doubting, type Frame, spend, write } from "./machine.ts";
 import { member } from "./members.ts";
 import { importNamed } from "./modules.ts";
 import { contains, holds, not, truth } from "./operators.ts";
@@ -36,8 +36,9 @@ const attribute: Builtin = ([object, key], { machine }) =>
   typeof key === "string" ? member(machine, object, key) : undefined;
 const number: Builtin = ([value]) => (/^\d+$/.test(String(value)) ? Number(value) : undefined);
 const defaulted: Builtin = ([, fallback], { machine }) => (machine.trial || !fallback ? undefined : fallback);
-const listFolder: Builtin = ([folder], { machine }) => {
+const listFolder: Builtin = ([folder], { machine, source }) => {
   if (typeof folder !== "string" || machine.trial) return undefined;
+  spend(machine, machine.project.files.sources.size, source.path);
   const start = `${posix.join(".", folder)}/`.replace(/^\.\/$|\/(?=\/$)/, "");
   const inside = [...machine.project.files.sources.keys()].filter((path) => path.startsWith(start));
   return list(distinct(inside.map((path) => path.slice(start.length).split("/")[0])));
@@ -77,9 +78,10 @@ const FUNCTIONS = new Map<string, Builtin>(
       for (const name of names) write(machine, scope.vars, `global ${name}`, true);
       return null;
     },
-    "Object.assign": ([target, ...others], { machine }) => {
-      for (const [key, value] of others.flatMap(entriesOf))
-        if (is("struct", target)) write(machine, target.props, key, value);
+    "Object.assign": ([target, ...others], { machine, source }) => {
+      const copied = others.flatMap(entriesOf);
+      spend(machine, 5 * copied.length, source.path);
+      for (const [key, value] of copied) if (is("struct", target)) write(machine, target.props, key, value);
       return target;
     },
     "path.join": onPaths(posix.join),
@@ -146,6 +148,7 @@ export function callMethod(frame: Frame, object: Value, key: string, given: Give
 function ofList(frame: Frame, whole: List, key: string, given: Given): Value {
   const { machine } = frame;
   const { args } = given;
+  if (/^(includes|has|join)$/.test(key)) spend(machine, whole.items.length, frame.source.path);
   const each = () =>
     [...whole.items].map((item) =>
       nameOf(args[0]) === "Boolean" ? item : call(frame, args[0], { ...given, args: [item] }),

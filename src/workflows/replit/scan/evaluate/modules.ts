@@ -3,7 +3,7 @@ import type { Source } from "../project/files.ts";
 import { submodule } from "../project/imports.ts";
 import type { ImportNode, Node } from "../syntax/nodes.ts";
 import { evaluate } from "./evaluate.ts";
-import { type Frame, type Machine, outside, write } from "./machine.ts";
+import { type Frame, type Machine, outside, spend, write } from "./machine.ts";
 import { member } from "./members.ts";
 import { execute } from "./statements.ts";
 import { is, lineage, type Slots, type Struct, slot, struct, type Value } from "./values.ts";
@@ -110,7 +110,8 @@ const STARRED = [
   "Column",
 ];
 
-function takeAll({ machine, scope }: Frame, module: Value, specifier: string): void {
+function takeAll({ machine, scope, source }: Frame, module: Value, specifier: string): void {
+  spend(machine, is("struct", module) ? module.props.size : 0, source.path);
   for (const [name, value] of is("struct", module) ? [...module.props] : [])
     if (!name.startsWith("_")) write(machine, scope.vars, name, value);
   if (!/^(flask|flask_login|sqlalchemy)$/.test(specifier)) return;

@@ -91,14 +91,11 @@ function signsOf({ project, routes }: Survey, { packages, code, needs = "", rout
   const sources = [...project.files.sources.values()].filter(
     ({ text, path }) => text.includes(needs) && (!BROWSER_FILE.test(path) || /\.auth\.sign/.test(text)),
   );
+  const unverified = new Set(sources.filter(({ text, python }) => !python || text.includes("verify_signature")));
   visitNodes(call ? sources : [], CALL_HINT, (node, source) => {
     const match = node.kind === "call" && call ? call.exec(spelling(node, 4)) : null;
     // An ID token that is only unpacked belongs to an OpenID login.
-    if (
-      match &&
-      node.kind === "call" &&
-      !(match[0].includes("decode") && (!source.python || source.text.includes("verify_signature")))
-    )
+    if (match && node.kind === "call" && !(match[0].includes("decode") && unverified.has(source)))
       found.push({ what: `calls ${match[0].replace(/^\.|\(\)$/g, "")}`, ...source.placeAt(node.at) });
   });
   const routed = route ? routes.filter(({ path }) => new RegExp(route, "i").test(path)) : [];

@@ -1,4 +1,4 @@
-import type { Machine } from "../evaluate/machine.ts";
+import { type Machine, STEPS_PER_HANDLER, spend } from "../evaluate/machine.ts";
 import { importNamed, load } from "../evaluate/modules.ts";
 import {
   argument,
@@ -81,6 +81,8 @@ function patterns(site: Site, given: Value, from: Source, depth: number): Layer[
   if (depth > 8) return [];
   return flat(prop(module, "urlpatterns") ?? module).flatMap((one): Layer[] => {
     if (is("term", one) && one.key === "urls") return routedViewSets(site, one.of);
+    // Lists that include each other multiply.
+    spend(site.machine, STEPS_PER_HANDLER, from.path);
     if (!isCalled(one) || !PATTERN.test(one.name)) return [];
     const written = stringOf(argument(one, "route", 0));
     if (written === undefined) warnOfPath(site.machine, one);
@@ -97,6 +99,7 @@ function patterns(site: Site, given: Value, from: Source, depth: number): Layer[
 
 /** What was registered on one of Django REST framework's routers. */
 function routedViewSets({ machine, settings }: Site, router: Value): Layer[] {
+  if (isCalled(router)) spend(machine, machine.calls.length, router.call.source.path);
   const isBare = isCalled(router) && argument(router, "trailing_slash") === false;
   return machine.calls
     .filter((term: Called) => methodOf(term) === "register" && receiverOf(term) === router)

@@ -15,6 +15,8 @@ import {
 } from "../evaluate/values.ts";
 import type { Column, Field, Table } from "../report.ts";
 
+/** Each link of a schema's chain of calls copies the fields before it. */
+const MAX_LINKS = 100;
 const OF_COLUMN: Partial<Record<Column["type"], Field["type"]>> = {
   smallint: "integer",
   integer: "integer",
@@ -59,7 +61,9 @@ export function fieldsOfSchema(schema: Value, tables: Table[]): Field[] {
       return { name, type: typeOfValue(unwrapped(annotation)), required: !hasDefault };
     });
   }
-  return chainOf(schema).reduce((fields: Field[], link) => refine(fields, link, tables), []);
+  return chainOf(schema)
+    .slice(0, MAX_LINKS)
+    .reduce((fields: Field[], link) => refine(fields, link, tables), []);
 }
 
 function refine(fields: Field[], link: Called, tables: Table[]): Field[] {

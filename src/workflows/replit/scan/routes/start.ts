@@ -1,4 +1,4 @@
-import { distinct } from "../../../../data/lists.ts";
+import { distinct, remember } from "../../../../data/lists.ts";
 import { invoke } from "../evaluate/calls.ts";
 import type { Machine } from "../evaluate/machine.ts";
 import { load } from "../evaluate/modules.ts";
@@ -82,9 +82,19 @@ export function start(machine: Machine): Started {
   const reached = [...machine.modules.keys()];
   for (const { path } of files.mentioning(DECLARES_ROUTE).filter(({ text }) => SERVER_WORD.test(text)))
     load(machine, path);
+  const serving = new Set(files.mentioning(SERVER_WORD));
+  const appNames = new Map<Source, string>();
   for (const closure of machine.closures.values()) {
-    if (!machine.spent.has(closure.node) && declaresRoutes(closure))
-      invoke(machine, closure, [standIn(machine, closure, false)]);
+    const { node, source } = closure;
+    if (machine.spent.has(node) || !serving.has(source) || !declaresRoutes(closure)) continue;
+    invoke(machine, closure, [
+      standIn(
+        machine,
+        closure,
+        remember(appNames, source, () => appNameIn(source)),
+        false,
+      ),
+    ]);
   }
   const routers = read();
   const apps = routers.filter(({ isApp, live }) => isApp && live);
@@ -110,7 +120,7 @@ function enter(machine: Machine, { path, object }: Entry): void {
   ]) {
     const factory = innerFunction(value);
     if (factory && !machine.spent.has(factory.node))
-      invoke(machine, factory, isPlugin(factory) ? [standIn(machine, factory, true)] : []);
+      invoke(machine, factory, isPlugin(factory) ? [standIn(machine, factory, appNameIn(factory.source), true)] : []);
   }
 }
 
@@ -119,7 +129,7 @@ function isPlugin({ node }: Closure): boolean {
   return node.params[0] !== undefined && spelling(node.params[0].target) === "fastify";
 }
 
-function declaresRoutes({ node, source }: Closure): boolean {
+function declaresRoutes({ node }: Closure): boolean {
   const app = node.params[0] && spelling(node.params[0].target);
   let found = false;
   walk(node.body, (inner) => {
@@ -127,17 +137,20 @@ function declaresRoutes({ node, source }: Closure): boolean {
     const [, receiver] = /^(\w+)\.(get|post|put|patch|delete|route)$/.exec(spelling(inner.callee)) ?? [];
     found ||= receiver !== undefined && (receiver === app || /app$|router$|bp$/i.test(receiver));
   });
-  return found && SERVER_WORD.test(source.text);
+  return found;
 }
 
-/** Stands for the app that a function was written to be given. */
-function standIn(machine: Machine, { source, node }: Closure, live: boolean): Called {
+function appNameIn(source: Source): string {
   const named = [
     ["fastapi", "fastapi.FastAPI()"],
     ["fastify", "fastify()"],
     ["hono", "hono.Hono()"],
   ].find(([word = ""]) => source.text.includes(word));
-  const name = named?.[1] ?? (source.python ? "flask.Flask()" : "express()");
+  return named?.[1] ?? (source.python ? "flask.Flask()" : "express()");
+}
+
+/** Stands for the app that a function was written to be given. */
+function standIn(machine: Machine, { source, node }: Closure, name: string, live: boolean): Called {
   const app: Called = {
     is: "term",
     name,

@@ -1,4 +1,4 @@
-import { groupBy } from "../../../../data/lists.ts";
+import { groupBy, remember } from "../../../../data/lists.ts";
 import { callBack } from "../evaluate/calls.ts";
 import { type Mark, marksOf } from "../evaluate/decorators.ts";
 import type { Machine } from "../evaluate/machine.ts";
@@ -50,13 +50,18 @@ export function typeorm(machine: Machine): Schema {
   const dialect =
     configs.map(({ text }) => DIALECT.exec(text)?.[1]).find(Boolean) ??
     Object.keys(PACKAGES.databases).find((name) => PACKAGES.databases[name]?.some((one) => listed.includes(one)));
+  const byType = groupBy<Entity, Value>(entities, ({ type }) => type);
+  const byName = groupBy<Entity, Value>(entities, ({ type }) => type.class?.name);
+  const keys = new Map<Entity, Column | undefined>();
+  const keyOf = (entity: Entity) =>
+    remember(keys, entity, () => ownColumns(machine, entity).find(({ primary_key }) => primary_key));
   const targetOf = ({ made }: Mark) => {
     const [given] = made.call.args;
     const target = callBack(machine, [given], []) ?? given;
-    return entities.find(({ type }) => type === target || type.class?.name === target);
+    return (byType.get(target) ?? byName.get(target))?.[0];
   };
   return {
-    tables: entities.flatMap((entity) => readEntity(machine, entity, targetOf)),
+    tables: entities.flatMap((entity) => readEntity(machine, entity, targetOf, keyOf)),
     enums: [],
     dialect: dialect?.replace("mariadb", "mysql"),
   };
@@ -72,7 +77,12 @@ function ownColumns(machine: Machine, { fields }: Entity): Column[] {
   });
 }
 
-function readEntity(machine: Machine, entity: Entity, targetOf: (mark: Mark) => Entity | undefined): Table[] {
+function readEntity(
+  machine: Machine,
+  entity: Entity,
+  targetOf: (mark: Mark) => Entity | undefined,
+  keyOf: (entity: Entity) => Column | undefined,
+): Table[] {
   const columns = new Map(ownColumns(machine, entity).map((one) => [one.name, one]));
   const joins: Table[] = [];
   for (const marks of entity.fields) {
@@ -81,7 +91,7 @@ function readEntity(machine: Machine, entity: Entity, targetOf: (mark: Mark) => 
     if (!relation || !target) continue;
     const [join, place] = [named(marks, /^Join(Column|Table)$/), placeOf(relation.made.call)];
     const pointer = (stem: string, to: Entity, options: Value, more: Partial<Column>) => {
-      const key = ownColumns(machine, to).find(({ primary_key }) => primary_key);
+      const key = keyOf(to);
       const implied = `${stem}_${key?.source_name ?? "id"}`.replace(/_(\w)/g, (_, letter) => letter.toUpperCase());
       const references = { table: to.name, column: key?.name ?? "id" };
       return column(stringOf(prop(options, "name")) || implied, key?.source_type ?? "", place.line, {
