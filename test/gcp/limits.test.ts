@@ -52,6 +52,13 @@ const LIMITS = [
     1,
     "live-capture/sql.json: It is over the limit of 50 MB.",
   ],
+  [
+    "unclosed comments",
+    { "app.ts": `import "openai";${"/* ".repeat(50_000)}` },
+    CODE,
+    0,
+    "app.ts: Parsing it takes over the limit of 50 passes",
+  ],
   ["a source file", { "app.py": GIGABYTE }, CODE, 0, "app.py: It is over 5 MB, and was not searched."],
   [
     "a row of a CSV bill",

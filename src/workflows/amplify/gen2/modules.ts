@@ -1,7 +1,7 @@
 import { join, posix } from "node:path";
 import type { Node, Tree } from "web-tree-sitter";
 import { InputError } from "../../../project/input-error.ts";
-import { grammarOf, parserFor } from "../../../project/syntax.ts";
+import { grammarOf, parserFor, parseSource, UNPARSED } from "../../../project/syntax.ts";
 import { isFile } from "../../../project/walk.ts";
 import { readSource, type Source } from "../gen1/document.ts";
 import { partsOf } from "./syntax.ts";
@@ -42,8 +42,8 @@ export async function withModules<T>(
     if (modules.size === MAX_MODULES)
       throw new InputError(`It imports over ${MAX_MODULES} files, which is the limit.`, { file: entry });
     const source = readSource(root, file, MAX_MODULE_MB);
-    const tree = (await parserFor(grammarOf(file) ?? "typescript")).parse(source.text);
-    if (!tree) throw new Error(`The parser gave up on ${file}.`);
+    const tree = parseSource(await parserFor(grammarOf(file) ?? "typescript"), source.text);
+    if (!tree) throw new InputError(UNPARSED, { file });
     trees.push(tree);
     const module = moduleOf(source, tree.rootNode);
     modules.set(file, module);

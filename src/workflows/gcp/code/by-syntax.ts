@@ -1,5 +1,5 @@
 import type { Node } from "web-tree-sitter";
-import { type Grammar, parserFor } from "../../../project/syntax.ts";
+import { type Grammar, parserFor, parseSource } from "../../../project/syntax.ts";
 import type { Call, Definition, Import, Module } from "./module.ts";
 import {
   calleeOf,
@@ -42,10 +42,11 @@ export async function readBySyntax(
 ): Promise<Module> {
   const language = grammar === "python" ? "python" : "javascript";
   const module: Module = { file, language, text, imports: [], calls: [], definitions: [], strings: [] };
-  const tree = (await parserFor(grammar)).parse(text);
+  const tree = parseSource(await parserFor(grammar), text, grammar === "python");
+  if (!tree) return { ...module, isUnread: true };
   const others = importsOnly ? [] : [...STRINGS, ...FUNCTIONS, ...ASSIGNMENTS, ...MEMBERS, "return_statement"];
   const open: { name: string; span: [number, number] }[] = [];
-  for (const node of tree?.rootNode.descendantsOfType([...IMPORTS, ...CALLS, ...others]) ?? []) {
+  for (const node of tree.rootNode.descendantsOfType([...IMPORTS, ...CALLS, ...others])) {
     if (!node) continue;
     while ((open.at(-1)?.span[1] ?? text.length + 1) <= node.startIndex) open.pop();
     const scope = open.at(-1)?.span ?? [0, text.length];
@@ -68,7 +69,7 @@ export async function readBySyntax(
       module.definitions.push({ name: open.at(-1)?.name ?? "", value: valueIn(childrenOf(node)[0], false) });
     else module.definitions.push(...definedBy(node, scope));
   }
-  tree?.delete();
+  tree.delete();
   return module;
 }
 

@@ -4,6 +4,8 @@ export type Language = "javascript" | "python" | "go" | "java";
 
 /** What the scanners need of one source file, in the same shape for every language. */
 export interface Module {
+  /** The parser gave up on it. */
+  isUnread?: true;
   file: string;
   language: Language;
   text: string;

@@ -1,5 +1,5 @@
 import { type LeftOut, listOwnFiles, readSource } from "../../../project/own-files.ts";
-import { grammarOf } from "../../../project/syntax.ts";
+import { grammarOf, UNPARSED } from "../../../project/syntax.ts";
 import { type Sightings, sightingsIn } from "../ai/calls.ts";
 import { AI_HINT } from "../ai/libraries.ts";
 import { SETTINGS_FILE, type Setting, settingsIn } from "../ai/resolve.ts";
@@ -84,6 +84,7 @@ async function findingsAt(project: string, file: string): Promise<Findings> {
     arm_signs: BUILD_FILE.test(file) ? armSignsIn(file, text) : [],
     warnings: NOT_PARSED.test(file) && UNPARSED_HINT.test(text) ? [notRead(file, unparsed)] : [],
   };
+  if (findings.module?.isUnread) findings.warnings.push(notRead(file, UNPARSED));
   if (findings.module) searched.set(file, { text: source.text, findings });
   return findings;
 }

@@ -1,5 +1,5 @@
 import type { Node } from "web-tree-sitter";
-import { grammarOf, parserFor } from "../../../project/syntax.ts";
+import { grammarOf, parserFor, parseSource } from "../../../project/syntax.ts";
 
 type Edit = [start: number, end: number, text?: string];
 
@@ -112,7 +112,7 @@ async function rewritten(file: string, text: string, editsOf: (root: Node) => Ed
   if (!grammar) return text;
   const parser = await parserFor(grammar);
   const inTree = <T>(source: string, work: (root: Node) => T): T | undefined => {
-    const tree = parser.parse(source);
+    const tree = parseSource(parser, source, grammar === "python");
     try {
       return tree && !tree.rootNode.hasError ? work(tree.rootNode) : undefined;
     } finally {

@@ -5,13 +5,13 @@ import { distinct, sumOf } from "../../../../data/lists.ts";
 import { lineFinder } from "../../../../data/strings.ts";
 import { InputError } from "../../../../project/input-error.ts";
 import { type LeftOut, readSource } from "../../../../project/own-files.ts";
-import { type Grammar, grammarOf, parserFor } from "../../../../project/syntax.ts";
+import { type Grammar, grammarOf, parserFor, UNPARSED } from "../../../../project/syntax.ts";
 import { isFile } from "../../../../project/walk.ts";
 import type { Place, Warning } from "../report.ts";
 import { statements as fromJavaScript } from "../syntax/javascript.ts";
 import type { Node } from "../syntax/nodes.ts";
 import { statements as fromPython } from "../syntax/python.ts";
-import { MAX_DEPTH, MAX_PASSES, parse } from "../syntax/tree.ts";
+import { MAX_DEPTH, parse } from "../syntax/tree.ts";
 import { listAppFiles } from "./ignored.ts";
 
 const TEST =
@@ -154,7 +154,7 @@ function sourceOf(file: Text, grammar: Grammar, parser: Parser, warnings: Warnin
     if (nodes) return nodes;
     const { root, brokenAt, tooDeepAt, gaveUp } = parse(parser, file.text, python);
     if (gaveUp) {
-      const message = `Parsing it takes over the limit of ${MAX_PASSES} passes, and it was not read. Look for a comment or a string that is never closed.`;
+      const message = UNPARSED;
       warnings.push({ code: "too-large", file: file.path, message });
     }
     if (brokenAt !== undefined && !NEWER_SYNTAX.test(file.text.slice(Math.max(0, brokenAt - 80), brokenAt + 80))) {

@@ -1,8 +1,7 @@
-import type { Parser, Tree, TreeCursor } from "web-tree-sitter";
+import type { Parser, TreeCursor } from "web-tree-sitter";
+import { parseSource } from "../../../../project/syntax.ts";
 
 export const MAX_DEPTH = 600;
-export const MAX_PASSES = 50;
-const CHUNK = 256;
 
 const DROPPED = /^(comment|type_(annotation|arguments|parameters|alias_declaration)|interface_declaration|jsx_text)$/;
 
@@ -25,7 +24,7 @@ export interface Parsed {
 }
 
 export function parse(parser: Parser, text: string, python: boolean): Parsed {
-  const tree = withinPasses(parser, python ? withCommentsJoined(text) : text);
+  const tree = parseSource(parser, text, python);
   const parsed: Parsed = { root: { type: "program", field: null, start: 0, text, children: [] } };
   if (!tree) return { ...parsed, gaveUp: true };
   const cursor = tree.walk();
@@ -57,25 +56,6 @@ export function parse(parser: Parser, text: string, python: boolean): Parsed {
   cursor.delete();
   tree.delete();
   return parsed;
-}
-
-/** At each comment that is never closed, the lexer reads on to the end of the file. So what it reads is counted. */
-function withinPasses(parser: Parser, text: string): Tree | undefined {
-  let reads = MAX_PASSES * (text.length / CHUNK + 100);
-  const read = (at: number) => {
-    // A chunk does not end between the halves of a surrogate pair.
-    const end = at + CHUNK + Number((text.codePointAt(at + CHUNK - 1) ?? 0) > 0xffff);
-    return reads-- > 0 ? text.slice(at, end) : "";
-  };
-  const tree = parser.parse(read);
-  if (tree && reads >= 0) return tree;
-  tree?.delete();
-  return undefined;
-}
-
-/** At each line of a run of comments, Python's lexer reads the rest of the run. As one line, the offsets are the same. */
-function withCommentsJoined(text: string): string {
-  return text.replace(/^[ \t]*#.*(?:\n\s*#.*){1,1000}/gm, (run) => run.replaceAll("\n", " "));
 }
 
 /** The grammar refuses a bare ampersand in JSX, which is valid. */
