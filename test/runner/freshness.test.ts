@@ -55,6 +55,12 @@ describe("a passed phase is stale", () => {
     expect(await said(run)).toEqual(messages);
   });
 
+  test("beside the faults of the phase that is being judged, each said once", async () => {
+    const run = await passed();
+    run.write("one.txt", "Edited.");
+    expect(brief(await run.check("c"))).toEqual(["one.txt stale → done a", "c.md missing → next"]);
+  });
+
   test("and is then the phase to work on", async () => {
     const run = await passed();
     const current = async () => currentPhase(openRun(run.target), await run.survey())?.name;
@@ -130,6 +136,20 @@ describe("a commit", () => {
     const run = folder({ "out/x": "Old.", "out/y": "Old." });
     writeAll(run, new Map([["out", "New."]]), ["out/x", "out/"]);
     expect(run.snapshot()).toEqual({ out: "New.", "superseded/1/out/x": "Old.", "superseded/1/out/y": "Old." });
+  });
+
+  test.each(["../out", "a/../../out", "./a", "/a", "file/a"])("refuses the name %s", (name) => {
+    const run = folder({ file: "" });
+    expect(() => writeAll(run, new Map([[name, "New."]]), [])).toThrow(
+      /is not (in the run folder|a folder of the run)/,
+    );
+    expect(run.snapshot()).toEqual({ file: "" });
+  });
+
+  test("sets files aside past all that were set aside before", () => {
+    expect(writeAll(folder({ a: "", "superseded/9/a": "", "superseded/notes": "" }), new Map(), ["a"])).toBe(
+      "superseded/10/",
+    );
   });
 
   test("does not write over a folder", () => {

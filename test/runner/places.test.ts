@@ -49,6 +49,18 @@ describe("the run that is meant", () => {
     expect(locate({ cwd }, () => true).dir).toBe(at(".migration/one-001"));
   });
 
+  test("has its project assumed only when it lies outside one and none is named", () => {
+    const { dir: cwd, at } = folder({ "app/a": "" });
+    const places = [{ run: "a/b/run" }, { run: "run", project: "app" }, { run: "app/.migration/r", project: "." }].map(
+      (typed) => locate({ cwd, ...typed }, () => true),
+    );
+    expect(places.map(({ project, projectAssumed, command }) => [project, projectAssumed, command("next")])).toEqual([
+      [cwd, true, "phasegate next --run a/b/run"],
+      [at("app"), false, "phasegate next --run run --project app"],
+      [cwd, false, "phasegate next --run app/.migration/r"],
+    ]);
+  });
+
   test("may be a link when the user names it", () => {
     const { dir: cwd, at } = project();
     symlinkSync(at(".migration/one-001"), at("link"));
