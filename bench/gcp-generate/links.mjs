@@ -22,7 +22,7 @@ export async function links(dir) {
 function counts(run) {
   const { links, variables } = JSON.parse(readFileSync(join(run, "generation-infra.json"), "utf8"));
   const asked = (test) => variables.filter(test).flatMap(({ keys = [""] }) => keys).length;
-  const [all, secrets] = [asked(() => true), asked(({ kind }) => kind === "arns" || kind === "password")];
+  const [all, secrets] = [asked(() => true), asked(({ kind }) => /^(arns?|password)$/.test(kind))];
   const settings = asked(({ kind, name }) => kind === "settings" || /_(setting|command|args|path|message)$/.test(name));
   return `${links.built} built, ${links.by_hand} named; asks for ${secrets} secrets, ${settings} settings, ${all - secrets - settings} others`;
 }

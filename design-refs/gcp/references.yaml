@@ -93,6 +93,8 @@ aspects:
       }
   - types: [redis_instance, redis_cluster, memcache_instance, memorystore_instance]
     attributes: { host: host, address: host, ip_address: host, port: port }
+  - types: [service_account]
+    attributes: { email: name }
   - types: [storage_bucket]
     attributes: { name: name, id: name, url: uri }
   - types:

@@ -33,6 +33,8 @@ export interface EnvironmentVariable {
   isSecret?: boolean;
   /** Absent when it could not be read, or may be a secret. */
   value?: ValueTemplate;
+  /** Variables with the same text here have the same value, though it is not known. */
+  sameAs?: string;
   /** The ids of the resources from which its value is made. */
   refersTo: string[];
 }

@@ -1,21 +1,15 @@
-import { basename } from "node:path";
 import { sha256 } from "../data/digest.ts";
-import { compareText } from "../data/lists.ts";
 import { escapeRegExp } from "../data/strings.ts";
-import { listOwnFiles } from "../project/own-files.ts";
-import { readInputText } from "../project/text.ts";
-import { isFile } from "../project/walk.ts";
+import { dotEnv } from "../secrets/dot-env.ts";
 import { isSecretVariable } from "../secrets/names.ts";
 import { hasSecretShape, replaceShapes } from "../secrets/shapes.ts";
 import { placeholder } from "./content.ts";
 
 const SHORTEST = 6;
-const MAX_ENV_MB = 5;
 const LONGEST_LINE = 10_000;
 const WORD = /^[A-Za-z][a-z]{1,11}$/;
 const SPEAKS_OF_SECRET = /passw|secret|token/i;
 const NAMED_SECRET = new RegExp(`(${placeholder("\\$\\w+")})`);
-const DOT_ENV_LINE = /^[ \t]*(?:export )?(\w+)[ \t]*=[ \t]*(?:"((?:\\.|[^"\\\n])*)"|'([^'\n]*)'|(.*))/gm;
 const ASSIGNMENT =
   /(?<![^\s;&|(])(?:--(\w[\w-]{0,60})[= ]|(\w{1,60})=)(?:"([^"$`]*)"|'([^']*)'|([^\s"'$`;&|()-][^\s"'$`;&|()]*))/g;
 
@@ -82,20 +76,4 @@ function assignedIn(command: string): [string, string][] {
     flag ?? name ?? "",
     double ?? single ?? bare ?? "",
   ]);
-}
-
-/** Every reading of each value, since programs disagree on where one without quotes ends. */
-function dotEnv(project: string): [string, string][] {
-  const { files, leftOut } = listOwnFiles(project);
-  return [...files, ...leftOut.map(({ path }) => path)]
-    .filter((path) => /\.env$|(^|\/)\.env[._-][^/]*$/.test(path) && !/example|sample|template/.test(basename(path)))
-    .filter((path) => isFile(`${project}/${path}`))
-    .sort((a, b) => Number(a.includes("/")) - Number(b.includes("/")) || compareText(a, b))
-    .flatMap((path) => [...readInputText(project, path, MAX_ENV_MB).matchAll(DOT_ENV_LINE)])
-    .flatMap(([, name = "", double, single, bare = ""]) => {
-      const quoted = double ?? single;
-      const readings =
-        quoted === undefined ? [/\s#/, /\s/, /#/].map((end) => bare.split(end)[0]?.trim() ?? "") : [quoted];
-      return readings.map((value): [string, string] => [name, value]);
-    });
 }

@@ -17,10 +17,13 @@ export async function readRoots(options: SystemOptions): Promise<Configuration> 
   const evaluated = evaluateSystem(system);
   const merged = evaluated.map(mergeStateAndPlan);
   const secretVars = secretVariables(options.vars, evaluated, (vars) => evaluateSystem(system, { vars }));
-  const isShown = ({ variables = [] }: SettingText) => !variables.some((name) => secretVars.includes(name));
+  const shown = (setting: SettingText) =>
+    setting.variables?.some((name) => secretVars.includes(name))
+      ? { ...setting, parts: setting.name ? [{ secret: true as const }] : undefined, variables: [], digest: undefined }
+      : setting;
   const resources = merged
     .flatMap((root) => root.resources)
-    .map((resource) => ({ ...resource, settings: resource.settings?.filter(isShown) }));
+    .map((resource) => ({ ...resource, settings: resource.settings?.map(shown) }));
   const warnings = [...merged.flatMap((root) => root.warnings), ...undeclaredVariables(system, options)];
   return {
     resources: sortedBy(
@@ -39,6 +42,7 @@ export async function readRoots(options: SystemOptions): Promise<Configuration> 
     adapterCalls: evaluated.flatMap(({ evaluation }) => evaluation.adapterCalls),
     outsideLinks: evaluated.flatMap(({ evaluation }) => evaluation.outsideLinks),
     secretVars,
+    secrets: new Set(evaluated.flatMap(({ evaluation }) => [...evaluation.secrets])),
     files: [...new Set([...system.files, ...merged.flatMap(({ files }) => files)])].sort(),
   };
 }

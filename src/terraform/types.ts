@@ -79,12 +79,17 @@ export interface PlainVariable {
 /** Text, an attribute that only an apply gives, or a secret that is left out. */
 export type TextPart = string | { address: string; attribute: string } | { secret: true };
 
-/** An environment variable, an argument or a part of a request, with no sign of a secret in it. */
+/** An environment variable, an argument or a part of a request. */
 export interface SettingText {
   path: string;
   /** Of an environment variable. */
   name?: string;
-  parts: TextPart[];
+  /** Absent if it is not known, or shows a sign of a secret. */
+  parts?: TextPart[];
+  /** It comes from a state, a plan or a git-ignored file. */
+  isUncommitted?: boolean;
+  /** Equal for variables that have one value. It is made from secrets too, and is never stored. */
+  digest?: string;
   /** The variables from the command line that it is made from. */
   variables?: string[];
 }
@@ -110,7 +115,7 @@ export interface TerraformResource extends Location {
   lines?: Record<string, number>;
   /** Its environment variables, only to find the resources that they name. Any may be a secret, so they are in a set, which JSON leaves empty. */
   variables?: Set<PlainVariable>;
-  /** The settings that may be shown, though `config` hides them as free text. */
+  /** What `config` hides as free text, and a workload needs. */
   settings?: SettingText[];
 }
 
@@ -165,4 +170,6 @@ export interface Configuration {
   files: string[];
   /** The names among `vars` whose values are secret, and so must not be stored. */
   secretVars: string[];
+  /** The text of every secret that was met, in a set, which JSON leaves empty. */
+  secrets: Set<string>;
 }

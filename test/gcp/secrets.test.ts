@@ -9,6 +9,7 @@ variable "db_password" {}
 variable "api_key" {}
 variable "plain" { sensitive = true }
 variable "innocent" {}
+variable "local" {}
 variable "token" { default = "PLANTED-default" }
 provider "google" {
   project = "shop"
@@ -36,6 +37,18 @@ resource "google_cloud_run_v2_service" "api" {
       env {
         name = "B_KEY"
         value = "PLANTED-variable"
+      }
+      env {
+        name = "COPIED"
+        value = "PLANTED-literal"
+      }
+      env {
+        name = "FROM_DOTENV"
+        value = "PLANTED-dotenv"
+      }
+      env {
+        name = "IGNORED"
+        value = var.local
       }
       env {
         name = "C"
@@ -117,6 +130,8 @@ spec:
 const FILES = {
   "main.tf": TERRAFORM,
   "terraform.tfvars": 'api_key = "PLANTED-tfvars"',
+  ".gitignore": "local.auto.tfvars",
+  "local.auto.tfvars": 'local = "PLANTED-ignored"',
   "key.json": { private_key: "PLANTED-file" },
   "start.sh": "echo PLANTED-script",
   "terraform.tfstate": {

@@ -18,7 +18,7 @@ import {
 } from "../values/value.ts";
 import { evaluateFor } from "./loop.ts";
 import { evaluateBinary, evaluateConditional, evaluateUnary } from "./operators.ts";
-import { type EvalScope, resolveName } from "./scope.ts";
+import { asReadFrom, type EvalScope, resolveName } from "./scope.ts";
 import { traverse } from "./traverse.ts";
 
 /** Throws EvalFailure where Terraform would report an error. */
@@ -61,7 +61,7 @@ export function evaluateAll(expressions: Expression[], scope: EvalScope): TfValu
 export function evaluateAttribute(attribute: Attribute, scope: EvalScope, then = (value: TfValue) => value): TfValue {
   const { file, line } = attribute;
   try {
-    return then(evaluateHcl(attribute.value, scope));
+    return then(asReadFrom(file, evaluateHcl(attribute.value, scope), scope.state));
   } catch (error) {
     if (error instanceof NotKnown) return deriveUnknown(error.on);
     if (error instanceof EvalFailure) return unknownValue(`${file}:${line} cannot be evaluated: ${error.reason}`);

@@ -1,5 +1,11 @@
+import { posix } from "node:path";
+import { remember } from "../../data/lists.ts";
+import { gitIgnored } from "../../project/git-ignored.ts";
 import { overLimit, TERRAFORM_LIMITS } from "../limits.ts";
-import { type TfValue, unknownValue } from "../values/value.ts";
+import { escapesProject } from "../paths.ts";
+import { mapLeaves } from "../values/deep.ts";
+import { UNCOMMITTED } from "../values/marks.ts";
+import { marked, type TfValue, unknownValue } from "../values/value.ts";
 
 export interface EvalScope {
   /** The value of a name that no loop has bound, such as `var` or a resource type. */
@@ -23,6 +29,7 @@ export interface EvalState {
   isExcluded: (file: string) => boolean;
   /** The files read so far. */
   files: Set<string>;
+  isUncommitted: Map<string, boolean>;
   steps: number;
   templateDepth: number;
   /** Terragrunt's own, in its files. */
@@ -33,7 +40,18 @@ export function newState(
   { project, root, isExcluded }: Pick<EvalState, "project" | "root" | "isExcluded">,
   files = new Set<string>(),
 ): EvalState {
-  return { project, root, isExcluded, files, steps: 0, templateDepth: 0 };
+  return { project, root, isExcluded, files, isUncommitted: new Map(), steps: 0, templateDepth: 0 };
+}
+
+/** Marks what was read from a file that is git-ignored, or outside the project. */
+export function asReadFrom(file: string, value: TfValue, state: EvalState): TfValue {
+  const isUncommitted = remember(state.isUncommitted, file, () => {
+    const isIgnored = (path: string) => gitIgnored(state.project, [path]).length > 0;
+    // A folder of code that is ignored whole was downloaded or generated.
+    const isCopy = () => /\.(tf|tofu)(\.json)?$/.test(file) && isIgnored(posix.join(posix.dirname(file), "_.tf"));
+    return file !== "" && (escapesProject(file) ? /\.tfvars/.test(file) : isIgnored(file) && !isCopy());
+  });
+  return isUncommitted ? mapLeaves(value, (leaf) => marked(leaf, UNCOMMITTED)) : value;
 }
 
 /** Every name is unknown in it. */

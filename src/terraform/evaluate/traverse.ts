@@ -47,6 +47,7 @@ function memberOfUnknown(object: UnknownValue, name: string): UnknownValue {
   return {
     ...object,
     present: false,
+    secretOrigin: undefined,
     origin: origin && !/^\d+$/.test(name) ? { ...origin, attribute: name } : origin,
     partial: partial?.kind === "list" ? partial.items[Number(name)] : undefined,
   };

@@ -83,6 +83,13 @@ function compute(name: string, content: ContentFunctions[string], whole: TfValue
     const partial = KEEPS_TOKENS.test(name) ? partialResult(content, whole, scope) : undefined;
     // What is escaped for a URL is most often a password.
     if (name === "urlencode") return { ...deriveUnknown(unknowns, whole), partial: primitive(SECRET_TOKEN) };
+    // In capitals it is no longer that attribute, though it is the same wherever it is used.
+    const [{ origin: of } = {}] = name === "upper" ? unknowns : [];
+    if (of)
+      return {
+        ...deriveUnknown(unknowns, whole),
+        origin: { address: `${of.address}.${of.attribute}`, attribute: name },
+      };
     return { ...deriveUnknown(unknowns, whole), present: name === "format" || name === "jsonencode", partial };
   }
   countSteps(

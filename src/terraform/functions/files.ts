@@ -7,7 +7,7 @@ import { InputError } from "../../project/input-error.ts";
 import { readInput } from "../../project/text.ts";
 import { isFile, listFiles } from "../../project/walk.ts";
 import { evaluateHcl } from "../evaluate/expression.ts";
-import type { EvalScope, EvalState } from "../evaluate/scope.ts";
+import { asReadFrom, type EvalScope, type EvalState } from "../evaluate/scope.ts";
 import { overLimit, TERRAFORM_LIMITS } from "../limits.ts";
 import { escapesProject, fromAbsolute, projectPath } from "../paths.ts";
 import type { Expression } from "../syntax/ast.ts";
@@ -23,7 +23,7 @@ const templates = new Map<string, Expression>();
 const reading =
   (encode: (content: Buffer) => string) =>
   ({ state }: EvalScope, path: TfValue) =>
-    primitive(encode(contentOf(state, path)), path.marks);
+    asReadFrom(fileOf(state, path), primitive(encode(contentOf(state, path)), path.marks), state);
 
 export const FILES: ScopeFunctions = {
   ...Object.fromEntries(Object.entries(DIGESTS).map(([name, hash]) => [`file${name}`, reading(hash)])),
@@ -51,8 +51,8 @@ export const FILES: ScopeFunctions = {
       "set",
     );
   },
-  templatefile: (scope, path, variables) =>
-    render(new TextDecoder().decode(contentOf(scope.state, path)), variables, scope.state),
+  templatefile: ({ state }, path, variables) =>
+    asReadFrom(fileOf(state, path), render(new TextDecoder().decode(contentOf(state, path)), variables, state), state),
   templatestring: (scope, text, variables) => marked(render(asString(text), variables, scope.state), text.marks),
   abspath: (_, path) => marked(primitive(posix.normalize(asString(path)), path.marks), ABSOLUTE),
   pathexpand: (_, path) => (asString(path).startsWith("~") ? unknownValue("it depends on the home folder") : path),

@@ -27,6 +27,7 @@ export function startRoot(seed: RootSeed): StartedRoot {
     warnings: new Map(),
     instances: 0,
     flows: { named: new Set(), redacted: new Set() },
+    secrets: new Set(),
     unset: new Set(),
     empty: new Map(),
     undecided: new Map(),

@@ -24,6 +24,8 @@ export interface Evaluation extends RootSeed, Pick<Configuration, "adapterCalls"
   warnings: Map<string, PendingWarning>;
   instances: number;
   flows: SecretFlows;
+  /** The text of each value that is declared or named as a secret. */
+  secrets: Set<string>;
   /** The root variables that production may well set from outside the code. */
   unset: Set<string>;
   /** By address: the blocks with no instance, and the variables that leave a block's count unknown. */

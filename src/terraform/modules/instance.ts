@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
+import { isSecretVariable } from "../../secrets/names.ts";
 import { evaluateAttribute } from "../evaluate/expression.ts";
 import { projectPath } from "../paths.ts";
-import { markSecrets } from "../secrets/mark.ts";
 import type { AstBlock } from "../syntax/ast.ts";
 import type { UnknownAttribute } from "../types.ts";
 import { ABSOLUTE, NO_MARKS, referenceTo } from "../values/marks.ts";
@@ -13,7 +13,7 @@ import { type ModuleInstance, memoized, warn } from "./evaluation.ts";
 import { type BlockInstance, expandBlock } from "./expand.ts";
 import { printableSource, sourceOfCall } from "./source.ts";
 import { isEmpty } from "./tree.ts";
-import { asDeclared, moduleInput, noteSecretArguments } from "./variables.ts";
+import { asDeclared, isSensitive, moduleInput, noteSecretArguments } from "./variables.ts";
 
 export interface ResourceInstance extends BlockInstance {
   owner: ModuleInstance;
@@ -45,15 +45,15 @@ export function instantiate(seed: Omit<ModuleInstance, "scope">): ExpandedModule
       ? { ...input, origin: { address: `${seed.prefix}var`, attribute } }
       : input;
   const variable = declared(definition.variable, "variable", (block, name) =>
-    asDeclared(name, withOrigin(seed.input(name, block), name), block),
+    asDeclared(seed.evaluation, name, withOrigin(seed.input(name, block), name), block),
   );
   const local = declared(definition.locals, "local", (attribute, name) =>
-    markSecrets(name, evaluateAttribute(attribute, instance.scope), "variable"),
+    asDeclared(seed.evaluation, name, evaluateAttribute(attribute, instance.scope)),
   );
   const output = declared(definition.output, "output", (block, name) => {
     const value = block.attributes.get("value");
     return value
-      ? asDeclared(name, evaluateAttribute(value, instance.scope), block)
+      ? asDeclared(seed.evaluation, name, evaluateAttribute(value, instance.scope), block)
       : unknownValue(`the output ${name} has no value`);
   });
   const namespaces = new Map<string, () => TfValue>([
@@ -73,6 +73,14 @@ export function instantiate(seed: Omit<ModuleInstance, "scope">): ExpandedModule
     for (const child of children) child.collect(found);
     for (const block of definition.provider.values()) noteSecretArguments(instance, block, instance.scope);
     if (seed.caller) noteSecretArguments(instance, seed.caller.call, seed.caller.scope);
+    // A secret that nothing uses may still have been copied into a setting.
+    for (const [blocks, evaluate] of seed.caller
+      ? []
+      : ([
+          [definition.variable, variable],
+          [definition.output, output],
+        ] as const))
+      for (const [name, block] of blocks) if (isSensitive(block) || isSecretVariable(name)) evaluate(name);
     if (seed.module.isAdapter) noteAdapterCall(instance);
   };
   return { output, collect };

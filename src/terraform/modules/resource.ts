@@ -2,6 +2,8 @@ import { isObject } from "../../data/values.ts";
 import { isSecretKey } from "../../secrets/names.ts";
 import { evaluateAttribute } from "../evaluate/expression.ts";
 import { countSteps } from "../evaluate/scope.ts";
+import { collectSecrets } from "../secrets/mark.ts";
+import { isProviderSecret } from "../secrets/patterns.ts";
 import { redact } from "../secrets/redact.ts";
 import { plainVariablesOf, settingTextsOf, type TextOrigin } from "../secrets/settings.ts";
 import {
@@ -13,8 +15,8 @@ import {
   type UnknownAttribute,
 } from "../types.ts";
 import { deepMarks } from "../values/deep.ts";
-import { addressesIn, isSecret, NO_MARKS, type ValueMarks } from "../values/marks.ts";
-import { partialText } from "../values/partial.ts";
+import { addressesIn, isSecret, NO_MARKS, union, type ValueMarks, withoutReferences } from "../values/marks.ts";
+import { partialText, SECRET_TOKEN } from "../values/partial.ts";
 import { asEntries } from "../values/read.ts";
 import { isNull, sizeOf, type TfValue } from "../values/value.ts";
 import { DEPLOYS, unencodedMembers } from "./deployed.ts";
@@ -81,37 +83,46 @@ export function describeResource(instance: ResourceInstance): TerraformResource 
   };
 }
 
-function writeMembers(members: [string, TfValue][], path: string[], findings: Findings): JsonObject {
+function writeMembers(members: [string, TfValue][], path: string[], findings: Findings, outer = NO_MARKS): JsonObject {
   const set = members.filter(([, value]) => !isNull(value));
   for (const [, value] of set) countSteps(findings.instance.scope.state, sizeOf(value));
-  return Object.fromEntries(set.map(([key, value]) => [key, write(value, [...path, key], findings)]));
+  return Object.fromEntries(set.map(([key, value]) => [key, write(value, [...path, key], findings, outer)]));
 }
 
-function write(value: TfValue, path: string[], findings: Findings): Json {
+/** `outer` has the marks of the lists and maps that hold the value. */
+function write(value: TfValue, path: string[], findings: Findings, outer: ValueMarks): Json {
+  const marks = union(outer, withoutReferences(value.marks));
+  if (marks.size + value.marks.size > 0 || value.kind === "unknown")
+    findings.origins.set(path.join("."), originOf(value, marks));
+  if (isSecret(value.marks) || isProviderSecret(path))
+    collectSecrets(value, findings.instance.owner.evaluation.secrets, true);
   if (value.kind !== "unknown" && !isNull(value) && isSecret(value.marks)) {
     note(deepMarks([value]), path, findings);
     return REDACTED;
   }
   note(value.marks, path, findings);
-  if (value.marks.size > 0 || value.kind === "unknown") findings.origins.set(path.join("."), originOf(value));
   if (value.kind === "primitive") return value.value;
-  if (value.kind === "list") return value.items.map((item, at) => write(item, [...path, String(at)], findings));
+  if (value.kind === "list") return value.items.map((item, at) => write(item, [...path, String(at)], findings, marks));
   if (value.kind === "unknown") {
     if (!value.computed)
       findings.unknowns.push({ path: path.join("."), variables: value.variables, reason: value.reason });
     return null;
   }
-  if (value.kind === "lazy" && value.members) return writeMembers(value.members(), path, findings);
+  if (value.kind === "lazy" && value.members) return writeMembers(value.members(), path, findings, marks);
   if (value.kind === "lazy" && !value.names) return null;
-  return writeMembers(asEntries(value.marks.size === 0 ? value : { ...value, marks: NO_MARKS }), path, findings);
+  return writeMembers(asEntries(value.marks.size === 0 ? value : { ...value, marks: NO_MARKS }), path, findings, marks);
 }
 
-function originOf(value: TfValue): TextOrigin {
+function originOf(value: TfValue, marks: ValueMarks): TextOrigin {
+  const partial = value.kind === "unknown" ? partialText(value) : undefined;
+  const ofUnknown = partial?.includes(SECRET_TOKEN) && value.kind === "unknown" ? value.secretOrigin : partial;
   return {
-    partial: value.kind === "unknown" ? partialText(value) : undefined,
+    partial,
+    identity: value.kind === "primitive" ? value.value : ofUnknown,
+    isUncommitted: marks.has("uncommitted"),
     isSecret: isSecret(value.marks),
     refers: addressesIn(value.marks).length > 0,
-    variables: [...value.marks].flatMap((mark) => (mark.startsWith("var.") ? mark.slice("var.".length) : [])),
+    variables: [...marks].flatMap((mark) => (mark.startsWith("var.") ? mark.slice("var.".length) : [])),
   };
 }
 

@@ -5,7 +5,7 @@ import { evaluateAttribute } from "../evaluate/expression.ts";
 import type { EvalScope, EvalState } from "../evaluate/scope.ts";
 import { readType } from "../evaluate/type.ts";
 import { projectPath } from "../paths.ts";
-import { markSecrets } from "../secrets/mark.ts";
+import { collectSecrets, markSecrets } from "../secrets/mark.ts";
 import { type AstBlock, type AstBody, type Attribute, literalExpression, traversalName } from "../syntax/ast.ts";
 import { parseText, readTerraformFile } from "../syntax/file.ts";
 import { parseExpression } from "../syntax/hcl.ts";
@@ -75,18 +75,20 @@ export function moduleInput(
   return value ?? unknownValue(`the module "${call.labels[0]}" is not given its input ${name}`);
 }
 
-/** Adds the secrecy that a variable's or output's block declares, or that its name suggests. */
-export function asDeclared(name: string, value: TfValue, declaration: AstBlock): TfValue {
+/** Adds the secrecy that a variable's or output's block declares, or that its or a local's name suggests. */
+export function asDeclared({ secrets }: Evaluation, name: string, value: TfValue, declaration?: AstBlock): TfValue {
   const guarded = markSecrets(name, value, "variable");
-  return isSensitive(declaration) ? marked(guarded, SENSITIVE) : guarded;
+  const declared = isSensitive(declaration) ? marked(guarded, SENSITIVE) : guarded;
+  return declared === value ? value : collectSecrets(declared, secrets);
 }
 
 /** What a provider or a module is given as a password is one, even if it reaches no resource. */
 export function noteSecretArguments({ evaluation }: ModuleInstance, block: AstBlock, scope: EvalScope): void {
-  if (Object.keys(evaluation.options.vars).length === 0) return;
-  for (const [name, attribute] of block.attributes)
-    if (isSecretKey(name))
-      for (const mark of deepMarks([evaluateAttribute(attribute, scope)])) evaluation.flows.named.add(mark);
+  for (const [name, attribute] of block.attributes) {
+    if (!isSecretKey(name)) continue;
+    const value = asDeclared(evaluation, name, evaluateAttribute(attribute, scope));
+    for (const mark of deepMarks([value])) evaluation.flows.named.add(mark);
+  }
 }
 
 export function isSensitive(declaration: AstBlock | undefined): boolean {

@@ -1,7 +1,7 @@
 import { isSecretKey, isSecretVariable } from "../../secrets/names.ts";
 import { hasSecretShape } from "../../secrets/shapes.ts";
 import { mapLeaves } from "../values/deep.ts";
-import { SECRET } from "../values/marks.ts";
+import { isSecret, SECRET } from "../values/marks.ts";
 import { SECRET_TOKEN } from "../values/partial.ts";
 import { marked, primitive, type TfValue } from "../values/value.ts";
 import { isHarmless } from "./patterns.ts";
@@ -32,8 +32,18 @@ export function markSecretPattern(value: TfValue): TfValue {
     : value;
 }
 
+/** Adds the strings in a value that are marked as secrets to `found`. */
+export function collectSecrets(value: TfValue, found: Set<string>, isInSecret = false): TfValue {
+  const isHidden = isInSecret || isSecret(value.marks);
+  if (value.kind === "primitive" && typeof value.value === "string" && isHidden) found.add(value.value);
+  const members = value.kind === "list" ? value.items : value.kind === "map" ? value.entries.values() : [];
+  for (const member of members) collectSecrets(member, found, isHidden);
+  return value;
+}
+
 function markText(value: TfValue): TfValue {
   const isText = value.kind === "primitive" && typeof value.value === "string" && !isHarmless(value.value);
   if (value.kind !== "unknown") return isText ? marked(value, SECRET) : value;
-  return value.partial ? marked(value, SECRET) : { ...value, origin: undefined, partial: primitive(SECRET_TOKEN) };
+  if (value.partial) return marked(value, SECRET);
+  return { ...value, origin: undefined, secretOrigin: value.origin, partial: primitive(SECRET_TOKEN) };
 }

@@ -7,6 +7,13 @@ export function isHarmless(text: string): boolean {
   return text === "" || /^projects\/[\w.:-]+\/(locations|secrets)\/[\w/-]+$/.test(text);
 }
 
+/** What Google's provider marks as sensitive under a name that does not say so, such as `md5_authentication_key.0.key`. */
+export function isProviderSecret(path: string[]): boolean {
+  return (
+    path.length > 2 && (path[0] === "sensitive_labels" || (path.at(-1) === "key" && /_key$/.test(path.at(-3) ?? "")))
+  );
+}
+
 /** An IAM policy is roles and members, which say who may reach a service. A CORS rule has only the names of headers. */
 export function isFreeText(key: string): boolean {
   return FREE_TEXT.test(key) && key !== "policy_data" && key !== "response_header";

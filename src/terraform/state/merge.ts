@@ -1,4 +1,5 @@
 import { groupBy } from "../../data/lists.ts";
+import { SHORTEST_ANYWHERE, secretFinder } from "../../secrets/known.ts";
 import { checkReferences } from "../limits.ts";
 import { type Evaluated, resolveReferences } from "../modules/evaluate-root.ts";
 import { WHOLE_ROOT } from "../modules/evaluation.ts";
@@ -10,7 +11,7 @@ import { stateConflicts } from "./conflicts.ts";
 import { renamer } from "./moves.ts";
 import type { RecordedInstance, StateOrPlan } from "./record.ts";
 import { referenceFinder } from "./references.ts";
-import { recordedConfig, secretFinder } from "./values.ts";
+import { recordedConfig, recordedSecrets } from "./values.ts";
 
 interface Applied {
   resources: TerraformResource[];
@@ -35,7 +36,9 @@ export function mergeStateAndPlan({ evaluation, resources: written, warnings: pe
   const { winners, settled } = effectiveInstances(records, root, prefix);
   const byAddress = new Map(written.map((resource) => [resource.address, resource]));
   const byBlock = groupBy(written, ({ address }) => blockAddress(address));
-  const holdsSecret = secretFinder(records.flatMap((record) => record.instances));
+  const secrets = records.flatMap((record) => record.instances).flatMap(recordedSecrets);
+  for (const secret of secrets) evaluation.secrets.add(secret);
+  const holdsSecret = secretFinder(secrets.filter(({ length }) => length >= SHORTEST_ANYWHERE));
   const referencesOf = referenceFinder(winners);
   const recorded = winners.map((instance): TerraformResource => {
     const { address, type, name, kind } = instance;

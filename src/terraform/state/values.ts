@@ -7,9 +7,6 @@ import { settingTextsOf } from "../secrets/settings.ts";
 import { type Json, type JsonObject, REDACTED, type TerraformResource, type UnknownAttribute } from "../types.ts";
 import type { AttributePath, RecordedInstance } from "./record.ts";
 
-/** Shorter secrets would be found by chance inside names. */
-const SHORTEST_SECRET = 8;
-
 /** A recorded instance's config, free of secrets. `written` is the same resource as the code gives it. */
 export function recordedConfig(
   instance: RecordedInstance,
@@ -33,35 +30,17 @@ export function recordedConfig(
       ...(written?.unknowns ?? []).filter((each) => each.path === name || each.path.startsWith(`${name}.`)),
     );
   }
-  return { config: redact(instance.type, values), unknowns, deployed, settings: settingTextsOf(values) };
+  const settings = settingTextsOf(values).map((each) => ({ ...each, isUncommitted: !each.path.startsWith("member") }));
+  return { config: redact(instance.type, values), unknowns, deployed, settings };
 }
 
 /** A state holds a generated password again in every attribute that was made from it, often with no mark. */
-export function secretFinder(instances: RecordedInstance[]): (text: string) => boolean {
-  const byStart = new Map<string, Set<string>>();
-  for (const { type, values, sensitive } of instances) {
-    const declared = sensitive.flatMap((path) => leavesOf(valueAt(values, path) ?? null));
-    const named = leavesOf(values).filter(
-      ([path]) => isSecretKey(path.at(-1) ?? "") || (type === "random_password" && path[0] === "result"),
-    );
-    for (const [, text] of [...declared, ...named]) {
-      if (text.length < SHORTEST_SECRET || isHarmless(text)) continue;
-      for (const form of [
-        text,
-        Buffer.from(text).toString("base64"),
-        encodeURIComponent(Buffer.from(text).toString()),
-      ]) {
-        const start = form.slice(0, SHORTEST_SECRET);
-        byStart.set(start, (byStart.get(start) ?? new Set<string>()).add(form));
-      }
-    }
-  }
-  return (text) => {
-    for (let at = 0; byStart.size > 0 && at + SHORTEST_SECRET <= text.length; at++)
-      for (const secret of byStart.get(text.slice(at, at + SHORTEST_SECRET)) ?? [])
-        if (text.startsWith(secret, at)) return true;
-    return false;
-  };
+export function recordedSecrets({ type, values, sensitive }: RecordedInstance): string[] {
+  const declared = sensitive.flatMap((path) => leavesOf(valueAt(values, path) ?? null));
+  const named = leavesOf(values).filter(
+    ([path]) => isSecretKey(path.at(-1) ?? "") || (type === "random_password" && path[0] === "result"),
+  );
+  return [...declared, ...named].map(([, text]) => text).filter((text) => !isHarmless(text));
 }
 
 /** Every string in a value, with its path. */

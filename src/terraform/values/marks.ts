@@ -9,6 +9,8 @@ export const NO_MARKS: ValueMarks = new Set();
 export const SENSITIVE: ValueMarks = new Set(["sensitive"]);
 /** Looks like a secret, whatever the code declares. Nothing takes it off. */
 export const SECRET: ValueMarks = new Set(["secret"]);
+/** Was read from a file that the repository does not have, which is where people keep secrets. */
+export const UNCOMMITTED: ValueMarks = new Set(["uncommitted"]);
 /** A relative path that stands where Terraform would have an absolute one. */
 export const ABSOLUTE: ValueMarks = new Set(["absolute"]);
 /** The default that Terragrunt takes for an environment variable. */

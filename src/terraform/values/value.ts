@@ -40,6 +40,8 @@ export interface UnknownValue {
   present?: boolean;
   /** The attribute of a resource that it is. For a root variable with no value, the address ends in `var`. */
   origin?: { address: string; attribute: string };
+  /** The origin of a secret, which only tells it from other secrets. */
+  secretOrigin?: UnknownValue["origin"];
   /** What is known of it, as partial.ts explains. */
   partial?: TfValue;
 }

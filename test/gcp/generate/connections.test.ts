@@ -73,16 +73,16 @@ describe("an environment variable", async () => {
     ["DATABASE_URL", hcl(`postgres://app:PLANTED@/shop?host=/cloudsql/{${DB}.connection_name}`)],
     ["ESCAPED", hcl(`postgres://app:{urlencode(var.db_password)}@{${DB}.private_ip_address}/shop`)],
     ["REPLICA", hcl(`postgres://app:{random_password.db.result}@{${DB}.private_ip_address}/shop`)],
+    ["DECLARED", hcl(`{${API}.uri}/{var.hidden}`)],
+    ["ENCODED", `base64encode(${hcl(`{${API}.uri}/{var.hidden}`)})`],
+    ["LOGIN", "var.db_password"],
   ];
   const ASKED = [
     ["ARCHIVE", hcl("{var.stage}-archive")],
     ["KEYRING", "google_kms_key_ring.ring.id"],
-    ["DECLARED", hcl(`{${API}.uri}/{var.hidden}`)],
-    ["ENCODED", `base64encode(${hcl(`{${API}.uri}/{var.hidden}`)})`],
     ["GENERATED", '"PLANTEDa8Fk29xQ7"'],
     ["OPTIONS", '"-Ddb.password=PLANTED"'],
     ["CALLBACK", hcl(`{${API}.uri}/hook?token=PLANTED`)],
-    ["LOGIN", "var.db_password"],
     ["DIGEST", `md5(${API}.uri)`],
   ];
   const result = await generated(STORES + web({ env: variables([...KEPT, ...SECRET, ...ASKED]) }));

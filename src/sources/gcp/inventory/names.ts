@@ -30,7 +30,7 @@ export function nameResolver(resources: TerraformResource[]): (from: TerraformRe
   );
   return (from) => {
     const referred = groupBy(from.references, ({ path }) => path);
-    const inSettings = (from.settings ?? []).flatMap(({ path, parts }) =>
+    const inSettings = (from.settings ?? []).flatMap(({ path, parts = [] }) =>
       parts.flatMap((part) => (typeof part === "string" ? inFullName(path, part) : [])),
     );
     return [...inAttributes(from), ...[...(from.variables ?? [])].flatMap(inVariable), ...inSettings].flatMap(

@@ -3,6 +3,8 @@ import type { Edge } from "../../../generated/gcp/gcp-resource-clusters.ts";
 import type { Inventory } from "../../../generated/gcp/gcp-resource-inventory.ts";
 import { exclusion } from "../../../project/exclusion.ts";
 import { listFiles } from "../../../project/walk.ts";
+import { dotEnv } from "../../../secrets/dot-env.ts";
+import { isSecretVariable } from "../../../secrets/names.ts";
 import { withUsedValuesOnly } from "../attributes/stored-values.ts";
 import { type CaptureFolder, findCapture, MANIFEST, readCapture } from "../live/folder.ts";
 import { isDesignedByKind } from "../resource-types.ts";
@@ -13,6 +15,7 @@ import { edgesOf } from "./edges.ts";
 import type { RenderConsent } from "./manifests.ts";
 import { placeholderWarnings, withoutPlaceholderImages } from "./placeholders.ts";
 import { NoGcpResources } from "./root.ts";
+import { settingsScreen } from "./settings.ts";
 import { scanTerraform, toInventory } from "./terraform.ts";
 import { ignoredSizes } from "./warnings.ts";
 
@@ -62,11 +65,14 @@ export async function scanInventory(
       file: `${folder?.path}/${MANIFEST}`,
     });
 
+  const manifests = await beside.finish(found, live !== undefined, { discovery, mayRender });
+  const inDotEnv = dotEnv(project).flatMap(([name, value]) => (isSecretVariable(name) ? value : []));
+  const settingsOf = settingsScreen(found, found, [...(declared?.secrets ?? []), ...inDotEnv]);
   const resources = found.map((resource) => ({
     ...toInventory(withoutPlaceholderImages(resource)),
+    settings: settingsOf(resource).filter(({ parts, same_as }) => parts || same_as),
     ...live?.marks.get(resource.address),
   }));
-  const manifests = await beside.finish(found, live !== undefined, { discovery, mayRender });
   const bills = bill ? [] : mayBeUnreadBills(all.filter((file) => !isExcluded(file)));
   const inventory: Inventory = {
     metadata: {

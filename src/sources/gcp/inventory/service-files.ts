@@ -150,7 +150,7 @@ function asResource(
     config: redact(type, written),
     variables: new Set(plainVariablesOf(written)),
     // A pipeline fills in ${NAME} before it deploys the file.
-    settings: settingTextsOf(written).filter(({ parts }) => !/\$\{?[A-Z_]|\{\{/.test(parts.join(""))),
+    settings: settingTextsOf(written).filter(({ parts = [] }) => !/\$\{?[A-Z_]|\{\{/.test(parts.join(""))),
     unknowns: [],
     references: [],
     provider: { region },

@@ -21,6 +21,7 @@ export interface Declared extends Pick<Inventory, "metadata" | "warnings"> {
   deployed: TerraformResource[];
   /** Every file that the result depends on. */
   files: string[];
+  secrets: Set<string>;
 }
 
 export async function scanTerraform(project: string, choices: TerraformChoices, all: string[]): Promise<Declared> {
@@ -66,6 +67,7 @@ export async function scanTerraform(project: string, choices: TerraformChoices, 
     resources,
     deployed: foreign.filter(({ deployed }) => deployed),
     files: configuration.files,
+    secrets: configuration.secrets,
     warnings: [
       ...excluded.map((file) => ({
         code: "excluded",
@@ -104,7 +106,6 @@ export function toInventory(resource: TerraformResource): InventoryResource {
     lines: resource.lines,
     config: withBooleans(config),
     unknowns,
-    settings: resource.settings?.map(({ variables: _, ...setting }) => setting),
   };
 }
 

@@ -11,6 +11,7 @@ import { readTemplate } from "./templates.ts";
 /** These connect a container to Cloud SQL, and mean nothing anywhere else. */
 export const SQL_PROXY = /cloud-sql-proxy|cloudsql-docker/;
 const SECRET_NAMES = ["secret", "value_source.0.secret_key_ref.0.secret", "value_from.0.secret_key_ref.0.name"];
+const FETCHED = "secret_environment_variables";
 const SQL_SOCKETS = "/cloudsql";
 
 type SettingReader = (path: string, name?: string) => ValueTemplate | undefined;
@@ -46,10 +47,11 @@ export function readDeployedCode(input: ReaderInput, settings: Attributes, path:
       : settings.implied({
           name,
           value: value === "" ? [] : readTemplate(input, settings, path, { name }),
+          sameAs: settings.setting(path, name)?.same_as,
           refersTo: addressesOf(settings.targets(`${path}.${name}`)),
         }),
   );
-  const secrets = settings.blocks("secret_environment_variables").map((secret) => readSecretVariable(secret, "key"));
+  const secrets = settings.blocks(FETCHED).map((secret) => readSecretVariable(settings, FETCHED, secret));
   return { containers: [{ environment: [...(map === undefined || isObject(map) ? plain : [unread]), ...secrets] }] };
 }
 
@@ -66,7 +68,7 @@ function readContainer(container: Attributes, takesRequests: boolean, readSettin
     ...(takesRequests && readProbes(container, port)),
     command: words("command"),
     args: words("args"),
-    environment: container.blocks("env").map((variable) => readVariable(variable, readSetting)),
+    environment: container.blocks("env").map((variable) => readVariable(container, variable, readSetting)),
     mounts: container
       .blocks("volume_mounts")
       .map((mount) => ({ volume: String(mount.get("name")), path: literalField(mount, "mount_path") }))
@@ -74,19 +76,29 @@ function readContainer(container: Attributes, takesRequests: boolean, readSettin
   };
 }
 
-function readVariable(variable: Attributes, readSetting: SettingReader): Field<EnvironmentVariable> {
-  if (variable.has("value_source") || variable.has("value_from")) return readSecretVariable(variable, "name");
+function readVariable(
+  container: Attributes,
+  variable: Attributes,
+  readSetting: SettingReader,
+): Field<EnvironmentVariable> {
+  if (variable.has("value_source") || variable.has("value_from")) return readSecretVariable(container, "env", variable);
   const [isEmpty, refersTo] = [!variable.has("value"), addressesOf(variable.targets())];
   return mapField(literalField(variable, "name"), (name) => ({
     name,
     value: isEmpty ? [] : readSetting("env", name),
+    sameAs: container.setting("env", name)?.same_as,
     refersTo,
   }));
 }
 
-function readSecretVariable(variable: Attributes, nameAt: string): Field<EnvironmentVariable> {
+function readSecretVariable(holder: Attributes, list: string, variable: Attributes): Field<EnvironmentVariable> {
   const refersTo = addressesOf(variable.targets());
   // The inventory shows which secret it is, for one that is declared elsewhere.
   for (const path of SECRET_NAMES) variable.get(path);
-  return mapField(literalField(variable, nameAt), (name) => ({ name, isSecret: true, refersTo }));
+  return mapField(literalField(variable, list === FETCHED ? "key" : "name"), (name) => ({
+    name,
+    isSecret: true,
+    sameAs: holder.setting(list, name)?.same_as,
+    refersTo,
+  }));
 }

@@ -34,7 +34,7 @@ export interface Attributes {
   /** The resources that an attribute, or anything under it, refers to. With no path, those of the whole block. */
   targets(path?: string): InventoryResource[];
   /** The text of the setting at a path, or of the variable of this name in the list or map there, and what it refers to. */
-  setting(path: string, name?: string): { parts: Setting["parts"]; targets: InventoryResource[] } | undefined;
+  setting(path: string, name?: string): (Setting & { targets: InventoryResource[] }) | undefined;
 }
 
 type Setting = NonNullable<InventoryResource["settings"]>[number];
@@ -124,7 +124,7 @@ export function attributesOf(
       const under = `${parts(path).join(".")}.`;
       const found = resource.settings?.find((each) => each.name === name && `${each.path}.`.startsWith(under));
       if (found) used.set(found.path, "setting");
-      return found && { parts: found.parts, targets: targetsUnder(`${found.path}.`) };
+      return found && { ...found, targets: targetsUnder(`${found.path}.`) };
     },
   };
 }

@@ -36,7 +36,7 @@ function readPodAccounts({ resource, graph, open }: ReaderInput) {
     .flatMap((grant) => {
       const members = [grant.get("members") ?? []].flat().map((_, at) => `members.${at}`);
       return ["member", ...members].flatMap((path) => {
-        const [, namespace, name] = POD_ACCOUNT.exec(String(grant.setting(path)?.parts.at(-1))) ?? [];
+        const [, namespace, name] = POD_ACCOUNT.exec(String(grant.setting(path)?.parts?.at(-1))) ?? [];
         return namespace && name ? { namespace, name } : [];
       });
     });

@@ -42,7 +42,7 @@ export function readTemplate(
   { name, proxied }: SettingPlace = {},
 ): ValueTemplate | undefined {
   const setting = attributes.setting(path, name);
-  if (!setting) return undefined;
+  if (!setting?.parts) return undefined;
   const [whole, ...others] = setting.parts;
   // Inside other text, an input may be part of a resource's name, which is another on AWS.
   if (typeof whole === "object" && others.length === 0 && /(^|\.)var$/.test(whole.address ?? ""))

@@ -52,6 +52,6 @@ export const iamRole: AwsService = {
   capacity: statedCapacity,
   wave: "foundation",
   ports: [],
-  terraform: (builders) => ({ type: "aws_iam_role", build: builders.buildRole }),
+  terraform: (builders) => ({ type: "aws_iam_role", build: builders.buildRole, identifier: "arn" }),
   meters: metersOf("iamRole"),
 };

@@ -19,6 +19,7 @@ const PLACEHOLDER = "(?i)^\\s*(todo|tbd|fixme|change.?me|replace.?me|placeholder
 /** What a value of each kind of text must look like, and how that is said. */
 const FORMS = {
   domain: ["^(\\*\\.)?([a-z0-9-]+\\.)+[a-z][a-z0-9-]+$", "a domain name in lower case"],
+  arn: ["^arn:[^*]+$", "an ARN"],
   ami: ["^ami-[0-9a-f]+$", "the id of an AMI"],
   image: ["^[a-z0-9][^\\s<>]*[/:][^\\s<>]+$", "an image with its repository and tag"],
   url: ["^https://[^\\s<>]+$", "an https URL"],
@@ -73,7 +74,7 @@ function ruleFor(value: string, kind: VariableKind, keys: string[]): [condition:
     return [`length(${value}) > 0 && alltrue([for range in ${value} : can(cidrnetmask(range))])`, "IPv4 ranges"];
   if (kind === "arns")
     return [
-      `alltrue([for name in ${list} : ${matches("^arn:[^*]+$", `${value}[name]`)}])`,
+      `alltrue([for name in ${list} : ${matches(FORMS.arn[0], `${value}[name]`)}])`,
       "an ARN for each name in the description",
     ];
   if (kind === "settings")

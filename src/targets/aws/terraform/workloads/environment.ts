@@ -2,8 +2,9 @@ import type { Container } from "../../../../infra/containers.ts";
 import { isUnknown } from "../../../../infra/field.ts";
 import { hasSecretPart } from "../../../../infra/templates.ts";
 import { mayBeSecretName } from "../../../../secrets/names.ts";
-import { type HclCode, type HclObject, type HclValue, hclCall } from "../hcl/tree.ts";
+import { type HclObject, type HclValue, hclCall } from "../hcl/tree.ts";
 import { type DesignItem, isService, type Labeled } from "../stack/design-index.ts";
+import { slugOf } from "../stack/names.ts";
 import type { Stack } from "../stack/stack.ts";
 import { type Access, arnOf, statementsFor } from "./access.ts";
 import { formOnAws, valueOnAws } from "./values.ts";
@@ -13,27 +14,30 @@ export interface Environment {
   values?: HclValue;
   /** A map of names to the ARNs of secrets, if there are any. */
   secrets?: HclValue;
-  /** The secrets of the design among those, and the variable that gives the others. */
+  /** The secrets of the design among those, and the ARNs of the others, which variables give. */
   held: DesignItem[];
-  given?: HclCode;
+  given: HclValue[];
 }
 
 /** What could not be read, and what may be a secret, comes from a variable, which may also replace what was worked out. */
 export function environmentOf(stack: Stack, who: Labeled, container: Container, fixed: HclObject = {}): Environment {
   const values = new Map(Object.entries(fixed));
   const secrets = new Map<string, DesignItem>();
+  const sharedSecrets = new Map<string, HclValue>();
   const [open, openSecrets] = [new Set<string>(), new Set<string>()];
   for (const variable of container.environment ?? []) {
     if (isUnknown(variable)) {
       stack.addTask(who, "Some environment variables could not be read. Add them.");
       continue;
     }
-    const { name, isSecret, value, refersTo } = variable.value;
+    const { name, isSecret, value, sameAs, refersTo } = variable.value;
     const held = isSecret ? stack.design.itemsAt(...refersTo).find(isService("secretsManager")) : undefined;
     const written = valueOnAws(stack, who, name, value);
+    const isHidden = isSecret || mayBeSecretName(name) || hasSecretPart(value);
     if (held) secrets.set(name, held);
     else if (written !== undefined) values.set(name, written);
-    else (isSecret || mayBeSecretName(name) || hasSecretPart(value) ? openSecrets : open).add(name);
+    else if (sameAs) (isHidden ? sharedSecrets : values).set(name, sharedInput(stack, who, name, sameAs, isHidden));
+    else (isHidden ? openSecrets : open).add(name);
     const form = written === undefined && formOnAws(stack, value);
     if (form) stack.addTask(who, `Make a secret for ${name} with the value ${form}.`);
   }
@@ -55,21 +59,41 @@ export function environmentOf(stack: Stack, who: Labeled, container: Container, 
   return {
     values: merged([...values], asked),
     secrets: merged(
-      [...secrets].map(([name, held]) => [name, arnOf(stack, held)]),
+      [
+        ...[...secrets].map(([name, held]): [string, HclValue | undefined] => [name, arnOf(stack, held)]),
+        ...sharedSecrets,
+      ],
       given,
     ),
     held: [...secrets.values()],
-    given,
+    given: [
+      ...(given ? [hclCall("values", given)] : []),
+      ...(sharedSecrets.size > 0 ? [[...sharedSecrets.values()]] : []),
+    ],
   };
+}
+
+/** Asked for once, however many containers hold the value. */
+function sharedInput(stack: Stack, first: Labeled, name: string, sameAs: string, isSecret: boolean): HclValue {
+  const who = { key: sameAs, slug: slugOf(name) };
+  const holders = `${name} in ${first.key}, and wherever else it has that value`;
+  return isSecret
+    ? stack.requireInput(
+        who,
+        "secret-arn",
+        "arn",
+        `The ARN of a secret that you make in Secrets Manager for ${holders}.`,
+      )
+    : stack.requireInput(who, "setting", "text", `The variable ${holders}. It is not kept secret.`);
 }
 
 /** Permission to read the secrets of these environments. */
 export function secretStatements(stack: Stack, ...environments: Environment[]): HclObject[] {
   const accesses = environments.flatMap(({ held }) => held.map((item): Access => ({ item, levels: ["read"] })));
-  const others = environments.flatMap(({ given }) => given ?? []);
+  const others = environments.flatMap(({ given }) => given);
   return [
     ...statementsFor(stack, accesses),
-    ...others.map((given) => ({ Action: ["secretsmanager:GetSecretValue"], Resource: hclCall("values", given) })),
+    ...others.map((given) => ({ Action: ["secretsmanager:GetSecretValue"], Resource: given })),
   ];
 }
 

@@ -115,6 +115,7 @@ function changesIn(stack: Stack, template: ValueTemplate): string[] {
     if (!target) return [];
     if (aspect === "connection" && isSql(target))
       return `now holds the database's host. Connect to it over TCP, without ${platform.name}'s connector or socket.`;
+    if (target.service.id === "iamRole") return "now holds a role's ARN, and no longer an email address.";
     if (aspect === "url" && target.service.id === "s3")
       return "now holds the address of a private bucket. Sign its URLs, or serve it through CloudFront.";
     const address = isServer(target) ? addressOf(stack, target) : undefined;
