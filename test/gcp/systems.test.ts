@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { chooseRoots, proposedSystems } from "../../src/sources/gcp/inventory/root.ts";
+import { chooseRoots, proposedSystems, readSystem } from "../../src/sources/gcp/inventory/root.ts";
 import { scanInventory } from "../../src/sources/gcp/inventory/scan.ts";
 import { isGap } from "../../src/workflows/gcp/gaps.ts";
 import { writeProject } from "../terraform/project.ts";
@@ -15,6 +15,7 @@ const roots = (contents) => Object.fromEntries(Object.entries(contents).map(([di
 describe("the system that is taken by default", () => {
   const IN_PROJECT = 'provider "google" { project = "shop" }\n';
   const NAMED = resource("storage_bucket", "files", { name: "shop-files" });
+  const STATE = 'terraform {\nbackend "gcs" {\nbucket = "states"\nprefix = "network"\n}\n}\n';
   const [HELM, AWS] = ["kubernetes_namespace", "aws_vpc"].map((type) => `provider "x" {}\nresource "${type}" "a" {}`);
   const reads = (dir) =>
     `data "terraform_remote_state" "s" {\nbackend = "local"\nconfig = { path = "${dir}/terraform.tfstate" }\n}\n`;
@@ -27,7 +28,8 @@ describe("the system that is taken by default", () => {
     [{ "envs/blue": BUCKET, "envs/green": BUCKET }, ["envs/blue"], []],
     [{ blue: IN_PROJECT + BUCKET, green: IN_PROJECT + BUCKET }, ["blue"], ["root-not-read green:1"]],
     [{ prod: BUCKET, "prod-old": BUCKET }, ["prod"], ["root-not-read prod-old:1"]],
-    [{ "a/prod": NAMED, "b/prod": NAMED }, ["a/prod", "b/prod"], ["root-overlap b/prod/main.tf:1"]],
+    [{ "a/prod": NAMED, "b/prod": NAMED }, ["a/prod"], ["root-overlap b/prod/main.tf:1"]],
+    [{ "a/prod": STATE + BUCKET, "b/prod": STATE + TOPIC }, ["a/prod"], ["root-overlap b/prod:1"]],
     [{ "prod/gke": BUCKET, "prod/apps": HELM, "prod/aws": AWS }, ["prod/apps", "prod/gke"], []],
     [{ "prod/dev-portal": BUCKET, "prod/test-runner": TOPIC }, ["prod/dev-portal", "prod/test-runner"], []],
     [{ "envs/eu/prod": BUCKET, "envs/us/prod": BUCKET }, ["envs/eu/prod"], ["root-not-read envs/us/prod:1"]],
@@ -35,6 +37,15 @@ describe("the system that is taken by default", () => {
   ])("is what the project shows to belong together, and a doubt is a gap (%#)", async (contents, taken, open) => {
     const inventory = await scan(roots(contents));
     expect([inventory.metadata.roots ?? [inventory.metadata.root], gaps(inventory)]).toEqual([taken, open]);
+  });
+
+  test("is proposed with each of two alternatives, and never with both", async () => {
+    const project = writeProject(roots({ "a/prod": NAMED, "b/prod": NAMED, "c/prod": TOPIC }));
+    const { roots: chosen } = await readSystem(project, await chooseRoots(project, {}), {});
+    expect(proposedSystems(chosen)).toEqual([
+      ["a/prod", "c/prod"],
+      ["b/prod", "c/prod"],
+    ]);
   });
 
   test("is proposed with the roots that may be parts of it, beside each other environment", async () => {

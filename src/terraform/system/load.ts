@@ -62,7 +62,7 @@ export function loadSystem({ roots: given, otherRoots = [], ...shared }: SystemO
 }
 
 /** Each root is addressed as a module, named by its path below the folder that they share. */
-function prefixesOf(dirs: string[]): Map<string, string> {
+export function prefixesOf(dirs: string[]): Map<string, string> {
   if (dirs.length === 1) return new Map(dirs.map((dir) => [dir, ""]));
   let shared = posix.dirname(dirs[0] ?? ".");
   while (shared !== "." && !dirs.every((dir) => dir.startsWith(`${shared}/`))) shared = posix.dirname(shared);

@@ -1,16 +1,17 @@
-import { distinctBy, groupBy } from "../../../data/lists.ts";
+import { distinctBy } from "../../../data/lists.ts";
 import type { InventoryWarning } from "../../../generated/gcp/gcp-resource-inventory.ts";
 import { listed } from "../../../report/text.ts";
-import { type Configuration, type Location, REDACTED, type TerraformResource } from "../../../terraform/types.ts";
-import { rowFor } from "../resource-types.ts";
+import type { Configuration, Location } from "../../../terraform/types.ts";
+import type { Overlap } from "./overlaps.ts";
 import { type ChosenRoots, mayHaveGcp } from "./root.ts";
 
 /** The roots that may be parts of the system, and are not counted. */
 export function rootsLeftOut(
-  { dirs, undecided, rest }: ChosenRoots,
+  { dirs, undecided, rest, overlaps }: ChosenRoots,
   links: Configuration["outsideLinks"],
 ): InventoryWarning[] {
   const withGcp = new Set(rest.filter(mayHaveGcp).map(({ dir }) => dir));
+  for (const { second } of overlaps) withGcp.delete(second);
   const linked = distinctBy(
     links.filter(({ dir }) => withGcp.has(dir)),
     ({ dir }) => dir,
@@ -31,29 +32,12 @@ export function rootsLeftOut(
   ];
 }
 
-/** GCP gives a name to one resource only, so two roots that declare it are alternatives, whatever their folders are called. */
-export function declaredTwice(resources: TerraformResource[]): InventoryWarning[] {
-  const rootOf = ({ address }: TerraformResource) => address.split(".", 2).join(".");
-  const named = resources.filter(
-    ({ type, config: { name } }) =>
-      typeof name === "string" && name !== REDACTED && (rowFor(type).primary || type.endsWith("network")),
-  );
-  const identity = ({ type, config, provider }: TerraformResource) =>
-    JSON.stringify([
-      type,
-      config.name,
-      config.project ?? provider.project,
-      config.zone ?? config.location ?? config.region ?? provider.region,
-      config.cluster,
-    ]);
-  const pairs = [...groupBy(named, identity).values()].flatMap((same) => {
-    const [first, second] = distinctBy(same, rootOf);
-    return first && second ? [{ first, second }] : [];
-  });
-  return distinctBy(pairs, ({ first, second }) => `${rootOf(first)} ${rootOf(second)}`).map(({ first, second }) => ({
+/** Each root that was left out for another, or that the user named beside it. */
+export function overlapWarnings(overlaps: Overlap[]): InventoryWarning[] {
+  return overlaps.map(({ first, second, shared, file, line, isCounted }) => ({
     code: "root-overlap",
-    file: second.file,
-    line: second.line,
-    message: `${first.address} and ${second.address} have one name and place, so their roots may be alternatives. Name only the roots that run with --root.`,
+    file,
+    line,
+    message: `${first} and ${second} both ${shared}, so they may be alternatives${isCounted ? "" : `, and ${second} is not counted`}. Name only the roots that run with --root.`,
   }));
 }

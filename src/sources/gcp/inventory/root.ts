@@ -11,6 +11,7 @@ import { type Configuration, REDACTED, type Root, type TerraformWarning } from "
 import { refuseIfGone } from "../named-files.ts";
 import { adapterFor } from "./adapters.ts";
 import { isAlternative, isCopy, systemAround } from "./grouping.ts";
+import { type Overlap, sharedResources, sharedStates } from "./overlaps.ts";
 import { miscased, unreadTerragrunt } from "./warnings.ts";
 
 export interface ChosenRoots {
@@ -25,6 +26,7 @@ export interface ChosenRoots {
   undecided: Root[];
   /** Every root of the project that is not among `dirs`. */
   rest: Root[];
+  overlaps: Overlap[];
 }
 
 /** The user's roots, or else the best system by the rule that docs/terraform.md gives. */
@@ -47,6 +49,7 @@ export async function chooseRoots(
     system: all.filter(({ dir }) => dirs.includes(dir)),
     others: candidates.filter(({ dir }) => !dirs.includes(dir)),
     rest: all.filter(({ dir }) => !dirs.includes(dir)),
+    overlaps: [],
   });
   if (choices.root !== undefined)
     return { ...outside(namedRoots([choices.root].flat(), all, files)), by: "user", undecided: [] };
@@ -74,11 +77,14 @@ export async function chooseRoots(
 }
 
 /** The groupings to choose from. The first is the proposal: the system, with the undecided roots that copy no other. */
-export function proposedSystems({ dirs, system: chosen, others, undecided }: ChosenRoots): string[][] {
+export function proposedSystems({ dirs, system: chosen, others, undecided, overlaps }: ChosenRoots): string[][] {
   const proposal = [...chosen];
   for (const root of undecided) if (!isCopy(root, proposal) && !isAlternative(root, proposal)) proposal.push(root);
-  const systems = [proposal.map(({ dir }) => dir).sort(), dirs];
-  for (let left = others, best = bestOf(left); best; best = bestOf(left)) {
+  const proposed = proposal.map(({ dir }) => dir).sort();
+  const swapped = proposed.map((dir) => overlaps.find(({ first }) => first === dir)?.second ?? dir).sort();
+  const systems = [proposed, swapped, dirs];
+  const apart = others.filter(({ dir }) => !swapped.includes(dir));
+  for (let left = apart, best = bestOf(left); best; best = bestOf(left)) {
     const system = best.sample ? [best] : systemAround(best, left);
     systems.push(system.map(({ dir }) => dir).sort());
     left = left.filter((root) => !system.includes(root));
@@ -128,6 +134,34 @@ function namedRoots(named: string[], all: Root[], files: string[]): string[] {
       );
   }
   return dirs;
+}
+
+/** Reads the system. Of two roots in it that are alternatives, the second is left out, unless the user named both. */
+export async function readSystem(
+  project: string,
+  chosen: ChosenRoots,
+  choices: TerraformChoices,
+): Promise<{ roots: ChosenRoots; configuration: Configuration }> {
+  const roots = chosen.by === "user" ? chosen : withoutSeconds(chosen, sharedStates(chosen.system));
+  const configuration = await readTerraform(project, roots, choices);
+  const found = sharedResources(roots.dirs, configuration.resources);
+  if (roots.by !== "user" && found.length > 0) return readSystem(project, withoutSeconds(roots, found), choices);
+  const named = [...sharedStates(roots.system), ...found].map((overlap) => ({ ...overlap, isCounted: true }));
+  const overlaps = distinctBy([...roots.overlaps, ...named], ({ second }) => second);
+  return { roots: { ...roots, overlaps }, configuration };
+}
+
+function withoutSeconds(roots: ChosenRoots, overlaps: Overlap[]): ChosenRoots {
+  const dropped = roots.system.filter(({ dir }) => overlaps.some(({ second }) => second === dir));
+  const system = roots.system.filter((root) => !dropped.includes(root));
+  return {
+    ...roots,
+    dirs: roots.dirs.filter((dir) => !dropped.some((root) => root.dir === dir)),
+    system,
+    others: [...roots.others, ...dropped],
+    rest: [...roots.rest, ...dropped],
+    overlaps: [...roots.overlaps, ...overlaps],
+  };
 }
 
 export async function readTerraform(

@@ -10,8 +10,8 @@ import type { Json, JsonObject, TerraformResource } from "../../../terraform/typ
 import { rowFor } from "../resource-types.ts";
 import { adapterWarnings } from "./adapters.ts";
 import { conflictWarnings } from "./conflicts.ts";
-import { chooseRoots, NoGcpResources, readTerraform } from "./root.ts";
-import { declaredTwice, rootsLeftOut } from "./root-warnings.ts";
+import { chooseRoots, NoGcpResources, readSystem } from "./root.ts";
+import { overlapWarnings, rootsLeftOut } from "./root-warnings.ts";
 import { switchedOffWarning, unsetVariables } from "./switched-off.ts";
 import { miscased, otherProviders, providerName, unreadTerragrunt, unusedVarFiles } from "./warnings.ts";
 
@@ -25,8 +25,7 @@ export interface Declared extends Pick<Inventory, "metadata" | "warnings"> {
 }
 
 export async function scanTerraform(project: string, choices: TerraformChoices, all: string[]): Promise<Declared> {
-  const roots = await chooseRoots(project, choices, all);
-  const configuration = await readTerraform(project, roots, choices);
+  const { roots, configuration } = await readSystem(project, await chooseRoots(project, choices, all), choices);
   const switchedOff = unsetVariables(configuration.switchedOff, Object.keys(choices.variables_set ?? {})).map(
     switchedOffWarning,
   );
@@ -79,7 +78,7 @@ export async function scanTerraform(project: string, choices: TerraformChoices, 
       ...configuration.warnings.filter(({ file, line }) => !ofForeign.has(`${file}:${line}`)),
       ...switchedOff,
       ...rootsLeftOut(roots, configuration.outsideLinks),
-      ...(roots.dirs.length > 1 ? declaredTwice(resources) : []),
+      ...overlapWarnings(roots.overlaps),
       ...conflictWarnings(configuration.conflicts, choices.state_files ?? []),
       ...adapterWarnings(configuration.adapterCalls, resources),
       ...unreadTerragrunt(

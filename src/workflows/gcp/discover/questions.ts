@@ -1,6 +1,6 @@
 import { InputError } from "../../../project/input-error.ts";
 import type { Context, Question } from "../../../runner/workflow.ts";
-import { type ChosenRoots, chooseRoots, proposedSystems, readTerraform } from "../../../sources/gcp/inventory/root.ts";
+import { type ChosenRoots, chooseRoots, proposedSystems, readSystem } from "../../../sources/gcp/inventory/root.ts";
 import { unsetVariables } from "../../../sources/gcp/inventory/switched-off.ts";
 import type { TerraformChoices } from "../artifacts.ts";
 
@@ -9,10 +9,19 @@ export async function discoverQuestions(context: Context): Promise<Question[]> {
   if (context.choice("defaults")) return [];
   const choices = context.choice<TerraformChoices>("terraform") ?? {};
   try {
-    const roots = await chooseRoots(context.project, choices);
-    if (roots.by === "default") return [rootQuestion(roots)];
-    const { switchedOff } = await readTerraform(context.project, roots, choices);
-    return unsetVariables(switchedOff, Object.keys(choices.variables_set ?? {}))
+    const chosen = await chooseRoots(context.project, choices);
+    const reading = readSystem(context.project, chosen, choices);
+    // A fault in the proposed system is no reason not to offer the others.
+    if (chosen.by === "default")
+      return [
+        rootQuestion(
+          await reading.then(
+            ({ roots }) => roots,
+            () => chosen,
+          ),
+        ),
+      ];
+    return unsetVariables((await reading).configuration.switchedOff, Object.keys(choices.variables_set ?? {}))
       .filter(({ matters, takesPlaceholder }) => matters && takesPlaceholder)
       .map(({ name, file, line, description }) => ({
         key: `variable_set@${name}`,
