@@ -85,7 +85,7 @@ services:
     }
   function:Lambda:
     {
-      not_compared: "functions' code, and their grants on the app's own resources",
+      not_compared: "functions' code, and the conditions of their grants",
       generate: true,
       refactor: true,
       data: none,

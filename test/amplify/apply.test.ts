@@ -18,7 +18,7 @@ test("the gate refuses generate's output with nothing installed, and after apply
       "auth/users/sign-in",
       "api/notes/relations",
       "storage/media/access",
-      "amplify/backend.ts:9",
+      "amplify/backend.ts:10",
       "amplify/function/digest/index.js:3",
     ]),
   );
@@ -36,6 +36,7 @@ test.each([
   ["function/digest/index.js", "require('../shared/stamp')"],
   ["function/resize/index.py", "def handler"],
   ["backend.ts", `resources: ['${QUEUE}-prod']`],
+  ["backend.ts", "new aws_iam.Policy(backend.storage.stack, 'scanTriggerPolicy'"],
   ["backend.ts", "tables['ToolLoan']"],
 ])("%s gets %s", (file, text) => {
   expect(applied().text(`amplify/${file}`)).toContain(text);

@@ -344,6 +344,18 @@ test("next gives the run's branches, and the phase's part of the to-do list", as
   expect(said("decommission")).toContain("- Test each auth trigger after refactor.");
 });
 
+test("next names the Gen2 root stack, from the app's id and the name that Gen2 deploys under", async () => {
+  const { run, files } = await gen1((all) => {
+    all["amplify/team-provider-info.json"].prod.awscloudformation.AmplifyAppId = "d1a2b3c4d5e6f7";
+  });
+  const lock = await lockEvidence(contextOf(run, "lock", files));
+  const later = { ...files, "lock.json": lock, "generate.json": { code: { branch: "next", deploys_as: "gen2-main" } } };
+  // From toStackName() of @aws-amplify/platform-core.
+  expect(handover(contextOf(run, "refactor", later))).toContain(
+    "--to amplify-d1a2b3c4d5e6f7-gen2main-branch-479ee2ca09\n",
+  );
+});
+
 test("next says how to get past the official tool's refusal, in the step that has one", async () => {
   const { run, files } = await gen1((all) => addFunction(all, "report", { runtime: "python3.12" }));
   const said = (phase) => handover(contextOf(run, phase, files)).includes("--skip-validations");

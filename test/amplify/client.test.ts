@@ -1,8 +1,10 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
+import { restNameProblems } from "../../src/workflows/amplify/checks/rest-names.ts";
 import { v5CallsIn } from "../../src/workflows/amplify/client/calls.ts";
 import { gen1ConfigIn } from "../../src/workflows/amplify/client/configuration.ts";
-import { fail } from "../cli.ts";
-import { assessed, commit, everything, GEN2, git, project } from "./projects.ts";
+import { addRestUse } from "../../src/workflows/amplify/client/rest.ts";
+import { fail, folder } from "../cli.ts";
+import { add, assessed, commit, everything, GEN2, git, project } from "./projects.ts";
 import { approve, gates } from "./runs.ts";
 
 test.each([
@@ -102,4 +104,28 @@ test("the generate gate fails for a frontend file until it is changed, or listed
   run.write("src/login.js", 'import { signOut } from "aws-amplify/auth";\nsignOut();\n');
   run.must(["amplify", "manual", "admin/main.js", "--reason", "The admin pages stay on Gen1"]);
   expect(ofFrontend()).toEqual([]);
+});
+
+describe("a REST API's name", async () => {
+  const assessment = await assessed((files) => add(files, "api/desk", "API Gateway", { "cli-inputs.json": {} }));
+  const backend = `const stack = defineBackend({}).createStack("desk");
+const desk = new RestApi(stack, "RestApi", { restApiName: \`desk-\${branchName}\` });`;
+  const { dir } = folder({ "amplify/backend.ts": backend });
+  const CONFIGURE = "Amplify.configure({ API: { REST: outputs.custom.API } });";
+
+  test.each([
+    [
+      `${CONFIGURE}\nget({ apiName: "desk" });`,
+      "Line 2: Gen2 has no REST API named desk. Change apiName to desk-next.",
+    ],
+    [`${CONFIGURE} const mine = 'desk-main'; get({ apiName: mine });`, "no REST API named desk-main."],
+    ['Amplify.configure(outputs); get({ apiName: "desk-next" });', "never given the endpoint of api/desk"],
+    [`${CONFIGURE} get({ apiName: "desk-next" }); get({ apiName: "other" });`, undefined],
+    ['Amplify.configure({ API: { REST: { desk: endpoint } } }); get({ apiName: "desk" });', undefined],
+  ])("in %s", async (text, expected) => {
+    const use = { names: [], configuration: [] };
+    addRestUse(use, { file: "src/api.js", text });
+    const messages = (await restNameProblems(dir, assessment, "next", use)).map(({ message }) => message);
+    expect(messages).toEqual(expected ? [expect.stringContaining(expected)] : []);
+  });
 });

@@ -65,8 +65,23 @@ function gen2() {
   return all;
 }
 
+/** Each difference between an app and these templates, as its field and its message. */
+function differences(app, all, refusedImports = new Map()) {
+  const comparing = {
+    assembly: readAssembly(folder(assemblyFiles(all)).dir),
+    app,
+    branch: "gen2-main",
+    refusedImports,
+  };
+  return app.resources.flatMap((each) =>
+    templateDifferences(each, comparing).map(({ part, message }) => [`${each.id}/${part}`, message]),
+  );
+}
+const appOf = (change) => readApp(findProjects(project(change).dir), ".");
+const within = (id, found) => found.filter(([field]) => field.startsWith(id)).map(([, message]) => message);
+
 describe("templates against Gen1", async () => {
-  const app = await readApp(findProjects(project(gen1).dir), ".");
+  const app = await appOf(gen1);
   const set = (id, properties) => (all) => Object.assign(all[id].Properties, properties);
   const added = (body) => (all) => Object.assign(all, { Added: body });
   const without = (id) => (all) => delete all[id];
@@ -119,14 +134,41 @@ describe("templates against Gen1", async () => {
       "function/digest/grants",
       "*",
     ],
+    [
+      added(policy("DigestRole", ["dynamodb:DeleteItem", { "Fn::GetAtt": ["NoteTable", "TableArn"] }])),
+      "function/digest/grants",
+      "now call dynamodb:DeleteItem on the table of Note.",
+    ],
+    [
+      added(policy("Guest", ["dynamodb:Scan", arnOf("visits")])),
+      "auth/users/grants",
+      "guests may now call dynamodb:Scan on storage/visits.",
+    ],
   ])("%# finds $1", (change, field, text) => {
     const all = gen2();
     change(all);
-    const assembly = readAssembly(folder(assemblyFiles(all)).dir);
-    const found = app.resources.flatMap((each) =>
-      templateDifferences(each, assembly, app, "gen2-main").map(({ part, message }) => [`${each.id}/${part}`, message]),
-    );
-    expect(found).toEqual(field ? [[field, expect.stringContaining(text)]] : []);
+    expect(differences(app, all)).toEqual(field ? [[field, expect.stringContaining(text)]] : []);
+  });
+
+  test("a table that only the validator refuses is a fault", () => {
+    expect(differences(app, gen2(), new Map([["Note", "Projection does not match"]]))).toEqual([
+      ["api/notes/import:Note", expect.stringContaining("Projection does not match")],
+    ]);
+  });
+
+  test.each([
+    [[], []],
+    [["s3:PutObject", files("public/")], [expect.stringContaining("guests may now write public/*.")]],
+  ])("with imported auth, the policies of its roles are compared: %#", (statement, expected) => {
+    const { Roles, Editors, User, Guest, Editor, ...all } = gen2();
+    const role = (name) => `arn:aws:iam::111122223333:role/app/${name}`;
+    const roles = { authRoleArn: role("User"), unauthRoleArn: role("Guest"), groups: { Editors: role("Editor") } };
+    all.Reference = resource("Custom::AmplifyRefAuth", roles);
+    all.Added = policy("Guest", ...(statement.length > 0 ? [statement] : []));
+    for (const { Type, Properties } of Object.values(all))
+      if (Type === "AWS::IAM::Policy" && Properties.Roles[0].Ref !== "DigestRole")
+        Properties.Roles = [Properties.Roles[0].Ref];
+    expect(differences(app, all).map(([, message]) => message)).toEqual(expected);
   });
 });
 
@@ -135,24 +177,59 @@ test.each([
   ["NONE", [expect.stringContaining("anyone may now")]],
 ])("the admin API with the authorization %s", async (AuthorizationType, expected) => {
   const inputs = { "cli-inputs.json": { paths: { "/{proxy+}": { permissions: { setting: "private" } } } } };
-  const app = await readApp(
-    findProjects(project((all) => add(all, "api/AdminQueries", "API Gateway", inputs)).dir),
-    ".",
-  );
+  const app = await appOf((all) => add(all, "api/AdminQueries", "API Gateway", inputs));
   const { Loans, LoansAny, ...all } = gen2();
   all.BelowAny.Properties.AuthorizationType = AuthorizationType;
-  const api = app.resources.find(({ id }) => id === "api/AdminQueries");
-  const found = templateDifferences(api, readAssembly(folder(assemblyFiles(all)).dir), app, "gen2-main");
-  expect(found.map(({ message }) => message)).toEqual(expected);
+  expect(within("api/AdminQueries", differences(app, all))).toEqual(expected);
 });
 
 test("the user pool that Gen2 adds to an API with a key is no wider access", async () => {
-  const keyed = project((all) => Object.assign(apiSettings(all), { defaultAuthType: { mode: "API_KEY" } }));
-  const app = await readApp(findProjects(keyed.dir), ".");
+  const app = await appOf((all) => Object.assign(apiSettings(all), { defaultAuthType: { mode: "API_KEY" } }));
   const all = templateResources();
   all.Api.Properties = { AuthenticationType: "API_KEY", AdditionalAuthenticationProviders: [all.Api.Properties] };
-  const api = app.resources.find(({ id }) => id === "api/notes");
-  expect(templateDifferences(api, readAssembly(folder(assemblyFiles(all)).dir), app, "gen2-main")).toEqual([]);
+  expect(within("api/notes", differences(app, all))).toEqual([]);
+});
+
+describe("a function's grants on the app's own resources", () => {
+  const DIGEST = `${BACKEND}/function/digest`;
+  const NOTES = { "Fn::ImportValue": { "Fn::Sub": "${apinotesGraphQLAPIIdOutput}:GetAtt:NoteTable:Name" } };
+  const inTemplate = (statement) => (all) =>
+    Object.assign(all[`${DIGEST}/digest-cloudformation-template.json`].Resources, {
+      Role: resource("IAM::Role"),
+      Policy: policy("Role", statement),
+    });
+  const reads = inTemplate([["dynamodb:Get*", "dynamodb:Query", "dynamodb:Scan"], NOTES]);
+  const queries = inTemplate(["appsync:GraphQL", { "Fn::Sub": "apis/${apinotesGraphQLAPIIdOutput}/types/Query/*" }]);
+  const answered = (all) =>
+    Object.assign(all[`${DIGEST}/function-parameters.json`], { permissions: { storage: { visits: ["create"] } } });
+  const trigger = (code) => (all) => {
+    all[`${BACKEND}/storage/media/cli-inputs.json`].triggerFunction = "digest";
+    all[`${DIGEST}/src/index.js`] = code;
+  };
+  const onType = (type) => ["appsync:GraphQL", { "Fn::Sub": `apis/\${Api.ApiId}/types/${type}` }];
+  const READS = ["dynamodb:GetItem", "dynamodb:Query", "dynamodb:Scan"];
+
+  test.each([
+    [reads, [READS, arnOf("NoteTable")], undefined],
+    [reads, ["dynamodb:*", arnOf("NoteTable")], "may now call dynamodb:PutItem on the table of Note"],
+    [reads, [READS, "arn:aws:dynamodb:*:*:table/*"], "may now call dynamodb:GetItem on storage/visits"],
+    [reads, ["dynamodb:GetItem", arnOf("NoteTable")], "may no longer call dynamodb:Query on the table of Note"],
+    [queries, onType("Query/*"), undefined],
+    [queries, onType("*"), "may now call appsync:GraphQL Mutation on api/notes."],
+    [answered, ["dynamodb:PutItem", arnOf("visits")], undefined],
+    [
+      answered,
+      [["dynamodb:PutItem", "dynamodb:Scan"], arnOf("visits")],
+      "may now call dynamodb:Scan on storage/visits.",
+    ],
+    [trigger("s3.getObject(key);"), ["s3:GetObject", files("")], undefined],
+    [trigger("s3.getObject(key);"), ["s3:PutObject", files("")], "may no longer call s3:GetObject on storage/media."],
+    [trigger(""), ["cognito-idp:AdminDeleteUser", arnOf("Pool")], "cognito-idp:AdminDeleteUser on auth/users."],
+  ])("%# gives $2", async (change, statement, text) => {
+    const app = await appOf((all) => [gen1, change].map((each) => each(all)));
+    const found = differences(app, { ...gen2(), Added: policy("DigestRole", statement) });
+    expect(found).toEqual(text ? [["function/digest/grants", expect.stringContaining(text)]] : []);
+  });
 });
 
 test("a value is followed out of one stack and into another, and stacks that need each other are a cycle", () => {
@@ -187,10 +264,10 @@ describe("a build", () => {
     const assembly = assemblyFiles({ lambda }, { [BUNDLE]: { source: { path: "bundle" } } });
     return { assembly: { ...assembly, "bundle/index.mjs": code } };
   };
-  const build = async (stubs, seconds) => {
+  const build = async (stubs, seconds, tables = []) => {
     const run = folder();
     if (stubs) stubPackages(run.dir, stubs);
-    return { run, failures: await buildBackend(run.dir, "gen2-main", ({ failures }) => failures, seconds) };
+    return { run, ...(await buildBackend({ folder: run.dir, branch: "gen2-main", tables }, (all) => all, seconds)) };
   };
 
   test.each([
@@ -207,6 +284,15 @@ describe("a build", () => {
     ["a bundle with no handler", withHandler("export const handler = 1;"), "handler", "no function named handler"],
   ])("fails on %s, with the cause", async (_, stubs, step, text) => {
     expect((await build(stubs)).failures).toMatchObject([{ step, message: expect.stringContaining(text) }]);
+  });
+
+  test.each([
+    ['exports.importTable = async () => { throw new Error("No match"); };', "Amplify's validator says: No match"],
+    ['require("gone");', "could not be rehearsed. The table manager failed: Error: Cannot find module 'gone'"],
+  ])("does not pass an import that the table manager refuses, or cannot judge: %#", async (code, text) => {
+    const assembly = { ...assemblyFiles(templateResources()), "manager/import-table.js": code };
+    const { refusedImports } = await build({ assembly }, undefined, [{ model: "Note", keys: [], indexes: [] }]);
+    expect([...refusedImports]).toEqual([["Note", expect.stringContaining(text)]]);
   });
 
   test("that does not end is a failure, and is in the log", async () => {

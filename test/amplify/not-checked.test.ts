@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { notCheckedByGenerate } from "../../src/workflows/amplify/not-checked.ts";
 import { assessed } from "./projects.ts";
 
-test("a pass says that the roles of imported auth were not compared", async () => {
+test("a pass says how little of imported auth was compared", async () => {
   const assessment = await assessed();
   const about = (imported) => {
     const resources = assessment.resources.map((each) => (each.category === "auth" ? { ...each, imported } : each));

@@ -3,6 +3,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
 const HASH = "a".repeat(64);
+const MANAGER = "c".repeat(64);
 export const OWN = "${cognito-identity.amazonaws.com:sub}";
 
 export const resource = (Type, Properties = {}) => ({ Type: Type.replace(/^(?!Custom)/, "AWS::"), Properties });
@@ -31,6 +32,7 @@ export function templateResources() {
       billingMode: "PAY_PER_REQUEST",
       streamSpecification: { streamViewType: "NEW_AND_OLD_IMAGES" },
     }),
+    Manager: resource("Lambda::Function", { Handler: "amplify-table-manager-handler.onEvent", Code: MANAGER }),
     digestlambda0A1B2C3D: resource("Lambda::Function", { Role: arnOf("DigestRole") }),
     Bucket: resource("S3::Bucket"),
     UserFiles: policy(
@@ -47,7 +49,15 @@ export function assemblyFiles(Resources, more = {}) {
   const nested = resource("CloudFormation::Stack", { TemplateURL: `https://example.com/${HASH}.json` });
   return {
     "app.template.json": { Resources: { storage0A1B2C3D: nested } },
-    "app.assets.json": { files: { [HASH]: { source: { path: "storage.nested.template.json" } }, ...more } },
+    "app.assets.json": {
+      files: {
+        [HASH]: { source: { path: "storage.nested.template.json" } },
+        [MANAGER]: { source: { path: "manager" } },
+        ...more,
+      },
+    },
+    "manager/amplify-table-manager-handler.js": "exports.toCreateTableInput = (properties) => properties;",
+    "manager/import-table.js": "exports.importTable = async () => undefined;",
     "storage.nested.template.json": { Resources },
   };
 }

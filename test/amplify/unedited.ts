@@ -16,19 +16,27 @@ const { stamp } = require("/opt/stamp");
 exports.handler = async () => format(stamp());
 `;
 const PROMOTE = "const handler = async () => 1;\nmodule.exports = { handler };\n";
+const SCAN = "export const handler = async ({ s3 }) => s3.getObject();\n";
 
 function gen1(files) {
   delete files[CONFIG].storage.visits;
   Object.assign(authSettings(files), { usernameAttributes: ["phone_number"], requiredAttributes: [] });
   files["amplify/cli.json"].features.graphqltransformer.usesubusernamefordefaultidentityclaim = false;
   files[`${API}/schema.graphql`] = SCHEMA;
-  Object.assign(addBucket(files)[`${BACKEND}/storage/media/cli-inputs.json`], { guestAccess: ["READ"] });
+  Object.assign(addBucket(files)[`${BACKEND}/storage/media/cli-inputs.json`], {
+    guestAccess: ["READ"],
+    triggerFunction: "scan",
+  });
   add(files, "function/shared", "LambdaLayer", { "opt/stamp.js": "exports.stamp = () => 1;\n" });
   addFunction(files, "digest", {
     settings: { secretNames: ["MAIL_KEY"], lambdaLayers: [{ type: "ProjectLayer", resourceName: "shared" }] },
     own: { "custom-policies.json": [{ Action: ["sqs:SendMessage"], Resource: [`${QUEUE}-\${env}`] }] },
   });
-  addFunction(files, "promote", { dependsOn: ["auth/users"] });
+  addFunction(files, "promote", {
+    dependsOn: ["auth/users"],
+    settings: { permissions: { auth: { users: ["create"] } } },
+  });
+  addFunction(files, "scan", { own: { "src/index.js": SCAN } });
   addFunction(files, "resize", {
     runtime: "python3.12",
     own: { "src/index.py": "def handler(event, context): pass\n" },
@@ -51,9 +59,10 @@ import { auth } from './auth/resource';
 import { data } from './data/resource';
 import { digest } from './function/digest/resource';
 import { promote } from './function/promote/resource';
+import { scan } from './function/scan/resource';
 import { storage } from './storage/resource';
 
-const backend = defineBackend({ auth, data, storage, digest, promote });
+const backend = defineBackend({ auth, data, storage, digest, promote, scan });
 backend.digest.addEnvironment('LOANS', backend.data.resources.tables['Toolloan'].tableName);
 backend.promote.addEnvironment('POOL', backend.auth.resources.userPool.userPoolId);
 `,
@@ -81,9 +90,11 @@ export const data = defineData({
 });
 `,
   "amplify/storage/resource.ts": `import { defineStorage } from '@aws-amplify/backend';
+import { scan } from '../function/scan/resource';
 
 export const storage = defineStorage({
   name: 'media',
+  triggers: { onUpload: scan, onDelete: scan },
   access: (allow) => ({
     'public/*': [allow.guest.to(['read']), allow.authenticated.to(['write', 'read'])],
     'protected/{entity_id}/*': [allow.authenticated.to(['write', 'read'])],
@@ -99,6 +110,8 @@ export const storage = defineStorage({
   "amplify/function/digest/format.js": "module.exports = (value) => String(value);\n",
   "amplify/function/promote/resource.ts": lambda("promote"),
   "amplify/function/promote/index.js": PROMOTE,
+  "amplify/function/scan/resource.ts": lambda("scan"),
+  "amplify/function/scan/index.js": SCAN,
 };
 
 /** Locked on main, with generate's output committed on gen2-main. */

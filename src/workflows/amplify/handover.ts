@@ -5,7 +5,7 @@ import type { Lock } from "../../generated/amplify/lock.ts";
 import { listed, plain } from "../../report/text.ts";
 import type { Context } from "../../runner/workflow.ts";
 import { PHASES } from "./confirmations.ts";
-import { flagNotes, type OfficialStep, officialCommands } from "./render/commands.ts";
+import { flagNotes, type OfficialStep, officialCommands, rootStackName } from "./render/commands.ts";
 import { placeOf, STAGE_TITLES } from "./render/wording.ts";
 
 /** The official step, and the stage of the to-do list, that fall in each phase. */
@@ -22,20 +22,23 @@ export function handover(context: Context): string | undefined {
   const assessment = stage && context.readIfThere<Assessment>("assessment.json");
   if (!step || !stage || !assessment) return undefined;
   const isPast = (phase: string) => PHASES.indexOf(phase) < PHASES.indexOf(context.phase);
-  const gen1 = isPast("lock") && context.readIfThere<Lock>("lock.json")?.branch;
-  const gen2 = isPast("generate") && context.readIfThere<Generate>("generate.json")?.code?.branch;
+  const lock = isPast("lock") ? context.readIfThere<Lock>("lock.json") : undefined;
+  const code = isPast("generate") ? context.readIfThere<Generate>("generate.json")?.code : undefined;
+  const [gen1, gen2] = [lock?.branch, code?.branch];
+  const rootStack = lock?.app_id && code?.deploys_as ? rootStackName(lock.app_id, code.deploys_as) : undefined;
   const tasks = taskLines(assessment, stage);
   const lines = [
     "## This run",
     "",
     `- Project: ${assessment.app}${assessment.folder === "." ? "" : `, in ${assessment.folder}`}`,
     `- Environment: ${assessment.env ?? "not known"}`,
+    ...(lock?.app_id ? [`- App id: ${lock.app_id}`] : []),
     ...(gen1 ? [`- Gen1 branch: ${gen1}`] : []),
     ...(gen2 ? [`- Gen2 branch: ${gen2}`] : []),
     "",
     "The official command for this run, which the person types:",
     "",
-    ...officialCommands(assessment, step).map((command) => `    ${command}`),
+    ...officialCommands(assessment, step, rootStack).map((command) => `    ${command}`),
     "",
     ...flagNotes(assessment, [step]).flatMap((note) => [note, ""]),
     ...(tasks.length > 0 ? [`${STAGE_TITLES[stage]}:`, "", ...tasks] : [`Nothing is under "${STAGE_TITLES[stage]}".`]),

@@ -24,7 +24,7 @@ export function notCheckedByGenerate(context: Context): string[] {
     "The backend is built here, but not deployed, and no handler is called. Its deployment and tests are a person's word.",
     `These were not compared with Gen1: ${distinct([...uncompared, "overrides and custom resolvers"].filter(Boolean)).join("; ")}.`,
     ...(resources.some(({ category, imported }) => category === "auth" && imported)
-      ? ["Auth is imported, so its users' roles are not in the templates. What they may do was not compared with Gen1."]
+      ? ["Auth is imported. Only the policies that the backend adds to its users' roles were compared with Gen1."]
       : []),
     "The frontend was searched for v5 calls and Gen1's configuration, and was not built or run.",
     ...(manual.length > 0 ? [`Listed as manual work, and not looked for: ${manual.join(", ")}.`] : []),

@@ -24,6 +24,10 @@ test("after apply, the build finds exactly the faults that are put in", () => {
   replace(run, "amplify/data/resource.ts", "  loans:", '  due: String @index(name: "byDue")\n  loans:');
   const more = `export const count: number = 'none';
 backend.storage.resources.bucket.grantPut(backend.auth.resources.unauthenticatedUserIamRole);
+backend.data.resources.tables['Job'].grantWriteData(backend.digest.resources.lambda);
+for (const each of backend.stack.node.findAll() as any[])
+  if (/Imported/.test(each.cfnResourceType) && each.node.path.includes('LoanJobs'))
+    each.addPropertyOverride('deletionProtectionEnabled', false);
 `;
   replace(run, "amplify/backend.ts", /$/, more);
   expect(gateFailures(commit(run))).toEqual([
@@ -32,6 +36,8 @@ backend.storage.resources.bucket.grantPut(backend.auth.resources.unauthenticated
     ["function/promote/load", expect.stringContaining("Cannot read properties of undefined")],
     ["storage/media/access", expect.stringContaining("guests may now write public/*")],
     ["api/notes/import:Job", expect.stringContaining("the index byDue is absent in Gen1")],
+    ["api/notes/import:LoanJobs", expect.stringContaining("DeletionProtectionEnabled does not match")],
     ["api/notes/owner:ToolLoan", expect.stringContaining("sub::username")],
+    ["function/digest/grants", expect.stringContaining("may now call dynamodb:PutItem on the table of Job")],
   ]);
 });

@@ -18,6 +18,7 @@ import {
   quotedList,
   replace,
 } from "./draft.ts";
+import { grantTriggers } from "./grants.ts";
 import { readSecretsFromEnvironment } from "./handlers.ts";
 
 export function editFunctions(draft: Draft): void {
@@ -34,6 +35,7 @@ export function editFunctions(draft: Draft): void {
     bindSecrets(draft, lambda, definition);
     const handle = functionHandle(draft, lambda.resourceName);
     addPolicies(draft, lambda, handle && `${handle}.resources.lambda`);
+    grantTriggers(draft, lambda);
   }
 }
 

@@ -6,11 +6,15 @@ import { readText } from "../../../project/text.ts";
 
 const ASSET_HASH = /[\da-f]{64}/;
 
-/** What synthesis wrote, with every nested stack's resources in one list. */
-export interface Assembly {
+/** Templates, with every nested stack's resources in one list. */
+export interface Stacks {
   resources: TemplateResource[];
   /** Each template's resources, as written. */
   templates: Record<string, unknown>[];
+}
+
+/** What synthesis wrote. */
+export interface Assembly extends Stacks {
   /** The path of the asset that a value names by its hash. */
   assetPath(value: unknown): string | undefined;
 }
@@ -50,10 +54,7 @@ export function readAssembly(folder: string): Assembly {
   return { ...flattenStacks(templates, nestedTemplate), assetPath };
 }
 
-export function flattenStacks(
-  roots: unknown[],
-  nestedTemplate: (url: unknown) => unknown,
-): Omit<Assembly, "assetPath"> {
+export function flattenStacks(roots: unknown[], nestedTemplate: (url: unknown) => unknown): Stacks {
   const stacks: Stack[] = [];
   const open = (id: string, template: unknown, given: (name: string) => unknown): Stack => {
     const known = new Map<string, unknown>();
@@ -86,8 +87,14 @@ export function flattenStacks(
   };
 }
 
-export function resourcesOfType({ resources }: Assembly, ...types: string[]): TemplateResource[] {
+export function resourcesOfType({ resources }: Stacks, ...types: string[]): TemplateResource[] {
   return resources.filter(({ type }) => types.includes(type));
+}
+
+export function importedTableOf(model: string, assembly: Assembly): TemplateResource | undefined {
+  return resourcesOfType(assembly, "Custom::ImportedAmplifyDynamoDBTable").find(
+    ({ logicalId }) => logicalId === `${model.replaceAll("_", "")}Table`,
+  );
 }
 
 const FUNCTIONS: Record<string, (stack: Stack, argument: unknown) => unknown> = {

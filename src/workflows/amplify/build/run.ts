@@ -11,9 +11,11 @@ import { guardOutbound } from "../../../parity/outbound/guard.ts";
 import { isFile } from "../../../project/walk.ts";
 import { listed, shortened } from "../../../report/text.ts";
 import { GEN2_BACKEND } from "../gen1/locate.ts";
+import type { ModelTable } from "../gen1/model-tables.ts";
 import { GEN1_LEFTOVERS, installedIn } from "../gen2/packages.ts";
 import { type Assembly, readAssembly, resourcesOfType, type TemplateResource } from "./assembly.ts";
 import { templateCycles, withoutHash } from "./cycles.ts";
+import { rehearseImports } from "./imports.ts";
 
 const WORK_FOLDER = ".amplify/phasegate";
 export const BUILD_LOG = `${WORK_FOLDER}/build.log`;
@@ -50,6 +52,15 @@ export interface Build {
   failures: BuildFailure[];
   /** Undefined when synthesis failed. Its assets are gone once `inspect` has returned. */
   assembly?: Assembly;
+  /** By model, why Amplify's validator would not import its table. */
+  refusedImports?: Map<string, string>;
+}
+
+export interface BuildRequest {
+  folder: string;
+  branch: string;
+  /** Gen1's, whose import is rehearsed. */
+  tables: ModelTable[];
 }
 
 /** Gives what went wrong, to follow the step's name. */
@@ -57,8 +68,7 @@ type RunNode = (title: string, args: string[], env?: NodeJS.ProcessEnv) => Promi
 
 /** Builds the backend in `folder` with its own packages, an empty home, none of the user's variables and no network. */
 export async function buildBackend<T>(
-  folder: string,
-  branch: string,
+  { folder, branch, tables }: BuildRequest,
   inspect: (build: Build) => T,
   timeoutSeconds = STEP_SECONDS,
 ): Promise<T> {
@@ -92,7 +102,10 @@ export async function buildBackend<T>(
     return exit === 0 ? undefined : `${title} failed: ${causeIn(output.replaceAll(`${folder}/`, ""))}`;
   };
   try {
-    return inspect(await runSteps(folder, branch, join(scratch, "cdk.out"), runNode));
+    const build = await runSteps(folder, branch, join(scratch, "cdk.out"), runNode);
+    if (!build.assembly) return inspect(build);
+    const rehearse = (args: string[]) => runNode("The table manager", args);
+    return inspect({ ...build, refusedImports: await rehearseImports(build.assembly, tables, scratch, rehearse) });
   } finally {
     guard.close();
     remove();

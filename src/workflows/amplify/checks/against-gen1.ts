@@ -10,7 +10,9 @@ import type { Difference } from "../compare/gen1.ts";
 import { findNamed } from "../compare/names.ts";
 import { sourceDifferences } from "../compare/source.ts";
 import { type Gen1App, readApp } from "../gen1/app.ts";
+import { tableSettings } from "../gen1/flags.ts";
 import { isGen1 } from "../gen1/locate.ts";
+import { modelTables } from "../gen1/model-tables.ts";
 import type { Gen1Resource } from "../gen1/resource.ts";
 import { type ParsedBackend, parseBackend } from "../gen2/backend.ts";
 import { definitionOptions } from "../gen2/definitions.ts";
@@ -22,7 +24,12 @@ import { withBranch } from "../git.ts";
 import { backendOf } from "./checkout.ts";
 import { problemAt } from "./gen2-code.ts";
 
-const BUILD_STEPS = ["synthesis with tsx and esbuild", "tsc", "an import of each bundled handler"];
+const BUILD_STEPS = [
+  "synthesis with tsx and esbuild",
+  "tsc",
+  "an import of each bundled handler",
+  "Amplify's table validator",
+];
 
 const gen1Apps = new WeakMap<CheckContext, Promise<Gen1App | undefined>>();
 
@@ -50,7 +57,9 @@ export async function buildFaults(context: CheckContext, code: Gen2Code): Promis
   ]);
   const { folder, resources } = read(context, "assessment.json");
   const [app, branch, manual] = [await lockedApp(context), code.deploys_as ?? "", reasons(context, "manual_code")];
-  return buildBackend(join(context.project, folder), branch, ({ failures, assembly }) => [
+  const tables = app?.resources.flatMap((api) => modelTables(api.schema, tableSettings(app, api))) ?? [];
+  const request = { folder: join(context.project, folder), branch, tables };
+  return buildBackend(request, ({ failures, assembly, refusedImports = new Map() }) => [
     ...failures.flatMap(({ step, message, lambda }): Problem[] => {
       const owner =
         lambda &&
@@ -65,7 +74,9 @@ export async function buildFaults(context: CheckContext, code: Gen2Code): Promis
         : [{ file: backendOf(context), path: [field], reason: "command_failed", message: message + log, fix }];
     }),
     ...(app && assembly
-      ? differenceFaults(context, code, app, (resource) => templateDifferences(resource, assembly, app, branch))
+      ? differenceFaults(context, code, app, (resource) =>
+          templateDifferences(resource, { assembly, app, branch, refusedImports }),
+        )
       : []),
   ]);
 }

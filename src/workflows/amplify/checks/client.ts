@@ -13,12 +13,14 @@ import { readClient } from "../client/read.ts";
 import { GEN2_BACKEND } from "../gen1/locate.ts";
 import { withBranch } from "../git.ts";
 import { ASSESSMENT_RULES } from "../tables.ts";
+import { restNameProblems } from "./rest-names.ts";
 
 const SHOWN_PLACES = 5;
 
 /** Nothing that would break against Gen2 is left in the frontends of the Gen2 branch, but in files listed as manual work. */
 export async function clientIsReady(context: CheckContext): Promise<Problem[]> {
-  const { folder, other_projects } = read(context, "assessment.json");
+  const assessment = read(context, "assessment.json");
+  const { folder, other_projects } = assessment;
   const { code } = read(context, "generate.json");
   const manual = reasons(context, "manual_code");
   const checkIn = async (root: string): Promise<Problem[]> => {
@@ -32,7 +34,8 @@ export async function clientIsReady(context: CheckContext): Promise<Problem[]> {
       file,
       message: `${message} The frontend cannot be checked until this file can be read.`,
     }));
-    return [...unread, ...problemsOf(clientSignals(client))].filter(({ file }) => !manual.has(file));
+    const rest = code ? await restNameProblems(root, assessment, code.deploys_as ?? "", client.rest) : [];
+    return [...unread, ...problemsOf(clientSignals(client)), ...rest].filter(({ file }) => !manual.has(file));
   };
   // With no Gen2 code here or on its branch, the check of the backend says so.
   if (isFile(join(context.project, posix.join(folder, GEN2_BACKEND)))) return checkIn(context.project);

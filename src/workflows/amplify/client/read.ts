@@ -8,6 +8,7 @@ import { LIMITS } from "../tables.ts";
 import { type V5Call, v5CallsIn } from "./calls.ts";
 import { type ConfigUse, gen1ConfigIn, isFrontendSource, WEB_SOURCE } from "./configuration.ts";
 import { lockedVersion } from "./lockfiles.ts";
+import { addRestUse, type RestUse } from "./rest.ts";
 
 export interface Manifest extends Document {
   /** What a lockfile has of the packages that the migration needs a version of. */
@@ -20,6 +21,7 @@ export interface Client {
   manifests: Manifest[];
   calls: V5Call[];
   configuration: ConfigUse[];
+  rest: RestUse;
   /** Source files that could not be read. */
   unread: InputError[];
 }
@@ -27,7 +29,13 @@ export interface Client {
 /** A package.json that cannot be read goes to `faults`. */
 export async function readClient(repository: Repository, folder: string, faults: InputError[]): Promise<Client> {
   const { root } = repository;
-  const client: Client = { manifests: [], calls: [], configuration: [], unread: [] };
+  const client: Client = {
+    manifests: [],
+    calls: [],
+    configuration: [],
+    rest: { names: [], configuration: [] },
+    unread: [],
+  };
   for (const file of frontendFiles(repository, folder)) {
     if (posix.basename(file) === "package.json")
       await collectingErrors(faults, file, async () => client.manifests.push(await readManifest(root, file)));
@@ -35,7 +43,9 @@ export async function readClient(repository: Repository, folder: string, faults:
       await collectingErrors(client.unread, file, async () => {
         const source = readTextSource(root, file);
         client.configuration.push(...gen1ConfigIn(source));
-        if (WEB_SOURCE.test(file)) for (const call of await v5CallsIn(source)) client.calls.push(call);
+        if (!WEB_SOURCE.test(file)) return;
+        addRestUse(client.rest, source);
+        for (const call of await v5CallsIn(source)) client.calls.push(call);
       });
   }
   return client;

@@ -16,7 +16,7 @@ import {
   restPaths,
 } from "./gen1.ts";
 import { callerStatements, fitsWildcard, isAllowed, statementsIn } from "./iam.ts";
-import { findNamed, notFound } from "./names.ts";
+import { type Comparing, counterpartOf, notFound } from "./names.ts";
 
 const ANYONE = "anyone";
 export const OTHER_ID = "{other id}";
@@ -58,13 +58,10 @@ export function accessDifferences(id: string, probes: Probe[]): Difference[] {
   );
 }
 
-export function bucketDifferences(resource: Gen1Resource, assembly: Assembly): Difference[] {
+export function bucketDifferences(resource: Gen1Resource, { assembly, branch }: Comparing): Difference[] {
   const actions = bucketActions(resource);
   if (!actions) return [];
-  // defineStorage() is given a stack of this name.
-  const bucket = resourcesOfType(assembly, "AWS::S3::Bucket").find(({ ref }) =>
-    /^<<\d+\/storage[\dA-F]{8}\//.test(ref),
-  );
+  const bucket = counterpartOf(resource, assembly, branch);
   if (!bucket) return [{ part: "access", message: "The templates have no bucket. Define one with defineStorage()." }];
   const arn = `${bucket.ref}.Arn/`;
   const forAnyone = resourcesOfType(assembly, "AWS::S3::BucketPolicy").flatMap(({ properties }) => {
@@ -91,11 +88,10 @@ export function bucketDifferences(resource: Gen1Resource, assembly: Assembly): D
   return accessDifferences(resource.id, probes);
 }
 
-export function restDifferences(resource: Gen1Resource, assembly: Assembly, branch: string): Difference[] {
+export function restDifferences(resource: Gen1Resource, { assembly, branch }: Comparing): Difference[] {
   const paths = restPaths(resource);
   if (paths.length === 0) return [];
-  const apis = resourcesOfType(assembly, "AWS::ApiGateway::RestApi", "AWS::ApiGatewayV2::Api");
-  const api = findNamed(apis, [resource.resourceName], branch) ?? (apis.length === 1 ? apis[0] : undefined);
+  const api = counterpartOf(resource, assembly, branch);
   if (!api) return [{ part: "access", message: notFound(resource.id, "REST API") }];
   const routes = routesOf(assembly, api);
   const callers = callerStatements(assembly);

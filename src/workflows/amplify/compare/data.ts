@@ -1,13 +1,13 @@
 import { entriesAt, listAt, textAt, valueAt } from "../../../data/values.ts";
 import { readText } from "../../../project/text.ts";
-import { type Assembly, resourcesOfType, type TemplateResource } from "../build/assembly.ts";
+import { type Assembly, importedTableOf, resourcesOfType, type TemplateResource } from "../build/assembly.ts";
 import type { Gen1App } from "../gen1/app.ts";
 import { tableSettings } from "../gen1/flags.ts";
 import { modelTables } from "../gen1/model-tables.ts";
 import type { Gen1Resource } from "../gen1/resource.ts";
 import { answersOf, authModes } from "../gen1/settings.ts";
 import { type Difference, modelsOwnedByUsername } from "./gen1.ts";
-import { findNamed, notFound } from "./names.ts";
+import { type Comparing, counterpartOf, notFound } from "./names.ts";
 
 const FIELD_TYPES: Record<string, string> = { string: "S", number: "N", binary: "B" };
 /** Gen2 adds these unasked. Beside the default mode, one reaches only what an @auth rule gives it. */
@@ -18,10 +18,11 @@ const JOINED_OWNER = /"\$ownerClaim\d+::\$currentClaim\d+"/;
 /** A table's settings as texts, by what a message calls each. */
 type TableShape = Map<string, string>;
 
-export function apiDifferences(api: Gen1Resource, assembly: Assembly, app: Gen1App): Difference[] {
+export function apiDifferences(api: Gen1Resource, comparing: Comparing): Difference[] {
+  const { assembly, app } = comparing;
   return [
     ...modeDifferences(api, assembly),
-    ...importDifferences(api, assembly, app),
+    ...importDifferences(api, comparing),
     ...ownerDifferences(api, assembly, app),
   ];
 }
@@ -43,12 +44,11 @@ function modeDifferences(api: Gen1Resource, assembly: Assembly): Difference[] {
   ].map((message) => ({ part: "access", message: `${message} Set authorizationModes as Gen1 has them.` }));
 }
 
-/** What Gen2's table manager compares before it takes a table over, at the first deployment. */
-function importDifferences(api: Gen1Resource, assembly: Assembly, app: Gen1App): Difference[] {
-  const imported = resourcesOfType(assembly, "Custom::ImportedAmplifyDynamoDBTable");
+/** The validator does not know the table's name, and says the rest in DynamoDB's JSON, so plain differences come first. */
+function importDifferences(api: Gen1Resource, { assembly, app, refusedImports }: Comparing): Difference[] {
   return modelTables(api.schema, tableSettings(app, api)).flatMap((table): Difference[] => {
     const part = `import:${table.model}`;
-    const found = imported.find(({ logicalId }) => logicalId === `${table.model.replaceAll("_", "")}Table`);
+    const found = importedTableOf(table.model, assembly);
     if (!found)
       return [{ part, message: `The templates import no table for ${table.model}, so Gen2 would not see its rows.` }];
     const keysText = (keys: { name: string; type: string }[]) =>
@@ -71,8 +71,8 @@ function importDifferences(api: Gen1Resource, assembly: Assembly, app: Gen1App):
       ["the stream", textAt(found.properties, "streamSpecification", "streamViewType") ?? "absent"],
     ]);
     const changes = changesBetween(gen1, gen2);
-    const message = `Gen2 would refuse to import the table of ${table.model}: ${changes}. Make the model describe the Gen1 table.`;
-    return changes ? [{ part, message }] : [];
+    const why = changes ? `${changes}. Make the model describe the Gen1 table.` : refusedImports.get(table.model);
+    return why ? [{ part, message: `Gen2 would refuse to import the table of ${table.model}: ${why}` }] : [];
   });
 }
 
@@ -90,11 +90,10 @@ function ownerDifferences(api: Gen1Resource, assembly: Assembly, app: Gen1App): 
 }
 
 /** After refactor, a key that differs makes CloudFormation replace the table. */
-export function tableDifferences(table: Gen1Resource, assembly: Assembly, branch: string): Difference[] {
+export function tableDifferences(table: Gen1Resource, { assembly, branch }: Comparing): Difference[] {
   const { data } = answersOf(table);
   if (table.imported || valueAt(data, "partitionKey") === undefined) return [];
-  const tables = resourcesOfType(assembly, "AWS::DynamoDB::Table", "AWS::DynamoDB::GlobalTable");
-  const found = findNamed(tables, [table.resourceName, textAt(data, "tableName") ?? table.resourceName], branch);
+  const found = counterpartOf(table, assembly, branch);
   if (!found) return [{ part: "keys", message: notFound(table.id, "table") }];
   const keysText = (owner: unknown) =>
     ["partitionKey", "sortKey"]

@@ -1,11 +1,15 @@
 import { distinct } from "../../../data/lists.ts";
-import { entriesAt, listAt, textAt, valueAt } from "../../../data/values.ts";
+import { listAt, textAt, valueAt } from "../../../data/values.ts";
+import { listed } from "../../../report/text.ts";
 import { type Assembly, resourcesOfType, type TemplateResource } from "../build/assembly.ts";
 import type { Gen1Resource } from "../gen1/resource.ts";
 import { customPolicies, type Difference } from "./gen1.ts";
-import { fitsWildcard, isAllowed, roleStatements, type Statement, statementsIn } from "./iam.ts";
-import { findNamed, notFound } from "./names.ts";
+import { templateStatements } from "./gen1-grants.ts";
+import { grantChanges } from "./grants.ts";
+import { fitsWildcard, isAllowed, roleStatements, type Statement } from "./iam.ts";
+import { type Comparing, counterpartOf, notFound } from "./names.ts";
 
+const SHOWN_CALLS = 6;
 const MINUTES: Record<string, number> = { minute: 1, hour: 60, day: 1440 };
 const DAYS = ["SUN", "MON", "TUE", "WED", "THU", "FRI", "SAT"];
 /** The forms in which Gen2 writes "every 5m", "every 2h", "every day" and "every week", with their minutes. */
@@ -16,18 +20,12 @@ const EVEN_CRONS: [RegExp, number][] = [
   [/^\d+ \d+ \* \* \d \*$/, 10_080],
 ];
 
-export function functionDifferences(
-  resource: Gen1Resource,
-  assembly: Assembly,
-  { branch, env }: { branch: string; env: string | null },
-): Difference[] {
-  const lambda = findNamed(resourcesOfType(assembly, "AWS::Lambda::Function"), [resource.resourceName], branch);
+export function functionDifferences(resource: Gen1Resource, comparing: Comparing): Difference[] {
+  const { assembly, branch } = comparing;
+  const lambda = counterpartOf(resource, assembly, branch);
   if (!lambda) return [{ part: "grants", message: notFound(resource.id, "function") }];
   const statements = roleStatements(assembly, textAt(lambda.properties, "Role"));
-  return [
-    ...scheduleDifferences(resource, assembly, lambda),
-    ...policyDifferences(resource, statements, [env ?? branch, branch]),
-  ];
+  return [...scheduleDifferences(resource, assembly, lambda), ...policyDifferences(resource, statements, comparing)];
 }
 
 function scheduleDifferences(
@@ -75,27 +73,27 @@ function minutesBetween(expression: string): number | string {
 }
 
 /** `${env}` in a custom policy may stay Gen1's environment, or become the branch. */
-function policyDifferences(resource: Gen1Resource, statements: Statement[], names: string[]): Difference[] {
+function policyDifferences(resource: Gen1Resource, statements: Statement[], comparing: Comparing): Difference[] {
   const { id } = resource;
+  const names = [comparing.app.env ?? comparing.branch, comparing.branch];
   const custom = customPolicies(resource).flatMap(({ effect, actions, resources }) =>
     actions.flatMap((action) =>
       resources.map((arn) => ({ allows: effect === "Allow", action, arns: names.map((name) => arnText(arn, name)) })),
     ),
   );
-  const inTemplate = resource.templates
-    .flatMap(({ data }) => entriesAt(data, "Resources"))
-    .flatMap(([, body]) => statementsIn(valueAt(body, "Properties")));
-  const gen1 = [
-    ...inTemplate,
-    ...custom.map(({ allows, action, arns }) => ({ allows, actions: [action], resources: arns })),
-  ];
+  const grants = {
+    template: templateStatements(resource),
+    custom: custom.map(({ allows, action, arns }) => ({ allows, actions: [action], resources: arns })),
+    gen2: statements,
+  };
+  const gen1 = [...(grants.template ?? []), ...grants.custom];
   const changed = custom
     .filter(({ allows, action, arns }) => arns.some((arn) => isAllowed(statements, action, arn)) !== allows)
     .map(({ allows, action }) => ({
       part: `policy:${action}`,
       message: `In Gen1, ${id} ${allows ? "may" : "may not"} call ${action} on a resource of its custom-policies.json, and in the templates it ${allows ? "may not" : "may"}. Put the statement back.`,
     }));
-  // Gen2 names its own resources by reference and its actions otherwise, so only what is plainly more is a fault.
+  // On resources outside the app, only what is plainly more is a fault.
   const isPlain = (action: string, arn: string) =>
     /(^|:)\*$/.test(action)
       ? arn === "*" || !arn.includes("<<0/")
@@ -107,9 +105,21 @@ function policyDifferences(resource: Gen1Resource, statements: Statement[], name
       ({ action, arn }) =>
         isPlain(action, arn) && !arn.includes(":parameter/amplify/") && !isAllowed(gen1, action, arn),
     )
-    .map(({ action }) => action);
-  const message = `The access of ${id} is wider than in Gen1: it may now call ${distinct(wider).join(", ")} on more resources. Take that away.`;
-  return [...changed, ...(wider.length > 0 ? [{ part: "grants", message }] : [])];
+    .map(({ action }) => `${action} on more resources`);
+  const { gained, lost } = grantChanges(resource, grants, comparing);
+  const changes = (calls: string[], sentence: (list: string) => string) =>
+    calls.length > 0 ? [{ part: "grants", message: sentence(listed(distinct(calls), SHOWN_CALLS)) }] : [];
+  return [
+    ...changed,
+    ...changes(
+      [...wider, ...gained],
+      (list) => `The access of ${id} is wider than in Gen1: it may now call ${list}. Take that away.`,
+    ),
+    ...changes(
+      lost,
+      (list) => `The access of ${id} is narrower than in Gen1: it may no longer call ${list}. Allow that again.`,
+    ),
+  ];
 }
 
 function arnText(arn: unknown, env: string): string {

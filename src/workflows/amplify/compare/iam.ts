@@ -1,6 +1,6 @@
 import { escapeRegExp } from "../../../data/strings.ts";
-import { listAt, textAt, valueAt } from "../../../data/values.ts";
-import { type Assembly, resourcesOfType } from "../build/assembly.ts";
+import { entriesAt, listAt, textAt, valueAt } from "../../../data/values.ts";
+import { resourcesOfType, type Stacks } from "../build/assembly.ts";
 import { type Caller, OWN_ID } from "./gen1.ts";
 
 const IDENTITY_VARIABLE = /\$\{cognito-identity\.amazonaws\.com:sub\}/g;
@@ -15,33 +15,45 @@ export interface Statement {
 }
 
 /** The statements that hold for each kind of user, through the role that the identity pool gives them. */
-export function callerStatements(assembly: Assembly): Map<Caller, Statement[]> {
-  const [attachment] = resourcesOfType(assembly, "AWS::Cognito::IdentityPoolRoleAttachment");
-  const groups = resourcesOfType(assembly, "AWS::Cognito::UserPoolGroup").map(({ properties }) => [
-    `group:${textAt(properties, "GroupName")}`,
-    textAt(properties, "RoleArn"),
-  ]);
-  const roles = [
-    ["guest", textAt(attachment?.properties, "Roles", "unauthenticated")],
-    ["authenticated", textAt(attachment?.properties, "Roles", "authenticated")],
-    ...groups,
+export function callerStatements(stacks: Stacks): Map<Caller, Statement[]> {
+  const attached = resourcesOfType(stacks, "AWS::Cognito::IdentityPoolRoleAttachment")[0]?.properties;
+  const referenced = resourcesOfType(stacks, "Custom::AmplifyRefAuth")[0]?.properties;
+  const groups = [
+    ...resourcesOfType(stacks, "AWS::Cognito::UserPoolGroup").map(({ properties }) => [
+      textAt(properties, "GroupName"),
+      textAt(properties, "RoleArn"),
+    ]),
+    ...entriesAt(referenced, "groups").map(([name, arn]) => [name, String(arn)]),
   ];
-  return new Map(roles.map(([caller = "", arn]) => [caller, roleStatements(assembly, arn)]));
+  const roles = [
+    ["guest", textAt(attached, "Roles", "unauthenticated") ?? textAt(referenced, "unauthRoleArn")],
+    ["authenticated", textAt(attached, "Roles", "authenticated") ?? textAt(referenced, "authRoleArn")],
+    ...groups.map(([name, arn]) => [`group:${name}`, arn]),
+  ];
+  return new Map(roles.map(([caller = "", arn]) => [caller, roleStatements(stacks, arn)]));
 }
 
-export function roleStatements(assembly: Assembly, roleArn: string | undefined): Statement[] {
-  const role = resourcesOfType(assembly, "AWS::IAM::Role").find(({ ref }) => `${ref}.Arn` === roleArn);
-  if (!role) return [];
-  const managed = listAt(role.properties, "ManagedPolicyArns");
-  const attached = resourcesOfType(assembly, "AWS::IAM::Policy", "AWS::IAM::ManagedPolicy").filter(
-    ({ ref, properties }) => listAt(properties, "Roles").includes(role.ref) || managed.includes(ref),
+/** Of a role that is defined elsewhere, as referenceAuth()'s are, these are the policies that the templates add to it. */
+export function roleStatements(stacks: Stacks, roleArn: string | undefined): Statement[] {
+  const role = resourcesOfType(stacks, "AWS::IAM::Role").find(({ ref }) => `${ref}.Arn` === roleArn);
+  const name = role?.ref ?? roleArn?.split("/").at(-1);
+  if (name === undefined) return [];
+  const managed = listAt(role?.properties, "ManagedPolicyArns");
+  const attached = resourcesOfType(
+    stacks,
+    "AWS::IAM::Policy",
+    "AWS::IAM::ManagedPolicy",
+    "AWS::IAM::RolePolicy",
+  ).filter(
+    ({ ref, properties }) =>
+      [...listAt(properties, "Roles"), textAt(properties, "RoleName")].includes(name) || managed.includes(ref),
   );
   const full = managed.flatMap((arn): Statement[] => {
     const [found, service, gateway] = FULL_ACCESS.exec(String(arn)) ?? [];
     const prefix = gateway ? "execute-api" : service?.toLowerCase();
     return found ? [{ allows: true, actions: [prefix ? `${prefix}:*` : "*"], resources: ["*"] }] : [];
   });
-  const policies = [...listAt(role.properties, "Policies"), ...attached.map(({ properties }) => properties)];
+  const policies = [...listAt(role?.properties, "Policies"), ...attached.map(({ properties }) => properties)];
   return [...full, ...policies.flatMap(statementsIn)];
 }
 

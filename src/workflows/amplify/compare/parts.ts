@@ -2,7 +2,7 @@ import type { AssessedResource } from "../../../generated/amplify/assessment.ts"
 import { serviceKey } from "../tables.ts";
 
 const PARTS: Record<string, string[]> = {
-  "auth:Cognito": ["sign-in", "attributes", "mfa", "password-policy", "guests"],
+  "auth:Cognito": ["sign-in", "attributes", "mfa", "password-policy", "guests", "grants"],
   "api:AppSync": ["access", "relations"],
   "api:API Gateway": ["access"],
   "storage:S3": ["access"],

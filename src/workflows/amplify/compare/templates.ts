@@ -1,23 +1,26 @@
-import type { Assembly } from "../build/assembly.ts";
-import type { Gen1App } from "../gen1/app.ts";
 import type { Gen1Resource } from "../gen1/resource.ts";
 import { bucketDifferences, restDifferences } from "./access.ts";
 import { authDifferences } from "./auth.ts";
 import { apiDifferences, tableDifferences } from "./data.ts";
 import { functionDifferences } from "./functions.ts";
 import type { Difference } from "./gen1.ts";
+import { userGrantDifferences } from "./grants.ts";
+import type { Comparing } from "./names.ts";
 
-type Comparison = (resource: Gen1Resource, assembly: Assembly, app: Gen1App, branch: string) => Difference[];
+type Comparison = (resource: Gen1Resource, comparing: Comparing) => Difference[];
 
 const COMPARISONS: Record<string, Comparison> = {
-  "auth:Cognito": authDifferences,
+  "auth:Cognito": (auth, comparing) => [
+    ...authDifferences(auth, comparing.assembly),
+    ...userGrantDifferences(comparing),
+  ],
   "api:AppSync": apiDifferences,
-  "api:API Gateway": (api, assembly, _, branch) => restDifferences(api, assembly, branch),
+  "api:API Gateway": restDifferences,
   "storage:S3": bucketDifferences,
-  "storage:DynamoDB": (table, assembly, _, branch) => tableDifferences(table, assembly, branch),
-  "function:Lambda": (lambda, assembly, { env }, branch) => functionDifferences(lambda, assembly, { branch, env }),
+  "storage:DynamoDB": tableDifferences,
+  "function:Lambda": functionDifferences,
 };
 
 /** How the synthesised templates differ from a Gen1 resource. */
-export const templateDifferences: Comparison = (resource, ...rest) =>
-  COMPARISONS[resource.kind]?.(resource, ...rest) ?? [];
+export const templateDifferences: Comparison = (resource, comparing) =>
+  COMPARISONS[resource.kind]?.(resource, comparing) ?? [];

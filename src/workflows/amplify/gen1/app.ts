@@ -10,6 +10,7 @@ import { collectingErrors, type Gen1Resource, openBackend, readResource } from "
 
 const NOT_CATEGORIES = new Set(["providers", "parameters"]);
 
+const TEAM = "team-provider-info.json";
 const MAX_RESOURCES = 5_000;
 
 /** All that is on disk about a Gen1 project. Nothing after this reads a file. */
@@ -54,7 +55,7 @@ export async function readApp(repository: Repository, folder: string, wantedEnv?
   }
 
   const settings = await optional(".config/project-config.json");
-  const team = await optional("team-provider-info.json");
+  const team = await optional(TEAM);
   const local = await optional(".config/local-env-info.json");
   const { env, environments, warnings } = chooseEnvironment(wantedEnv, { team, local, meta });
   if (home === ".")
@@ -91,6 +92,13 @@ export async function readApp(repository: Repository, folder: string, wantedEnv?
     faults,
     warnings,
   };
+}
+
+/** The id of an environment's Amplify app, which is no secret. A file that cannot be read is a finding already. */
+export async function appIdOf(root: string, folder: string, env: string): Promise<string | undefined> {
+  const file = posix.join(amplifyFolder(root, folder), TEAM);
+  const team = isFile(join(root, file)) ? await collectingErrors([], file, () => readDocument(root, file)) : undefined;
+  return textAt(team?.data, env, "awscloudformation", "AmplifyAppId")?.match(/^[a-z\d]{1,20}$/)?.[0];
 }
 
 export function listedResources(listing: Document): [category: string, name: string, entry: unknown][] {

@@ -22,6 +22,11 @@ export function authTriggers(resource: Gen1Resource): [string, string[]][] {
   return entriesAt(authAnswer(resource, "triggers")).map(([name, modules]) => [name, textsAt(modules)]);
 }
 
+/** What the user pool's template allows its triggers to do. */
+export function triggerPermissions(auth: Gen1Resource): unknown[] {
+  return listAt(authAnswer(auth, "permissions")).map(parsedAnswer);
+}
+
 /** Each social provider's scopes and attribute mapping. */
 export function providerSettings(auth: Gen1Resource): unknown {
   return socialProviders(auth).names.length > 0 ? authAnswer(auth, "hostedUIProviderMeta") : undefined;
@@ -33,9 +38,12 @@ export function signInAttributes(auth: Gen1Resource, key: "usernameAttributes" |
   return saved.flatMap((text) => text.match(/\w+/g) ?? []).filter((name) => name !== "username");
 }
 
-/** Some answers are JSON in a string. */
 function authAnswer(auth: Gen1Resource, key: string): unknown {
-  const answer = valueAt(answersOf(auth, "cognitoConfig").data, key);
+  return parsedAnswer(valueAt(answersOf(auth, "cognitoConfig").data, key));
+}
+
+/** Some answers are JSON in a string. */
+function parsedAnswer(answer: unknown): unknown {
   try {
     return typeof answer === "string" ? JSON.parse(answer) : answer;
   } catch {

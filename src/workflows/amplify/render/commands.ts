@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import type { Assessment } from "../../../generated/amplify/assessment.ts";
 
 const OFFICIAL_STEPS = ["lock", "generate", "refactor", "retain"] as const;
@@ -8,14 +9,24 @@ const TYPES_FILE = "stateful-types.json";
 const REFUSED_FEATURES = ["overrides", "custom-policies", "conflict-resolution"];
 
 /** The official commands for a step, in order, with the flags that the assessment implies. */
-export function officialCommands(assessment: Assessment, step: OfficialStep): string[] {
+export function officialCommands(
+  assessment: Assessment,
+  step: OfficialStep,
+  rootStack = "<gen2-root-stack>",
+): string[] {
   const hasTypes = step !== "retain" && extraTypes(assessment).length > 0;
   const command = [
     `amplify gen2-migration ${step}`,
-    ...(step === "refactor" ? ["--to <gen2-root-stack>"] : []),
+    ...(step === "refactor" ? [`--to ${rootStack}`] : []),
     ...(hasTypes ? [`--additional-stateful-resource-types ${TYPES_FILE}`] : []),
   ].join(" ");
   return isRefused(assessment, step) ? [`${command} --validations-only`, `${command} --skip-validations`] : [command];
+}
+
+/** As `BackendIdentifierConversions.toStackName` of @aws-amplify/platform-core names a branch's stack. */
+export function rootStackName(appId: string, branch: string): string {
+  const hash = createHash("sha512").update(appId).update(branch).digest("hex").slice(0, 10);
+  return ["amplify", appId, branch.replace(/[^a-z\d]/gi, "").slice(0, 50), "branch", hash].join("-");
 }
 
 /** What a reader must know about those flags. */

@@ -9,7 +9,10 @@ import { chosen, read } from "../artifacts.ts";
 
 export async function lockEvidence(context: Context): Promise<Lock> {
   const { checkoutOf } = await import("../git.ts");
-  return { env: read(context, "assessment.json").env, ...(await checkoutOf(context.project)) };
+  const { appIdOf } = await import("../gen1/app.ts");
+  const { env, folder } = read(context, "assessment.json");
+  const id = env === null ? undefined : await appIdOf(context.project, folder, env);
+  return { env, ...(id && { app_id: id }), ...(await checkoutOf(context.project)) };
 }
 
 export async function generateEvidence(context: Context): Promise<Generate> {
