@@ -83,7 +83,7 @@ export function proposedSystems({ dirs, system: chosen, others, undecided, overl
   const proposed = proposal.map(({ dir }) => dir).sort();
   const swapped = proposed.map((dir) => overlaps.find(({ first }) => first === dir)?.second ?? dir).sort();
   const systems = [proposed, swapped, dirs];
-  const apart = others.filter(({ dir }) => !swapped.includes(dir));
+  const apart = others.filter(({ dir }) => !overlaps.some(({ second }) => second === dir));
   for (let left = apart, best = bestOf(left); best; best = bestOf(left)) {
     const system = best.sample ? [best] : systemAround(best, left);
     systems.push(system.map(({ dir }) => dir).sort());
