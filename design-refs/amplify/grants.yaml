@@ -1,17 +1,17 @@
 # The actions on the app's own resources that the generate gate puts to each function's role, in both generations.
 #
-#   actions    each with the answers in function-parameters.json that give it. They count only when the function's
-#              template has no role. For a user pool, create and update then count as one.
-#   any        in an ARN, the text that stands for every resource of the kind
-#   needed     the official generator keeps these grants, so to lose one is a fault even if no call of it is seen
-#   called     a pattern for a call of the action, where that is not just its name
-#   private    Gen1 gives users' roles none of these actions
+#   actions      each with the answers in function-parameters.json that give it. Those count only when the function's
+#                template has no role. For a user pool, create and update then count as one.
+#   before_name  what an ARN has just before the resource's name, which may end in a wildcard
+#   needed       the official generator keeps these grants, so to lose one is a fault even if no call of it is seen
+#   called       a pattern for a call of the action, where that is not just its name
+#   private      Gen1 gives users' roles none of these actions
 #
 # Source: the permission walkthroughs of the auth, storage, function and analytics categories, at commit d56724b37e
 # of aws-amplify/amplify-cli.
 
 "auth:Cognito":
-  any: ":userpool/*"
+  before_name: ":userpool/"
   private: true
   actions:
     cognito-idp:AdminGetUser: [read]
@@ -41,7 +41,7 @@
 
 # Also each model's table.
 "storage:DynamoDB":
-  any: ":table/*"
+  before_name: ":table/"
   needed: true
   private: true
   actions:
@@ -53,7 +53,7 @@
     dynamodb:DeleteItem: [delete]
 
 "storage:S3":
-  any: ":::*"
+  before_name: ":::"
   called: { "s3:PutObject": "putObject|\\bupload\\(" }
   actions:
     s3:GetObject: [read]
@@ -62,27 +62,27 @@
 
 # The action is appsync:GraphQL, on the fields of one type.
 "api:AppSync":
-  any: ":apis/*"
+  before_name: ":apis/"
   needed: true
   actions:
     appsync:GraphQL Query: [Query, read]
     appsync:GraphQL Mutation: [Mutation, create, update, delete]
 
 "api:API Gateway":
-  any: ">>:*"
+  before_name: "AccountId>>:"
   called: { "execute-api:Invoke": "execute-api" }
   actions:
     execute-api:Invoke: [create, read, update, delete]
 
 "function:Lambda":
-  any: ":function:*"
+  before_name: ":function:"
   private: true
   called: { "lambda:InvokeFunction": "\\.invoke\\(|InvokeCommand" }
   actions:
     lambda:InvokeFunction: [read]
 
 "analytics:Kinesis":
-  any: ":stream/*"
+  before_name: ":stream/"
   actions:
     kinesis:GetRecords: [read]
     kinesis:PutRecord: [update]

@@ -37,6 +37,7 @@ test.each([
   ["function/resize/index.py", "def handler"],
   ["backend.ts", `resources: ['${QUEUE}-prod']`],
   ["backend.ts", "new aws_iam.Policy(backend.storage.stack, 'scanTriggerPolicy'"],
+  ["backend.ts", "resources: [Fn.sub('arn:aws:sns:${AWS::Region}:${AWS::AccountId}:alerts-prod')]"],
   ["backend.ts", "tables['ToolLoan']"],
 ])("%s gets %s", (file, text) => {
   expect(applied().text(`amplify/${file}`)).toContain(text);

@@ -216,6 +216,9 @@ describe("a function's grants on the app's own resources", () => {
     [reads, ["dynamodb:GetItem", arnOf("NoteTable")], "may no longer call dynamodb:Query on the table of Note"],
     [queries, onType("Query/*"), undefined],
     [queries, onType("*"), "may now call appsync:GraphQL Mutation on api/notes."],
+    [inTemplate(["dynamodb:Scan", "arn:aws:dynamodb:*:*:table/vis*"]), ["dynamodb:Scan", arnOf("visits")], undefined],
+    [inTemplate(["sns:*", "*"]), ["sns:Publish", "*"], undefined],
+    [inTemplate(["translate:TranslateText", "*"]), ["sns:Publish", "*"], "no longer call translate:TranslateText."],
     [answered, ["dynamodb:PutItem", arnOf("visits")], undefined],
     [
       answered,

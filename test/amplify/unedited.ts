@@ -1,5 +1,6 @@
 // A Gen1 project with one of each thing that the official generate leaves undone, and its output in that tool's shape.
 import { API, add, addBucket, addFunction, authSettings, BACKEND, CONFIG, commit, git, project } from "./projects.ts";
+import { policy, resource } from "./templates.ts";
 
 export const QUEUE = "arn:aws:sqs:eu-west-1:111122223333:mail";
 const SCHEMA = `type ToolLoan @model @auth(rules: [{ allow: owner }]) {
@@ -37,6 +38,11 @@ function gen1(files) {
     settings: { permissions: { auth: { users: ["create"] } } },
   });
   addFunction(files, "scan", { own: { "src/index.js": SCAN } });
+  const Resource = { "Fn::Sub": "arn:aws:sns:${AWS::Region}:${AWS::AccountId}:alerts-${env}" };
+  Object.assign(files[`${BACKEND}/function/scan/scan-cloudformation-template.json`].Resources, {
+    Role: resource("IAM::Role"),
+    Policy: policy("Role", ["sns:*", Resource], ["logs:PutLogEvents", "*"]),
+  });
   addFunction(files, "resize", {
     runtime: "python3.12",
     own: { "src/index.py": "def handler(event, context): pass\n" },

@@ -1,7 +1,8 @@
 import { calleeName, nodesOfKind, propertyNamed, stringValue } from "../../../code/ast.ts";
 import { textsAt, valueAt } from "../../../data/values.ts";
 import { resourceGroups } from "../assess/stacks.ts";
-import { customPolicies } from "../compare/gen1.ts";
+import { type CustomPolicy, customPolicies } from "../compare/gen1.ts";
+import { extraStatements } from "../compare/gen1-grants.ts";
 import type { Gen1Resource } from "../gen1/resource.ts";
 import { functionSettings } from "../gen1/settings.ts";
 import { objectEntries, resolveConstant } from "../gen2/constants.ts";
@@ -82,7 +83,7 @@ function bindSecrets(draft: Draft, lambda: Gen1Resource, definition: ResourceDef
 export function addPolicies(draft: Draft, lambda: Gen1Resource, target: string | undefined): void {
   const { search } = draft.backend;
   const variables = search.variablesFor(lambda.resourceName);
-  for (const { effect, actions, resources } of customPolicies(lambda)) {
+  for (const { effect, actions, resources } of [...customPolicies(lambda), ...templatePolicies(draft, lambda)]) {
     if (actions.every((action) => search.inStatement(POLICY, variables, action))) continue;
     const arns = resources.map((resource) => arnExpression(resource, draft.app.env));
     if (!target || arns.includes(undefined)) {
@@ -105,6 +106,19 @@ export function addPolicies(draft: Draft, lambda: Gen1Resource, target: string |
     );
     draft.changes.push(`Gave ${lambda.id} its custom policy for ${actions.join(", ")}.`);
   }
+}
+
+/** A statement that cannot be copied as it is gets a resource that cannot be written, and so becomes a task. */
+function templatePolicies({ app }: Draft, lambda: Gen1Resource): CustomPolicy[] {
+  const written = (arn: string) => {
+    const text = arn.replace(/<<(AWS::\w+)>>/g, "$${$1}");
+    return /<<|^\{/.test(text) ? undefined : text === arn ? arn : { "Fn::Sub": text };
+  };
+  return extraStatements(lambda, app.env).map(({ actions, resources, isExact }) => ({
+    effect: "Allow",
+    actions,
+    resources: isExact ? resources.map(written) : [undefined],
+  }));
 }
 
 /** The resources of a custom policy are outside the app, and keep the names that they have for the Gen1 environment. */

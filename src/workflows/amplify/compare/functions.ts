@@ -4,7 +4,7 @@ import { listed } from "../../../report/text.ts";
 import { type Assembly, resourcesOfType, type TemplateResource } from "../build/assembly.ts";
 import type { Gen1Resource } from "../gen1/resource.ts";
 import { customPolicies, type Difference } from "./gen1.ts";
-import { templateStatements } from "./gen1-grants.ts";
+import { extraStatements, SECRETS, templateStatements } from "./gen1-grants.ts";
 import { grantChanges } from "./grants.ts";
 import { fitsWildcard, isAllowed, roleStatements, type Statement } from "./iam.ts";
 import { type Comparing, counterpartOf, notFound } from "./names.ts";
@@ -82,7 +82,7 @@ function policyDifferences(resource: Gen1Resource, statements: Statement[], comp
     ),
   );
   const grants = {
-    template: templateStatements(resource),
+    template: templateStatements(resource, comparing.app.env),
     custom: custom.map(({ allows, action, arns }) => ({ allows, actions: [action], resources: arns })),
     gen2: statements,
   };
@@ -101,12 +101,12 @@ function policyDifferences(resource: Gen1Resource, statements: Statement[], comp
   const wider = statements
     .filter(({ allows }) => allows)
     .flatMap(({ actions, resources }) => actions.flatMap((action) => resources.map((arn) => ({ action, arn }))))
-    .filter(
-      ({ action, arn }) =>
-        isPlain(action, arn) && !arn.includes(":parameter/amplify/") && !isAllowed(gen1, action, arn),
-    )
+    .filter(({ action, arn }) => isPlain(action, arn) && !arn.includes(SECRETS) && !isAllowed(gen1, action, arn))
     .map(({ action }) => `${action} on more resources`);
   const { gained, lost } = grantChanges(resource, grants, comparing);
+  const allowed = statements.flatMap(({ allows, actions }) => (allows ? actions : []));
+  const isKept = (action: string) => allowed.some((each) => fitsWildcard(each, action) || fitsWildcard(action, each));
+  const dropped = extraStatements(resource, comparing.app.env).filter(({ actions }) => !actions.some(isKept));
   const changes = (calls: string[], sentence: (list: string) => string) =>
     calls.length > 0 ? [{ part: "grants", message: sentence(listed(distinct(calls), SHOWN_CALLS)) }] : [];
   return [
@@ -116,7 +116,7 @@ function policyDifferences(resource: Gen1Resource, statements: Statement[], comp
       (list) => `The access of ${id} is wider than in Gen1: it may now call ${list}. Take that away.`,
     ),
     ...changes(
-      lost,
+      [...lost, ...dropped.flatMap(({ actions }) => actions)],
       (list) => `The access of ${id} is narrower than in Gen1: it may no longer call ${list}. Allow that again.`,
     ),
   ];

@@ -26,7 +26,7 @@ const METHODS: Record<string, string[]> = {
   update: ["PUT", "PATCH"],
   delete: ["DELETE"],
 };
-const IAM_ACTION = /^([\w-]+:[\w*]+|\*)$/;
+export const IAM_ACTION = /^([\w-]+:[\w*]+|\*)$/;
 export const HTTP_METHODS = Object.values(METHODS).flat();
 
 /** How Gen2 differs from Gen1 in one part of a resource. A person may list the part as changed on purpose. */

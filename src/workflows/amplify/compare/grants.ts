@@ -6,6 +6,7 @@ import { type Assembly, importedTableOf, type TemplateResource } from "../build/
 import { tableSettings } from "../gen1/flags.ts";
 import { modelTables } from "../gen1/model-tables.ts";
 import type { Gen1Resource } from "../gen1/resource.ts";
+import { answersOf } from "../gen1/settings.ts";
 import { accessDifferences } from "./access.ts";
 import type { Difference } from "./gen1.ts";
 import { answeredActions, callsAction, GRANT_KINDS, triggerActions } from "./gen1-grants.ts";
@@ -22,6 +23,8 @@ interface Target {
   owner: Gen1Resource;
   /** Its category and name under `permissions` in function-parameters.json. */
   answer: [string, string];
+  /** How its name in AWS begins. */
+  prefix: string;
   names: string[];
 }
 
@@ -69,10 +72,12 @@ export function userGrantDifferences(comparing: Comparing): Difference[] {
 }
 
 /** A denial is not read, so a grant is never underrated. */
-function reaches(statements: Statement[], probe: string, { kind, names }: Target, how?: "by name"): boolean {
+function reaches(statements: Statement[], probe: string, { kind, prefix, names }: Target, how?: "by name"): boolean {
   const [action = "", type] = probe.toLowerCase().split(" ");
-  const any = GRANT_KINDS[kind]?.any ?? "";
-  const isAny = (arn: string) => how === undefined && (/^\*$|:\*$/.test(arn) || arn.includes(any));
+  const isAny = (arn: string) => {
+    const start = /^([^*/]*)\*/.exec(arn.split(GRANT_KINDS[kind]?.before_name ?? "")[1] ?? "")?.[1];
+    return how === undefined && (/^\*$|:\*$/.test(arn) || (start !== undefined && prefix.startsWith(start)));
+  };
   const fits = (arn: string) =>
     (names.some((name) => arn.includes(name)) || isAny(arn)) &&
     (type === undefined || (/\/types\/(\w+)/.exec(arn)?.[1]?.toLowerCase() ?? type) === type);
@@ -89,18 +94,20 @@ function targetsOf({ assembly, app, branch }: Comparing): Target[] {
       const { id, kind, category, resourceName } = owner;
       const found = counterpartOf(owner, assembly, branch);
       if (!found) return [];
+      const { data } = answersOf(owner);
+      const prefix = `${textAt(data, "tableName") ?? textAt(data, "bucketName") ?? resourceName}-`;
       const parameters = PARAMETERS.map((ending) => category + resourceName + ending);
       // An imported user pool has no resource, only an id.
       const names = [...parameters, ...(kind === "auth:Cognito" ? [":userpool/"] : []), ...namesOf(found)];
       const tables = kind === "api:AppSync" ? modelTables(owner.schema, tableSettings(app, owner)) : [];
       return [
-        { label: id, kind, owner, answer: [category, resourceName], names },
+        { label: id, kind, owner, answer: [category, resourceName], prefix, names },
         ...tables.flatMap(({ model, name }): Target[] => {
           const table = importedTableOf(model, assembly);
           if (!table) return [];
           const names = [`GetAtt:${model}Table:`, `:table/${name}-`, table.ref];
           const answer: Target["answer"] = ["storage", `${model}:@model(appsync)`];
-          return [{ label: `the table of ${model}`, kind: TABLE, owner, answer, names }];
+          return [{ label: `the table of ${model}`, kind: TABLE, owner, answer, prefix: `${name}-`, names }];
         }),
       ];
     }),

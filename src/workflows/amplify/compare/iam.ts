@@ -12,6 +12,8 @@ export interface Statement {
   allows: boolean;
   actions: string[];
   resources: string[];
+  /** The statement says no more than this: it has no condition, and no NotAction or NotResource. */
+  isExact?: boolean;
 }
 
 /** The statements that hold for each kind of user, through the role that the identity pool gives them. */
@@ -65,8 +67,9 @@ export function statementsIn(policy: unknown): Statement[] {
       [valueAt(statement, key) ?? (allows ? "*" : [])]
         .flat()
         .map((value) => (typeof value === "string" ? value.replace(IDENTITY_VARIABLE, OWN_ID) : JSON.stringify(value)));
+    const isExact = ["Condition", "NotAction", "NotResource"].every((key) => valueAt(statement, key) === undefined);
     const isConditionalDenial = !allows && valueAt(statement, "Condition") !== undefined;
-    return isConditionalDenial ? [] : { allows, actions: texts("Action"), resources: texts("Resource") };
+    return isConditionalDenial ? [] : { allows, actions: texts("Action"), resources: texts("Resource"), isExact };
   });
 }
 
