@@ -197,7 +197,7 @@ app.post("/api/photo", async (req) => { await mkdir("uploads"); await writeFile(
     );
     expect(remaining()).toEqual([
       expect.stringContaining("starts dist/main.js"),
-      expect.stringMatching(/\/app\/\w* has no volume/),
+      expect.stringContaining("/app/uploads has no volume"),
     ]);
   });
 

@@ -1,4 +1,3 @@
-import { posix } from "node:path";
 import {
   type AstNode,
   accessPath,
@@ -10,7 +9,6 @@ import {
 } from "../../../../code/ast.ts";
 import { distinctBy } from "../../../../data/lists.ts";
 import type { PackageGroup } from "../catalogue.ts";
-import { prop, strings } from "../evaluate/values.ts";
 import type { SourceFile } from "../project/files.ts";
 import { asRecord, locationOfText } from "../project/manifests.ts";
 import { type LockIn, locationKey, type Need, type ScanReport } from "../report.ts";
@@ -22,10 +20,6 @@ import { onlyPrunesMemory } from "./timers.ts";
 
 const LISTENS = /(\.listen|\b(app|application|uvicorn|socketio|server)\.run|^serve|\.serve)$/;
 const WRITES = /(^|\.)(writeFile(Sync)?|appendFile(Sync)?|createWriteStream|write_text|write_bytes|to_csv)$/;
-const MAKES_FOLDER = /^(fs.*\.mkdir(Sync)?|os\.m(kdir|akedirs)|multer(\.diskStorage)?)\(\)$/;
-const DATA_FOLDER =
-  /^(?!te?mp|var\/|home\/)(.*(upload|media|storage|attachment|document|avatar)|(data|files|instance)$)/i;
-const MAX_FOLDER_PATH = 300;
 const TEMPLATE = /(^|\/)(replit_integrations|integrations-[\w-]+)\//;
 const UNITS: Record<string, number> = { b: 1, kb: 2 ** 10, mb: 2 ** 20, gb: 2 ** 30 };
 
@@ -113,24 +107,6 @@ export function readHosting(context: ScanContext): Hosting {
       large_bodies: distinctBy(hosting.needs.large_bodies, locationKey),
     },
   };
-}
-
-/** Those that the server makes as it starts, or gives to multer, and whose names say that they are to be kept. */
-export function dataFolders({ vm }: ScanContext): string[] {
-  const named = vm.calls.flatMap(({ name, call: { args, live, source } }) => {
-    const given = prop(args[0], "dest") ?? prop(args[0], "destination") ?? args[0];
-    const paths = live && MAKES_FOLDER.test(name) ? strings(given) : [];
-    const message = `A folder's path of over ${MAX_FOLDER_PATH} characters gets no volume. Add one if the app keeps data there.`;
-    if (paths.some((path) => path.length > MAX_FOLDER_PATH))
-      vm.project.files.warn("too-large", message, { file: source.path });
-    return paths.filter((path) => path.length <= MAX_FOLDER_PATH);
-  });
-  const kept = named
-    .map((path) => posix.normalize(`/${path}`).replace(/^\/|\/$/g, ""))
-    .filter((path) => /^\w[\w-]*(\/\w[\w-]*)*$/.test(path) && DATA_FOLDER.test(path));
-  const all = new Set(kept);
-  const isInside = (path: string) => [...path.matchAll(/\//g)].some(({ index }) => all.has(path.slice(0, index)));
-  return [...all].filter((path) => !isInside(path)).sort();
 }
 
 /** Replit's agent copies in whole integrations. Their functions that write a file count only when the app calls one. */
