@@ -87,9 +87,9 @@
         do: "Fetch the issuer's settings at the first sign-in, and not as the server starts. The app then starts while the provider is down.",
       }
     - if: user-table
-      do: Leave the ids in {user_table} as they are{pointers}. Add a unique column for the new provider's id.
+      do: Leave the ids in {user_table} as they are{pointers}. Add a table, `user_identities`, that leads from the provider's issuer and id to the app's id.
     - if: user-table
-      do: Apply that column to the new database with the app's migration tool, after the data is copied. A copy has the old schema, so every sign-in fails until then.
+      do: Create that table in the new database with a migration, after the data is copied. A copy has the old schema, so every sign-in fails until then.
     - if: "!user-table"
       do: Find where the app stores a user's Replit id or name, and keep a table from the new provider's id to that.
     - if: user-email
@@ -185,6 +185,17 @@
     - { if: replit-postgres, do: "Let the app find its database through `DATABASE_URL` alone." }
   confirm: the counts are those of production's database
 
+- id: schema
+  title: Give the new database its tables
+  risk: high
+  when: [empty-postgres]
+  after: [fixes]
+  reason: No data is copied, and Replit made production's tables when it published. On an empty database every query fails.
+  steps:
+    - { if: drizzle, do: "Run `node deploy/migrate.mjs`, which `phasegate replit apply` writes, before each deployment." }
+    - { if: "!drizzle", do: "Run the app's migrations before each deployment, unless it makes its tables as it starts." }
+  confirm: the app has started on an empty database, and stored a row there
+
 - id: replit-db
   title: Replace Replit DB
   risk: high
@@ -220,7 +231,7 @@
       }
     - Use a bucket of your own, with the same object names. Allow the app's origin in its CORS rules if browsers upload to it.
     - Rewrite the rows that hold a whole address or the old bucket's name, so that they hold only the object's name.
-    - If the app keeps who may read an object in that object's metadata, move it to a table. The copy takes only contents.
+    - If the app keeps who may read an object in that object's metadata, read it from `acl-policy`, where the copy puts it.
   confirm: a new upload was read back through the app, after a restart
 
 - id: object-storage-data
@@ -474,7 +485,7 @@
       }
     - {
         if: copy-postgres,
-        do: "That copy has the old schema. Apply every change made since, such as the login's column. After `replit apply`, the script `deploy/migrate` does that.",
+        do: "That copy has the old schema. Apply every change made since, such as the login's table. After `replit apply`, the script `deploy/migrate` does that.",
       }
     - {
         if: replit-clerk,

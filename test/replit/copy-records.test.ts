@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { copyFaults, requireCopyApprovals } from "../../src/workflows/replit/progress/copies.ts";
+import { copyFaults, downloadFaults, requireCopyApprovals } from "../../src/workflows/replit/progress/copies.ts";
 
 const CHECK = { kind: "counts", path: "copies/a.json", names: [] };
 const counts = (rows) =>
@@ -11,10 +11,11 @@ const counts = (rows) =>
     target_checksum: "a",
   }));
 
-function judged(record) {
+function judged(record, reads = "BUCKET_OF_MY_OWN") {
+  const check = { ...CHECK, names: [record.counts[0].name] };
   const artifacts = {
     "copies/a.json": record,
-    "web-plan.json": { tasks: [{ checks: [CHECK] }] },
+    "web-plan.json": { tasks: [{ checks: [check] }] },
     "scan-report.json": { auth: { user_table: "users" }, database: { types: ["postgres"] }, lock_in: { items: [] } },
   };
   const asked = [];
@@ -22,7 +23,8 @@ function judged(record) {
   const requireApproval = (id, _, description) => asked.push(`${id}: ${description}`);
   const context = { read, readIfThere: read, isSound: () => true, requireApproval };
   requireCopyApprovals(context);
-  return [...copyFaults(context, CHECK), ...asked];
+  const project = { scan: { env_vars: [{ name: reads }] } };
+  return [...copyFaults(context, check), ...downloadFaults(context, check, project), ...asked];
 }
 
 const objects = (missing, by_old_bucket) => ({
@@ -36,9 +38,14 @@ test.each([
   [{ counts: counts({ users: 0, plans: 3 }) }, /^empty-copy: .*0 in users, 3 in plans/],
   [{ counts: counts({ objects: 0 }) }, /^empty-copy: .*0 in objects/],
   [objects(0, 0), undefined],
+  [{ ...objects(0, 0), uploaded: false }, /^downloaded-copy: .*4 in objects/],
   [objects(1, 0), /^broken-objects: .*of 5 in files.path, 1 not in the bucket/],
   [objects(0, 2), /^broken-objects: .*2 with the address of Replit's bucket/],
   [{ ...objects(0, 0), references: undefined }, /^The rows that name objects were not checked/],
 ])("the record %j gives %s", (record, expected) => {
   expect(judged(record)).toEqual(expected ? [expect.stringMatching(expected)] : []);
+});
+
+test("a download is no copy for an app that reads S3", () => {
+  expect(judged({ ...objects(0, 0), uploaded: false }, "S3_BUCKET")[0]).toContain("without --to");
 });

@@ -27,7 +27,7 @@ await main(async () => {
   forget("replit-db");
   const copied = (values.to ? toFile : toPostgres)(target, await read());
   // The source is read again, so that a write during the copy shows.
-  compare("replit-db", { counts: [sides("keys", summary(await read()), summary(copied))] });
+  compare("replit-db", { counts: [sides("keys", summary(await read()), summary(copied))], uploaded: !values.to });
 });
 
 function toFile(file, entries) {

@@ -1,10 +1,12 @@
 // Brings the database at DATABASE_URL up to date. Run it after every copy of the data and before every deployment.
 // Each .sql file in migrations/ and schema/ is run once, in the order of their names, and all in one transaction.
+import { execSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 
 const MANIFEST_WITH_PG = "../package.json";
 const USERS = null;
+const DRIZZLE = null;
 
 const at = (path) => new URL(path, import.meta.url);
 const sqlFiles = (folder) =>
@@ -12,6 +14,19 @@ const sqlFiles = (folder) =>
     .filter((name) => name.endsWith(".sql"))
     .sort()
     .map((name) => `${folder}/${name}`);
+
+/** Until schema/ is committed, a database with none of the app's tables gets them from a file that is generated now. */
+async function generateIfEmpty(db, { folder, tables }) {
+  if (sqlFiles("schema").length > 0) return;
+  const found = await db.query("select from unnest($1::text[]) name where to_regclass(quote_ident(name)) is not null", [
+    tables,
+  ]);
+  if (found.rowCount > 0) return;
+  execSync("npm run db:generate", { cwd: at(folder), stdio: ["ignore", "inherit", "inherit"] });
+  // drizzle-kit also exits with 0 when it fails.
+  if (sqlFiles("schema").length === 0)
+    throw new Error("The database is empty, and db:generate wrote no deploy/schema.");
+}
 
 /** The first file that drizzle-kit generates creates the whole schema, which a copied database has already. */
 async function isCopied(db, file) {
@@ -37,6 +52,7 @@ async function migrate(db) {
   // Two instances may start at once.
   await db.query("select pg_advisory_xact_lock(hashtext('deploy_migrations'))");
   await db.query("create table if not exists deploy_migrations (name text primary key)");
+  if (DRIZZLE) await generateIfEmpty(db, DRIZZLE);
   for (const file of [...sqlFiles("migrations"), ...sqlFiles("schema")]) {
     const { rowCount } = await db.query("insert into deploy_migrations values ($1) on conflict do nothing", [file]);
     if (rowCount === 0 || (await isCopied(db, file))) continue;

@@ -1,4 +1,4 @@
-import { symlinkSync } from "node:fs";
+import { rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { afterAll, expect, test, vi } from "vitest";
@@ -118,6 +118,15 @@ test("keys are stored, with the results of the old client's version", async () =
   expect(await get("ab")).toEqual([null, []].map((value) => ({ ok: true, value })));
   await get("ab?set=one");
   expect(await get("a%25b?set=two")).toEqual([{ text: "two" }, ["a%b"]].map((value) => ({ ok: true, value })));
+});
+
+test("an empty database gets its tables though db:generate was never run, and the next container leaves them", async () => {
+  const database = newDatabase();
+  expect(project.has("deploy/schema")).toBe(false);
+  expect((await migrate(database)).exitCode).toBe(0);
+  expect(sql(database, "select count(first_name) from users")).toBe("0");
+  rmSync(project.at("deploy/schema"), { recursive: true });
+  expect(await migrate(database)).toMatchObject({ exitCode: 0, all: "" });
 });
 
 test("a later change of schema reaches a fresh copy and an empty database, and a wrong baseline is refused", async () => {

@@ -11,15 +11,18 @@ export function addMigration(draft: Draft, name: string): void {
   createFile(draft, `deploy/migrations/0000-${name}.sql`, templateFile(`${name}.sql`));
 }
 
-/** The command that brings a copied database up to date, if the project has its script. */
+/** The command that brings a database up to date, if the project has its script. */
 export function migrateCommand(draft: Draft): string | undefined {
+  const { stack, database } = draft.scan;
+  if (stack.framework === "django" && database.types.includes("postgres") && readDraft(draft, "manage.py"))
+    return "python manage.py migrate --noinput";
   const [program, script] = Object.entries(SCRIPTS).find(([, file]) => readDraft(draft, file)) ?? [];
   return script && `${program} ${script}`;
 }
 
 /** Replit changed production's schema when it published. Elsewhere a script must, from files that were reviewed. */
 export async function addMigrateScript(draft: Draft): Promise<void> {
-  const { stack } = draft.scan;
+  const { stack, database } = draft.scan;
   const hasMigrations = [...draft.written.keys()].some((file) => file.startsWith("deploy/migrations/"));
   const earlier = Object.values(SCRIPTS).find((file) => readDraft(draft, file));
   if (earlier) {
@@ -35,10 +38,11 @@ export async function addMigrateScript(draft: Draft): Promise<void> {
   } else {
     const withPg = stack.workspaces.find(({ manifest }) => /"pg"\s*:/.test(readDraft(draft, manifest) ?? ""));
     const config = draft.files.all.find((file) => /(^|\/)drizzle\.config\.[cm]?[jt]s$/.test(file));
-    if (!withPg || !(hasMigrations || (config && !migratesItself(draft)))) return;
-    const constants = { MANIFEST_WITH_PG: `../${withPg.manifest}`, USERS: draft.users };
+    const pushes = config && database.types.includes("postgres") && !migratesItself(draft);
+    if (!withPg || !(hasMigrations || pushes)) return;
+    const DRIZZLE = pushes ? await generateMigrations(draft, config) : undefined;
+    const constants = { MANIFEST_WITH_PG: `../${withPg.manifest}`, USERS: draft.users, DRIZZLE };
     createFile(draft, SCRIPTS.node, templateFile("migrate.mjs", constants));
-    if (config && !migratesItself(draft)) await generateMigrations(draft, config);
   }
   const command = migrateCommand(draft);
   if (command)
@@ -50,7 +54,8 @@ function migratesItself({ scan, imports }: Draft): boolean {
   return scripts.some((line) => /drizzle-kit migrate/.test(line)) || !!imports.first(/^drizzle-orm\/.*\/migrator$/);
 }
 
-async function generateMigrations(draft: Draft, config: string): Promise<void> {
+/** Gives what the script needs to tell an empty database, and to generate its tables. */
+async function generateMigrations(draft: Draft, config: string): Promise<{ folder: string; tables: string[] }> {
   const { path, manifest } = workspaceOf(draft, config);
   const up = (file: string) => posix.relative(path, file);
   await rewrite(draft, config, (root) => {
@@ -71,6 +76,7 @@ async function generateMigrations(draft: Draft, config: string): Promise<void> {
     edited.scripts = { ...edited.scripts, ...scripts, ...edited.scripts };
   });
   draft.notes.push(
-    `Run the script db:generate of ${manifest} once now, and again after each change to the schema, in place of a push. Set DATABASE_URL to anything for it, and commit what it writes: an empty database gets its tables from that.`,
+    `Run the script db:generate of ${manifest} before you first change the schema, and again after each change, in place of a push. Set DATABASE_URL to anything for it, and commit what it writes.`,
   );
+  return { folder: `../${path}`, tables: draft.scan.database.tables.map(({ name }) => name) };
 }

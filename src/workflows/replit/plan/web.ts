@@ -105,6 +105,7 @@ function factsOf(scan: ScanReport, { target, auth_strategy, copy_data }: WebTarg
       "leftover-login": !auth_strategy && lockIns(scan, "replit-auth").length > 0,
       "user-table": userTable(scan),
       "user-email": userTable(scan)?.columns.some(({ name }) => /e_?mail/i.test(name)),
+      "empty-postgres": !copy_data && storesOf(scan).includes("postgres"),
       "copy-stripe": copies.includes("postgres") && lockIns(scan, "stripe-sync").length > 0,
       "repl-id": reads("REPL_ID"),
       guards: scan.api_routes.some(({ auth_required }) => auth_required),

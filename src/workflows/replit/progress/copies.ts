@@ -3,6 +3,7 @@ import { listed } from "../../../report/text.ts";
 import type { CheckContext, Context } from "../../../runner/workflow.ts";
 import { storesOf } from "../app.ts";
 import { COPIES, plansOf, SCAN_REPORT, type ScanReport, type TaskCheck } from "../artifacts.ts";
+import type { Checkout } from "./checkout.ts";
 
 type Row = Record<string, unknown>;
 
@@ -50,14 +51,24 @@ export function copyFaults(context: Context, check: TaskCheck): string[] {
       sequences.filter(({ source, target }) => source !== target),
     ),
     uploaded === true &&
+      check.names.includes("objects") &&
       hasRows &&
       !references &&
       "The rows that name objects were not checked. Set TARGET_DATABASE_URL, and run the object copy again.",
   ].filter((fault) => fault !== false);
 }
 
+/** `--to` only downloads, so the stores that `replit apply` has the app read are still empty. */
+export function downloadFaults(context: Context, check: TaskCheck, { scan, text }: Checkout): string[] {
+  if (copyRecord(context, check)?.uploaded !== false) return [];
+  const store = check.names.includes("objects")
+    ? scan.env_vars.some(({ name }) => name === "S3_BUCKET") && "the bucket S3_BUCKET"
+    : text("deploy/migrations/0000-key-values.sql") && "the table replit_db";
+  return store ? [`The app reads ${store}, and the copy only downloaded. Run it again without --to.`] : [];
+}
+
 export function copiedFigures({ counts, uploaded }: CopyRecord): string[] {
-  const caveat = uploaded === false ? ", downloaded to a folder with no metadata and not uploaded" : "";
+  const caveat = uploaded === false ? ", only downloaded" : "";
   return counts.map(({ name, source }) => `${source} in ${name}${caveat}`);
 }
 
@@ -80,6 +91,13 @@ export function requireCopyApprovals(context: CheckContext): void {
       "empty-copy",
       figures,
       `that production really is this empty, and the copy's source was not the workspace (counted: ${figures.join(", ")})`,
+    );
+  const downloaded = records.filter(({ uploaded }) => uploaded === false).flatMap(copiedFigures);
+  if (downloaded.length > 0)
+    context.requireApproval(
+      "downloaded-copy",
+      downloaded,
+      `that you have put the download where the new app reads it, with each object's type and access rules, since no program has checked that (${downloaded.join("; ")})`,
     );
   const broken = records
     .flatMap(({ references = [] }) => references)
