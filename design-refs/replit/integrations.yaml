@@ -20,3 +20,9 @@ connectors:
   sendgrid: SENDGRID_API_KEY
   stripe: STRIPE_SECRET_KEY
   twilio: TWILIO_AUTH_TOKEN
+
+# Where `proxy()` of @replit/connectors-sdk leads, for those of the services above that take JSON and a bearer token.
+proxied:
+  github: https://api.github.com
+  resend: https://api.resend.com
+  sendgrid: https://api.sendgrid.com

@@ -145,6 +145,36 @@ return credentials();`);
   expect((await changes(connector("google-mail"))).left["web.connectors"]).toContain("OAuth app of your own");
 });
 
+test("calls through Replit's connectors client go to the service with the app's own key", async () => {
+  const calling = (service) =>
+    server(
+      `import { ReplitConnectors } from "@replit/connectors-sdk";
+await new ReplitConnectors().proxy("${service}", "/emails", { method: "POST", body: { to: "a" } });`,
+      { "package.json": { dependencies: { "@replit/connectors-sdk": "0.4.1", "@replit/identity": "1" } } },
+    );
+  const { after } = await changes(calling("resend"));
+  expect(after["index.js"] + after["package.json"]).not.toMatch(/replit/i);
+  const code = `${after["service-client.js"].replace("export ", "")}${after["index.js"].replace(/.*\nawait/, "return")}`;
+  const send = new Function("process", "fetch", code);
+  const request = await send({ env: { RESEND_API_KEY: "k" } }, (...args) => new Request(...args));
+  expect([request.url, Object.fromEntries(request.headers), await request.json()]).toEqual([
+    "https://api.resend.com/emails",
+    { authorization: "Bearer k", "content-type": "application/json" },
+    { to: "a" },
+  ]);
+  expect((await changes(calling("google-mail"))).left["web.connectors"]).toContain("calls google-mail");
+});
+
+test.each([
+  ["new Client({ bucketId: process.env.DEFAULT_OBJECT_STORAGE_BUCKET_ID })", undefined],
+  ['new Client({ bucketId: "second" })', "a bucket or folder of its own"],
+  ['new Client().list({ matchGlob: "*.png" })', "plain calls"],
+])("Replit's storage client in %s is left for: %s", async (use, reason) => {
+  const { after, left } = await changes(server(`import { Client } from "@replit/object-storage";\n${use};`));
+  if (reason) expect(left["web.object-storage"]).toContain(reason);
+  else expect(after["index.js"]).toBe('import { Client } from "./object-client.js";\nnew Client();');
+});
+
 describe("deploy files", () => {
   const express =
     'import express from "express";\nconst app = express();\napp.get("/api/up", (req, res) => res.end());\napp.listen(process.env.PORT);\n';

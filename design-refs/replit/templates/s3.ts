@@ -34,6 +34,35 @@ const HEADERS = {
   contentDisposition: "content-disposition",
   contentEncoding: "content-encoding",
 };
+/** The old client gave an object with no stated type the one of its name's ending. */
+const TYPES: Strings = {
+  txt: "text/plain",
+  md: "text/markdown",
+  csv: "text/csv",
+  html: "text/html",
+  css: "text/css",
+  json: "application/json",
+  xml: "application/xml",
+  pdf: "application/pdf",
+  zip: "application/zip",
+  png: "image/png",
+  jpg: "image/jpeg",
+  jpeg: "image/jpeg",
+  gif: "image/gif",
+  webp: "image/webp",
+  svg: "image/svg+xml",
+  avif: "image/avif",
+  heic: "image/heic",
+  mp3: "audio/mpeg",
+  wav: "audio/wav",
+  ogg: "audio/ogg",
+  m4a: "audio/mp4",
+  mp4: "video/mp4",
+  webm: "video/webm",
+  mov: "video/quicktime",
+  docx: "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+  xlsx: "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+};
 const CUSTOM = "x-amz-meta-";
 /** A header's name has no colon and no capitals. */
 const ACL = { key: "custom:aclPolicy", header: `${CUSTOM}acl-policy` };
@@ -63,7 +92,7 @@ function objectPath(bucket: string, name: string): string {
   return `/${parts.map(encode).join("/")}`;
 }
 
-function signedUrl(method: string, path: string, seconds: number, headers: Strings = {}): string {
+function signedUrl(method: string, path: string, seconds: number, headers: Strings = {}, search: Strings = {}): string {
   const time = new Date().toISOString().replace(/[-:]|\.\d+/g, "");
   const scope = [time.slice(0, 8), region(), "s3", "aws4_request"];
   const signed: Strings = { ...headers, host: new URL(storageOrigin()).host };
@@ -76,6 +105,8 @@ function signedUrl(method: string, path: string, seconds: number, headers: Strin
     "X-Amz-Expires": String(seconds),
     ...(token ? { "X-Amz-Security-Token": token } : {}),
     "X-Amz-SignedHeaders": names.join(";"),
+    // A signature needs the names in order: these begin with small letters, and their callers sort them.
+    ...search,
   })
     .map(([name, value]) => `${name}=${encode(value)}`)
     .join("&");
@@ -89,6 +120,29 @@ function signedUrl(method: string, path: string, seconds: number, headers: Strin
 
 export async function presign({ bucketName, objectName, method, ttlSec }: Signing): Promise<string> {
   return signedUrl(method, objectPath(bucketName, objectName), ttlSec);
+}
+
+/** The names of all objects that begin with the prefix. */
+export async function listObjects(prefix: string): Promise<string[]> {
+  const names: string[] = [];
+  let token = "";
+  do {
+    const search = { ...(token ? { "continuation-token": token } : {}), "list-type": "2", prefix };
+    const answer = await fetch(signedUrl("GET", `/${encode(bucketName())}`, 300, {}, search));
+    const xml = await answer.text();
+    if (!answer.ok)
+      throw Object.assign(new Error(`Listing the objects got ${answer.status}.`), { code: answer.status });
+    names.push(...textsIn(xml, "Key"));
+    token = textsIn(xml, "NextContinuationToken")[0];
+  } while (token);
+  return names;
+}
+
+function textsIn(xml: string, tag: string): string[] {
+  const entities: Strings = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" };
+  return Array.from(xml.matchAll(new RegExp(`<${tag}>([^<]*)`, "g")), ([, text]) =>
+    text.replace(/&#?(\w+);/g, (_, name) => entities[name] ?? String.fromCodePoint(Number(`0${name}`))),
+  );
 }
 
 function headersOf({ metadata = {}, ...standard }: ObjectMetadata): Strings {
@@ -146,7 +200,8 @@ export class File {
   }
 
   async save(data: Uint8Array | string, { contentType, metadata }: SaveOptions = {}): Promise<void> {
-    const headers = headersOf({ contentType: contentType ?? "application/octet-stream", ...metadata });
+    const [, guessed] = Object.entries(TYPES).find(([ending]) => this.name.toLowerCase().endsWith(`.${ending}`)) ?? [];
+    const headers = headersOf({ contentType: contentType ?? guessed ?? "application/octet-stream", ...metadata });
     await this.request("PUT", headers, Buffer.from(data));
   }
 

@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { afterAll, expect, test, vi } from "vitest";
 import { freePort } from "../../../src/exec/server.ts";
+import { changesOf } from "../../../src/workflows/replit/apply/changes.ts";
 import { folder } from "../../cli.ts";
-import { replace } from "../../replit/apps.ts";
+import { app, replace } from "../../replit/apps.ts";
 import { templateApp } from "../../replit/template-app.ts";
 import { sql, startPostgres } from "./tools.ts";
 
@@ -111,6 +112,38 @@ test("an upload is read back, and keeps its content type when it gets an access 
   const answer = await fetch(`${site}/api/files/${name}?rule={"owner":"é"}`);
   const found = [await answer.text(), answer.headers.get("content-type"), decodeURI(answer.headers.get("rule"))];
   expect(found).toEqual(["bytes", "image/webp", '{"owner":"é"}']);
+});
+
+test("the calls of Replit's storage client give that client's results", async () => {
+  const files = {
+    "package.json": { type: "module", scripts: { start: "node index.js" } },
+    "index.js": `import { Readable } from "node:stream";
+import { Client } from "@replit/object-storage";
+const client = new Client();
+await client.uploadFromStream("own/s.txt", Readable.from([Buffer.from("streamed")]));
+await client.uploadFromFilename("own/p", "package.json");
+console.log(JSON.stringify([
+  await client.uploadFromText("own/a & é.txt", "text"),
+  await client.copy("own/a & é.txt", "own/b"),
+  await client.delete("own/p"),
+  await client.list({ prefix: "own/", endOffset: "own/s" }),
+  await client.downloadAsText("own/b"),
+  String((await client.downloadAsBytes("own/s.txt")).value[0]),
+  await client.exists("own/p"),
+  (await client.downloadAsText("own/p")).error.statusCode,
+]));`,
+  };
+  const own = app(files);
+  for (const { file, after } of (await changesOf(own.dir, { target: "standalone" })).files)
+    own.write(file, after ?? "");
+  const { stdout } = await execa(process.execPath, ["index.js"], { cwd: own.dir, env: settings });
+  const ok = (value) => ({ ok: true, value });
+  expect(JSON.parse(stdout)).toEqual([
+    ...[null, null, null, [{ name: "own/a & é.txt" }, { name: "own/b" }], "text"].map(ok),
+    "streamed",
+    ok(false),
+    404,
+  ]);
 });
 
 test("keys are stored, with the results of the old client's version", async () => {

@@ -6,10 +6,11 @@ import { scanWithFiles } from "../scan/index.ts";
 import { replaceNeonDriver } from "./database.ts";
 import { addEnvExample, addHostFiles, removeReplitConfig } from "./deploy.ts";
 import { copyOf, type Draft, Drift, readDraft } from "./draft.ts";
-import { replaceAiIntegrations, replaceConnector, replaceDomains } from "./integrations.ts";
+import { replaceAiIntegrations, replaceConnectors, replaceDomains } from "./integrations.ts";
 import { replaceReplitDb } from "./key-values.ts";
 import { replaceLogin } from "./login.ts";
 import { addMigrateScript } from "./migration.ts";
+import { removeUnusedPackages } from "./packages.ts";
 import { serveSites } from "./sites.ts";
 import { replaceObjectStorage } from "./storage.ts";
 
@@ -41,7 +42,7 @@ const changesFor = ({ target }: WebTarget, host = target === "standalone" ? "con
   { task: "database-driver", lockIn: "neon-serverless-driver", make: inEach(replaceNeonDriver) },
   { task: "replit-db", lockIn: "replit-db", make: replaceReplitDb },
   { task: "ai", lockIn: "replit-ai-integrations", make: inEach(replaceAiIntegrations) },
-  { task: "connectors", lockIn: "replit-connectors", make: inEach(replaceConnector) },
+  { task: "connectors", lockIn: "replit-connectors", make: replaceConnectors },
   { task: "addresses", lockIn: "replit-domains", needs: ["login"], make: inEach(replaceDomains) },
   { task: "postgres", make: addMigrateScript },
   { task: "services", lockIn: "replit-artifacts", make: serveSites },
@@ -81,6 +82,7 @@ export async function changesOf(project: string, wanted: WebTarget): Promise<Cha
 }
 
 function makeMechanicalEdits(draft: Draft): Promise<void> {
+  removeUnusedPackages(draft);
   return mechanicalEdits(draft.scan, {
     read: (file) => readDraft(draft, file),
     write: (file, text) => void draft.written.set(file, text),

@@ -3,7 +3,7 @@ import table from "../../../../design-refs/replit/integrations.yaml";
 import type { TextEdit } from "../../../code/edit.ts";
 import { grammarOf } from "../../../code/languages.ts";
 import { snakeCase } from "../../../data/strings.ts";
-import { addVariables, type Draft, Drift } from "./draft.ts";
+import { addVariables, type Draft, Drift, readDraft } from "./draft.ts";
 import {
   ancestorOf,
   callsOf,
@@ -18,6 +18,7 @@ import {
   throwingCheckOf,
   variableReads,
 } from "./rewrite.ts";
+import { CONNECTORS_SDK, replaceConnectorsSdk } from "./service-client.ts";
 
 const INTEGRATIONS = table as Record<"ai" | "connectors", Record<string, string | undefined>>;
 /** All that the template's function calls on its way to the credentials. */
@@ -49,8 +50,15 @@ export function replaceAiIntegrations(draft: Draft, file: string): Promise<void>
   });
 }
 
+export async function replaceConnectors(draft: Draft, found: string[]): Promise<void> {
+  const sources = found.filter((file) => !file.endsWith("package.json"));
+  const withSdk = sources.filter((file) => readDraft(draft, file)?.includes(CONNECTORS_SDK));
+  if (withSdk.length > 0) await replaceConnectorsSdk(draft, withSdk);
+  for (const file of sources) if (!withSdk.includes(file)) await replaceConnector(draft, file);
+}
+
 /** The template's function fetches credentials from Replit. It now gives the same shape from the app's variables. */
-export async function replaceConnector(draft: Draft, file: string): Promise<void> {
+async function replaceConnector(draft: Draft, file: string): Promise<void> {
   if (grammarOf(file) === "python")
     throw new Drift(`${file} is in Python, where Replit has no template for connectors.`);
   await rewrite(draft, file, (root) => {

@@ -1,9 +1,7 @@
-import { posix } from "node:path";
-import { withoutPackages } from "../patch/manifests.ts";
 import { addVariables, type Draft, Drift, readDraft } from "./draft.ts";
 import { addMigration } from "./migration.ts";
 import { addModule, specifierFor } from "./modules.ts";
-import { addPg, workspaceOf } from "./packages.ts";
+import { addPg, removePackages, workspaceOf } from "./packages.ts";
 import { findNodes, importsOf, replaceNode, rewrite, variableReads } from "./rewrite.ts";
 
 const CLIENT = "@replit/database";
@@ -16,7 +14,7 @@ export async function replaceReplitDb(draft: Draft, found: string[]): Promise<vo
     throw new Drift(
       "Replit's client for Python saves changes inside nested values by itself, so each write needs reading.",
     );
-  const { path, manifest } = workspaceOf(draft, first);
+  const { manifest } = workspaceOf(draft, first);
   const major = /"@replit\/database"\s*:\s*"\D*(\d+)/.exec(readDraft(draft, manifest) ?? "")?.[1];
   if (!major) throw new Drift(`${manifest} names no version of ${CLIENT}, and its versions give different results.`);
   const module = await addModule(draft, first, "key-values", { GIVES_RESULTS: Number(major) >= 3 });
@@ -32,10 +30,7 @@ export async function replaceReplitDb(draft: Draft, found: string[]): Promise<vo
         replaceNode(node.childForFieldName("source") ?? node, specifierFor(draft, file, module)),
       );
     });
-  for (const name of ["package.json", "package-lock.json", "pnpm-lock.yaml"]) {
-    const text = readDraft(draft, posix.join(path, name));
-    if (text) draft.written.set(posix.join(path, name), withoutPackages(name, text, [CLIENT]));
-  }
+  removePackages(draft, [CLIENT]);
   addPg(draft, first);
   addMigration(draft, "key-values");
   addVariables(draft, ["DATABASE_URL"]);

@@ -4,7 +4,13 @@ import { templateFile } from "../files/templates.ts";
 import { createFile, type Draft, Drift, readDraft } from "./draft.ts";
 import { findNodes, spanOf, withTree } from "./rewrite.ts";
 
-const TYPES = ["type_annotation", "type_arguments", "type_alias_declaration", "interface_declaration"];
+const TYPES = [
+  "type_annotation",
+  "type_arguments",
+  "type_parameters",
+  "type_alias_declaration",
+  "interface_declaration",
+];
 
 /** Writes a TypeScript template beside a file, in that file's language, and gives its path. */
 export async function addModule(

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { escapeRegExp } from "../../../data/strings.ts";
-import { editJson } from "../patch/manifests.ts";
+import { lockIns } from "../app.ts";
+import { editJson, manifestsOf, withoutPackages } from "../patch/manifests.ts";
 import { type Draft, Drift, readDraft } from "./draft.ts";
 
 interface Manifest {
@@ -26,6 +27,23 @@ export function workspaceOf({ scan }: Draft, file: string) {
 export function editManifest<T = Manifest>(draft: Draft, file: string, change: (manifest: T) => void): void {
   const text = readDraft(draft, file);
   if (text !== undefined) draft.written.set(file, editJson(text, change));
+}
+
+export function removePackages(draft: Draft, names: string[]): void {
+  for (const file of manifestsOf(draft.scan)) {
+    const text = readDraft(draft, file);
+    if (text) draft.written.set(file, withoutPackages(file, text, names));
+  }
+}
+
+/** A package of Replit's that is listed, and that no source file and no script names. */
+export function removeUnusedPackages(draft: Draft): void {
+  const scripts = JSON.stringify(draft.scan.stack.workspaces.map((workspace) => workspace.scripts));
+  const unused = lockIns(draft.scan, "replit-packages")
+    .map(({ subject }) => subject)
+    .filter((name) => name.startsWith("@replit/") && !scripts.includes(name))
+    .filter((name) => draft.files.mentioning(new RegExp(escapeRegExp(name))).length === 0);
+  removePackages(draft, unused);
 }
 
 /** Replit's templates have pg in their lockfile through another package, so listing it needs no download. */

@@ -1,11 +1,14 @@
 import type { Node } from "web-tree-sitter";
 import type { TextEdit } from "../../../code/edit.ts";
 import { distinct } from "../../../data/lists.ts";
+import { escapeRegExp } from "../../../data/strings.ts";
 import { addVariables, type Draft, Drift, readDraft } from "./draft.ts";
 import { addModule, specifierFor } from "./modules.ts";
+import { removePackages } from "./packages.ts";
 import {
   addImport,
   ancestorOf,
+  argumentsOf,
   callsOf,
   compact,
   FUNCTIONS,
@@ -19,6 +22,7 @@ import {
   withTree,
 } from "./rewrite.ts";
 
+const REPLIT_CLIENT = "@replit/object-storage";
 const GOOGLE_CLIENT = /^@google-cloud\/storage$/;
 const GOOGLE_ADDRESS = /^["']https:\/\/storage\.googleapis\.com\/?["']$/;
 /** Calls of Google's client that templates/s3.ts lacks. */
@@ -30,11 +34,59 @@ const FOLDERS: Record<string, string> = {
   DEFAULT_OBJECT_STORAGE_BUCKET_ID: "bucketName",
 };
 
-/** Swaps the client under Replit's template. Its service class, its access rules and the app's routes stay. */
 export async function replaceObjectStorage(draft: Draft, found: string[]): Promise<void> {
-  const file = found.find((one) => /new Storage\(/.test(readDraft(draft, one) ?? ""));
-  if (!file)
-    throw new Drift(`${found[0]} does not reach its objects through Google's client, as Replit's template does.`);
+  const sources = found.filter((file) => !file.endsWith("package.json"));
+  const template = sources.find((one) => /new Storage\(/.test(readDraft(draft, one) ?? ""));
+  const withClient = sources.filter((file) => readDraft(draft, file)?.includes(REPLIT_CLIENT));
+  if (template && withClient.length > 0)
+    throw new Drift(`${template} uses Google's client and ${withClient[0]} Replit's, where a template has only one.`);
+  if (template) await replaceGoogleClient(draft, template, sources);
+  else if (withClient.length > 0) await replaceReplitClient(draft, withClient, sources);
+  else throw new Drift(`${found[0]} reaches its objects through neither Google's client for Node nor Replit's.`);
+  addVariables(
+    draft,
+    ["S3_BUCKET", "AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"],
+    ["S3_ENDPOINT", "S3_REGION", "S3_PRIVATE_DIR", "S3_PUBLIC_DIRS", "AWS_SESSION_TOKEN"],
+  );
+  draft.notes.push(
+    `Make a private S3 bucket.${template ? " Browsers upload to it, so allow PUT from the app's origin in its CORS rules." : ""}`,
+  );
+}
+
+/** `@replit/object-storage` becomes a module with the same calls, on one bucket. */
+async function replaceReplitClient(draft: Draft, importers: string[], sources: string[]): Promise<void> {
+  const [first = ""] = importers;
+  await addModule(draft, first, "s3");
+  const module = await addModule(draft, first, "object-client");
+  for (const file of sources)
+    await rewrite(draft, file, (root, text) => {
+      const imports = importsOf(root, /^@replit\/object-storage$/);
+      const specifiers = imports.flatMap((node) => node.descendantsOfType("import_specifier"));
+      const local = specifiers.find(({ text }) => /^Client\b/.test(text))?.lastChild?.text ?? "Client";
+      const isPlain =
+        imports.length === findNodes(root, "string", /^.@replit\/object-storage/).length &&
+        imports.every((node) => /^import(type)?\{/.test(compact(node))) &&
+        specifiers.every(({ text }) => /^(type )?(Client|Result|RequestError|StorageObject)\b/.test(text));
+      if (!isPlain || /\b(matchGlob|getRequestError)\b/.test(text))
+        throw new Drift(`${file} uses more of ${REPLIT_CLIENT} than the plain calls of its Client.`);
+      const chosen = callsOf(root, new RegExp(`^${escapeRegExp(local)}$`)).flatMap(argumentsOf);
+      const isDefault = (options: Node) => /^\{bucketId:process\.env\.DEFAULT_OBJECT_\w+!?,?\}$/.test(compact(options));
+      const reads = variableReads(root, /./).filter(({ name }) => Object.hasOwn(FOLDERS, name));
+      if (!chosen.every(isDefault) || reads.length > chosen.length)
+        throw new Drift(`${file} chooses a bucket or folder of its own, and only the default bucket is moved.`);
+      return [
+        ...imports.map((node) =>
+          replaceNode(node.childForFieldName("source") ?? node, specifierFor(draft, file, module)),
+        ),
+        ...chosen.map((options) => replaceNode(options, "")),
+      ];
+    });
+  for (const file of sources) await refuseReplitBucket(draft, file);
+  removePackages(draft, [REPLIT_CLIENT]);
+}
+
+/** Swaps the client under Replit's template. Its service class, its access rules and the app's routes stay. */
+async function replaceGoogleClient(draft: Draft, file: string, found: string[]): Promise<void> {
   const module = await addModule(draft, file, "s3");
   const users = draft.files.mentioning(/@google-cloud\/storage|objectStorageClient|ObjectStorageService/);
   for (const path of distinct([...found, ...users.map((source) => source.path)])) {
@@ -49,19 +101,15 @@ export async function replaceObjectStorage(draft: Draft, found: string[]): Promi
       ];
     });
     await removeUnused(draft, path, ["REPLIT_SIDECAR_ENDPOINT"]);
-    await withTree(path, readDraft(draft, path) ?? "", (root) => {
-      const left = findNodes(root, ["string", "template_string"], /:1106|replit-objstore|\/\/storage\.googleapis/)[0];
-      if (left) throw new Drift(`${path} has a use of Replit's bucket or sidecar that the template lacks.`);
-    });
+    await refuseReplitBucket(draft, path);
   }
-  addVariables(
-    draft,
-    ["S3_BUCKET", "AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"],
-    ["S3_ENDPOINT", "S3_REGION", "S3_PRIVATE_DIR", "S3_PUBLIC_DIRS", "AWS_SESSION_TOKEN"],
-  );
-  draft.notes.push(
-    "Make a private S3 bucket. Browsers upload to it, so allow PUT from the app's origin in its CORS rules.",
-  );
+}
+
+function refuseReplitBucket(draft: Draft, file: string): Promise<void> {
+  return withTree(file, readDraft(draft, file) ?? "", (root) => {
+    const left = findNodes(root, ["string", "template_string"], /:1106|replit-objstore|\/\/storage\.googleapis/)[0];
+    if (left) throw new Drift(`${file} has a use of Replit's bucket or sidecar that the template lacks.`);
+  });
 }
 
 function refuseUnsupported(root: Node, file: string): void {

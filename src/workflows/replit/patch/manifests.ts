@@ -1,6 +1,16 @@
+import { posix } from "node:path";
 import { isObject } from "../../../data/values.ts";
+import type { ScanReport } from "../artifacts.ts";
 
+const MANIFESTS = ["package.json", "package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "pnpm-workspace.yaml"];
 const PROXY = /https?:\/\/package-firewall\.replit\.(?:local|internal)(?::\d+)?\/npm\//g;
+
+/** Each file that may list the app's npm packages. Not all of them exist. */
+export function manifestsOf({ stack }: ScanReport): string[] {
+  return stack.workspaces.flatMap(({ path, runtime }) =>
+    runtime === "node" ? MANIFESTS.map((name) => posix.join(path, name)) : [],
+  );
+}
 
 export function withoutProxy(text: string): string {
   return text.replace(PROXY, "https://registry.npmjs.org/");

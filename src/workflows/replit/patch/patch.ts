@@ -1,16 +1,15 @@
 import { isUtf8 } from "node:buffer";
 import { lstatSync, readFileSync } from "node:fs";
-import { join, posix } from "node:path";
+import { join } from "node:path";
 import { distinct } from "../../../data/lists.ts";
 import { lockIns } from "../app.ts";
 import type { ScanReport } from "../artifacts.ts";
 import { hunksOf, hunkText } from "./hunks.ts";
-import { withoutPackages, withoutProxy } from "./manifests.ts";
+import { manifestsOf, withoutPackages, withoutProxy } from "./manifests.ts";
 import { portFromEnvironment, withoutBanner, withoutReusePort, withoutVitePlugins } from "./sources.ts";
 
 /** The scan has warned of a larger file. */
 const MAX_BYTES = 5_000_000;
-const LOCKFILES = ["package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "pnpm-workspace.yaml"];
 /** The theme plugin is left alone: the app's colours come from it. */
 const PLUGIN = /@replit\/vite-plugin-(?!shadcn-theme)[\w-]+/g;
 /**
@@ -58,9 +57,7 @@ export async function mechanicalEdits(
   const unused = sources.every((file) => read(file) !== undefined)
     ? declared.filter((name) => !stillUsed.includes(name))
     : [];
-  for (const { path, runtime } of unused.length > 0 ? scan.stack.workspaces : [])
-    for (const name of runtime === "node" ? ["package.json", ...LOCKFILES] : [])
-      await edit(posix.join(path, name), (text) => withoutPackages(name, text, unused));
+  for (const file of manifestsOf(scan)) await edit(file, (text) => withoutPackages(file, text, unused));
   for (const file of filesWith("lockfile-proxy")) await edit(file, withoutProxy);
   for (const file of filesWith("replit-html-script")) await edit(file, withoutBanner);
   for (const file of filesWith("reuse-port")) await edit(file, (text) => withoutReusePort(file, text));
