@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { templateFile } from "../files/templates.ts";
-import { createFile, type Draft, readDraft } from "./draft.ts";
+import { createFile, type Draft, Drift, readDraft } from "./draft.ts";
 import { editManifest, workspaceOf } from "./packages.ts";
 import { findNodes, replaceNode, rewrite } from "./rewrite.ts";
 
@@ -39,7 +39,8 @@ export async function addMigrateScript(draft: Draft): Promise<void> {
     const withPg = stack.workspaces.find(({ manifest }) => /"pg"\s*:/.test(readDraft(draft, manifest) ?? ""));
     const config = draft.files.all.find((file) => /(^|\/)drizzle\.config\.[cm]?[jt]s$/.test(file));
     const pushes = config && database.types.includes("postgres") && !migratesItself(draft);
-    if (!withPg || !(hasMigrations || pushes)) return;
+    if (!hasMigrations && !pushes) return;
+    if (!withPg) throw new Drift(`${SCRIPTS.node} needs the package pg. Add it, commit, and apply again.`);
     const DRIZZLE = pushes ? await generateMigrations(draft, config) : undefined;
     const constants = { MANIFEST_WITH_PG: `../${withPg.manifest}`, USERS: draft.users, DRIZZLE };
     createFile(draft, SCRIPTS.node, templateFile("migrate.mjs", constants));
