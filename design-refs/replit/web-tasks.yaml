@@ -192,8 +192,14 @@
   after: [fixes]
   reason: No data is copied, and Replit made production's tables when it published. On an empty database every query fails.
   steps:
-    - { if: drizzle, do: "Run `node deploy/migrate.mjs`, which `phasegate replit apply` writes, before each deployment." }
-    - { if: "!drizzle", do: "Run the app's migrations before each deployment, unless it makes its tables as it starts." }
+    - {
+        if: drizzle,
+        do: "Run `node deploy/migrate.mjs`, which `phasegate replit apply` writes, before each deployment.",
+      }
+    - {
+        if: "!drizzle",
+        do: "Run the app's migrations before each deployment, unless it makes its tables as it starts.",
+      }
   confirm: the app has started on an empty database, and stored a row there
 
 - id: replit-db
