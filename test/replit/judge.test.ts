@@ -191,7 +191,6 @@ describe("starting the app", () => {
     expect(asked[0].subject.not_checked).toEqual([
       "The login cannot be completed on this machine, so no signed-in call was seen on GET /api/notes, GET /api/notes/:id, POST /api/notes.",
       "Pages were not opened in a browser, and the real sign-in provider, database and bucket were not contacted.",
-      "Each write was tried with one valid body, and no session was left to expire. Record flows for other cases.",
       "These routes were not requested: /api/about.",
       "No install or build command was run.",
       "Vercel did not build the function or serve the pages: the app's own server ran on this machine.",

@@ -44,7 +44,7 @@ test("a body is put right from the validator's complaints", () => {
     { path: ["count"], expected: "number" },
     { path: ["name"], minimum: 3 },
   ];
-  const request = { body: '{"size":"x","name":"a"}' };
+  const request = { headers: {}, body: '{"size":"x","name":"a"}' };
   const { body } = repaired(request, Buffer.from(JSON.stringify({ error: { issues } })), 1);
   expect(JSON.parse(body)).toEqual({ size: "small", count: 2, name: "sss" });
   expect(repaired(request, Buffer.from("Bad request"), 1)).toBe(undefined);

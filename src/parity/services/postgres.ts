@@ -75,6 +75,7 @@ export async function startPostgres(bin: string, lifeSeconds: number): Promise<P
     `port=${port}`,
     "unix_socket_directories=",
     "fsync=off",
+    "autovacuum=off",
     "ssl=on",
     "ssl_cert_file=../cert",
     "ssl_key_file=../key",

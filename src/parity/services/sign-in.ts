@@ -5,10 +5,16 @@ const LIFE_SECONDS = 86_400;
 
 export type Claims = Record<string, unknown> & { sub: string };
 
+/** How long the first token lasts, and whether its refresh token is then taken. */
+export interface TokenTerm {
+  seconds: number;
+  renews: boolean;
+}
+
 /** An OpenID Connect provider with the authorization code flow. */
 export interface SignInProvider {
   /** Signs a person in at the address that an app redirected to, and gives the address that they come back to. */
-  authorize(location: string, claims: Claims): URL | undefined;
+  authorize(location: string, claims: Claims, term?: TokenTerm): URL | undefined;
   answer(call: ServiceCall): ServiceAnswer | undefined;
 }
 
@@ -16,7 +22,7 @@ let keys: KeyPairKeyObjectResult | undefined;
 const keyPair = () => (keys ??= generateKeyPairSync("rsa", { modulusLength: 2048 }));
 
 export function signInProvider(issuer: string): SignInProvider {
-  const grants = new Map<string, { claims: Claims; asked: URLSearchParams }>();
+  const grants = new Map<string, { claims: Claims; asked: URLSearchParams; term: TokenTerm }>();
   const endpoints: Record<string, (call: ServiceCall) => ServiceAnswer> = {
     "/.well-known/openid-configuration": () =>
       jsonAnswer({
@@ -45,27 +51,29 @@ export function signInProvider(issuer: string): SignInProvider {
       const proof = createHash("sha256")
         .update(form.get("code_verifier") ?? "")
         .digest("base64url");
-      if (!grant || (challenge && challenge !== proof)) return jsonAnswer({ error: "invalid_grant" }, 400);
-      const { claims, asked } = grant;
+      if (!grant || (challenge && challenge !== proof) || !(form.has("code") || grant.term.renews))
+        return jsonAnswer({ error: "invalid_grant" }, 400);
+      const { claims, asked, term } = grant;
+      const seconds = form.has("code") ? term.seconds : LIFE_SECONDS;
       const iat = Math.floor(Date.now() / 1000);
       const about = { iss: issuer, aud: asked.get("client_id"), nonce: asked.get("nonce") ?? undefined };
-      const id_token = jwt({ ...claims, ...about, iat, exp: iat + LIFE_SECONDS });
+      const id_token = jwt({ ...claims, ...about, iat, exp: iat + seconds });
       return jsonAnswer({
         id_token,
         access_token: code,
         refresh_token: code,
         token_type: "Bearer",
-        expires_in: LIFE_SECONDS,
+        expires_in: seconds,
       });
     },
   };
   return {
-    authorize(location, claims) {
+    authorize(location, claims, term = { seconds: LIFE_SECONDS, renews: true }) {
       if (!location.startsWith(`${issuer}/auth?`)) return undefined;
       const asked = new URL(location).searchParams;
       const [target, state, code] = [asked.get("redirect_uri") ?? "", asked.get("state"), randomUUID()];
       if (!URL.canParse(target)) return undefined;
-      grants.set(code, { claims, asked });
+      grants.set(code, { claims, asked, term });
       const back = new URL(target);
       back.searchParams.set("code", code);
       if (state !== null) back.searchParams.set("state", state);

@@ -8,10 +8,10 @@ import { replace } from "../../replit/apps.ts";
 import { INSTALL, migrated, onReplit, withPasswords } from "./journal.ts";
 
 /** Each route that differs and each failure, after checking that only logs were left behind. */
-function rehearse(project, original = onReplit()) {
+function rehearse(project, original = onReplit(), ...flags) {
   const TMPDIR = mkdtempSync(join(tmpdir(), "rehearsal-"));
   execaSync("chmod", ["755", TMPDIR]);
-  const args = [BIN, "replit", "rehearse", "--json", "--old", original.dir, "--set", INSTALL];
+  const args = [BIN, "replit", "rehearse", "--json", "--old", original.dir, "--set", INSTALL, ...flags];
   const { stdout, exitCode } = execaSync(process.execPath, args, { cwd: project.dir, env: { TMPDIR }, reject: false });
   const left = readdirSync(TMPDIR, { recursive: true }).filter((path) => !/^phasegate-\w+(\/\w+\.log)?$/.test(path));
   expect([left, execaSync("ps", ["axeww"]).stdout.includes(TMPDIR)]).toEqual([[], false]);
@@ -29,7 +29,7 @@ test.each([
 ])("a sound migration of an app with %s passes, signed in on every route", (_, shape) => {
   const { exitCode, results } = rehearse(shape(migrated()), shape(onReplit()));
   expect(results.filter(({ verdict, signed_in }) => verdict !== "same" || !signed_in)).toEqual([]);
-  expect([exitCode, results.length]).toEqual([0, 6]);
+  expect([exitCode, results.length]).toEqual([0, 7]);
 });
 
 test.each([
@@ -39,8 +39,8 @@ test.each([
       ["server.js", "member, admin,", "member,"],
       [
         "server.js",
-        "req.session.user ? next()",
-        '(req.session.user ??= process.env.OIDC_ISSUER ? undefined : { id: "1" }) ? next()',
+        "req.session.user ? renew",
+        '(req.session.user ??= process.env.OIDC_ISSUER ? undefined : { id: "1" }) ? renew',
       ],
       ["login.js", "if (!email_verified) return res.sendStatus(403);", ""],
     ],
@@ -55,9 +55,42 @@ test.each([
   [
     "the provider's subject as the user's id",
     [["login.js", 'res.redirect("/");', 'req.session.user.id = sub; res.redirect("/");']],
-    ["DELETE /api/entries/:id", "GET /api/entries", "GET /api/motto", "POST /api/entries"],
+    ["DELETE /api/entries/:id", "GET /api/entries", "GET /api/motto", "PATCH /api/entries/:id", "POST /api/entries"],
   ],
   ["a column that no migration adds", [["schema.js", "isAdmin:", 'subject: text("subject"), isAdmin:']], ["sign-in"]],
 ])("catches %s", (_, edits, caught) => {
   expect(rehearse(edit(migrated(), ...edits))).toMatchObject({ exitCode: 1, caught });
+});
+
+test("catches an ignored expiry, writes that only one value causes, and a branch that only a recorded flow reaches", () => {
+  const secret = (project, answer) =>
+    replace(
+      project,
+      "server.js",
+      "app.listen(",
+      `app.post("/api/notes", member, (req, res) => res.json(/^x.z$/.test(req.body.code) ? ${answer} : 0));\napp.listen(`,
+    );
+  const entry = {
+    startedDateTime: "2026-01-01T00:00:00Z",
+    request: {
+      method: "POST",
+      url: "https://journal.replit.app/api/notes",
+      headers: [{ name: "Cookie", value: "connect.sid=recorded" }],
+      postData: { mimeType: "application/json", text: '{"code":"xyz"}' },
+    },
+    response: { status: 200, headers: [], content: { mimeType: "application/json", text: "1" } },
+  };
+  const hasty = edit(
+    secret(migrated(), 2).write("use.har", { log: { entries: [entry] } }),
+    ["login.js", "Date.now() / 1000 > ends", "false"],
+    ["server.js", 'status === "done"', "false"],
+    ["server.js", "!pinned", "false"],
+  );
+  const { results } = rehearse(hasty, secret(onReplit(), 1), "--set", "flows=use.har");
+  const differences = results.filter(({ verdict }) => verdict === "different").map(({ id, diff }) => [id, diff]);
+  expect(Object.fromEntries(differences)).toEqual({
+    "GET /api/entries": expect.stringContaining("will not renew, status was 401 and is 200"),
+    "PATCH /api/entries/:id": expect.stringMatching(/^(?=.*title was "Done" and is absent)(?=.*update in users\[0\])/),
+    "POST /api/notes": "For the owner, answer was 1 and is 2.",
+  });
 });

@@ -1,11 +1,11 @@
 import { isObject } from "../../../data/values.ts";
 import type { HttpRequest } from "../../../parity/requests.ts";
 import { jsonBody } from "../../../parity/services/call.ts";
-import type { ApiRoute, ScanReport } from "../artifacts.ts";
+import type { ApiRoute } from "../artifacts.ts";
 import { routeName } from "../paths.ts";
 import { type Holdings, hold } from "./known.ts";
 import { type Audience, OBJECT_URL, type Observation, outcomeOf, type Step } from "./observe.ts";
-import { candidatesFor, repaired, wordsOfPath } from "./requests.ts";
+import { candidatesFor, type Knowledge, repaired, wordsOfPath } from "./requests.ts";
 import type { Identity } from "./visitors.ts";
 
 const MAX_TRIES = 8;
@@ -16,8 +16,7 @@ export interface Exchange {
 }
 
 /** Finds requests that an app accepts, by trying them. */
-export interface Explorer {
-  scan: ScanReport;
+export interface Explorer extends Knowledge {
   audience: Audience;
   /** Whose rows the requests name. What they make is added. */
   own: Holdings;
@@ -33,26 +32,31 @@ export async function exchange({ audience, exchanges, own, holder }: Explorer, s
   return observation;
 }
 
-/** Sends each candidate as each of these identities, until one succeeds. Gives that request, or else the first. */
-export async function findRequest(
-  explorer: Explorer,
-  route: ApiRoute,
-  identities: Identity[],
-): Promise<{ request: HttpRequest; works: boolean }> {
+export interface Attempt {
+  /** The request that succeeded, or else the first. */
+  request: HttpRequest;
+  /** The first for whom it did. */
+  worksFor?: Identity;
+  /** The number in its samples. */
+  serial: number;
+}
+
+/** Sends each candidate as each of these identities, until one succeeds. */
+export async function findRequest(explorer: Explorer, route: ApiRoute, identities: Identity[]): Promise<Attempt> {
   const serial = explorer.nextSerial();
-  const queue = candidatesFor(route, explorer.scan, explorer.own, serial);
+  const queue = candidatesFor(route, explorer, explorer.own, serial);
   const first = queue[0] as HttpRequest;
   for (let tries = 0, request = queue.shift(); request && tries < MAX_TRIES; tries++, request = queue.shift()) {
     const seen: Observation[] = [];
     for (const as of identities) seen.push(await exchange(explorer, { route: routeName(route), as, request }));
-    if (seen.some(({ response }) => outcomeOf(response) === "succeeded")) return { request, works: true };
+    const worksFor = identities[seen.findIndex(({ response }) => outcomeOf(response) === "succeeded")];
+    if (worksFor) return { request, worksFor, serial };
     // No other request gets past a service that is not there, and a crash or a hang is costly.
-    if (seen.some(({ effects, response }) => effects.calls.length > 0 || response.fault))
-      return { request, works: false };
+    if (seen.some(({ effects, response }) => effects.calls.length > 0 || response.fault)) return { request, serial };
     const sent = request;
     queue.unshift(...seen.flatMap(({ response }) => repaired(sent, response.body, serial) ?? []).slice(0, 1));
   }
-  return { request: first, works: false };
+  return { request: first, serial };
 }
 
 /** Shallow routes first, since deeper ones name what those make. */

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { sha256 } from "../../../data/digest.ts";
 import { distinct } from "../../../data/lists.ts";
 import type { HttpResponse } from "../../../parity/http.ts";
@@ -5,9 +6,9 @@ import { type HttpRequest, isWrite } from "../../../parity/requests.ts";
 import type { StoredObject } from "../../../parity/services/bucket.ts";
 import { jsonBody } from "../../../parity/services/call.ts";
 import { ASKS_TO_SIGN_IN } from "../paths.ts";
+import { UPLOADED } from "./bodies.ts";
 import type { Effects, Instance } from "./instance.ts";
 import { keepRanks } from "./ranks.ts";
-import { UPLOADED } from "./requests.ts";
 import { type Identity, type Login, newVisitor, signIn, type Visitor } from "./visitors.ts";
 
 export const OBJECT_URL = /https:\/\/(storage\.googleapis\.com|([\w-]+\.)?s3\.rehearsal\.test)\/[^\s"]*/g;
@@ -55,7 +56,9 @@ export async function gather(instance: Instance, identities: Identity[], login: 
   return {
     faults,
     async visit({ as, request }) {
-      const observation = await observe(instance, visitors.get(as) ?? newVisitor(instance), request);
+      const visitor = visitors.get(as) ?? newVisitor(instance);
+      if (visitor.expiresAt) await sleep(Math.max(0, visitor.expiresAt - Date.now()));
+      const observation = await observe(instance, visitor, request);
       await restoreRanks(observation.effects);
       if (observation.response.fault && (await instance.revive())) await signAllIn();
       return observation;

@@ -1,13 +1,15 @@
 import type { PostgresServer } from "../../../parity/services/postgres.ts";
 import { storesOf } from "../app.ts";
+import { UPLOADED } from "./bodies.ts";
 import type { BuiltApp } from "./build.ts";
 import type { Yardstick } from "./compare.ts";
 import type { Exchange, Explorer } from "./explore.ts";
 import { type Conditions, runInApp, withInstance } from "./instance.ts";
 import { newHoldings } from "./known.ts";
+import type { Literals } from "./literals.ts";
 import { gather } from "./observe.ts";
-import { PUBLIC_OBJECT, UPLOADED } from "./requests.ts";
-import { columnsIn, createMissingTables, quoted } from "./schema.ts";
+import { PUBLIC_OBJECT } from "./requests.ts";
+import { columnsIn, createMissingTables, quoted, refreshStatistics } from "./schema.ts";
 import { perform, type Repertoire, TOKEN } from "./script.ts";
 import { seed } from "./seed.ts";
 import { cloneStores, emptyStores, type Stores } from "./stores.ts";
@@ -19,6 +21,8 @@ export interface Recording extends Yardstick {
   seeded: Stores;
   /** The exchanges of each start. */
   parts: Exchange[][];
+  /** The routes that have more values than were sent. */
+  cut: string[];
   /** Why someone could not sign in, as a clause. */
   faults: Map<Identity, string>;
 }
@@ -26,6 +30,7 @@ export interface Recording extends Yardstick {
 export interface Casting extends Repertoire {
   login: Login;
   members: Member[];
+  literals: Literals;
 }
 
 /** Fills the app with data, and records what it makes of each request, and of the reads again after a restart. */
@@ -37,7 +42,7 @@ export async function recordApp(
   watchers: Omit<Conditions, "stores">,
 ): Promise<Recording> {
   const { scan } = app;
-  const { login, identities } = casting;
+  const { login, identities, literals } = casting;
   const seeded = await emptyStores(server, "seeded");
   if (server && setUp) await runInApp(app, seeded, app.side === "old" ? "schema" : "migrate", setUp);
   // An app with Drizzle never makes its tables as it starts, and may read them then.
@@ -69,15 +74,16 @@ export async function recordApp(
         texts.push(all?.rows[0].text ?? "");
       }
     });
+  await refreshStatistics(seeded);
   const moved = new Set([...texts, ...seeded.bucket.keys(), ...[...seeded.keys].flat()].join(" ").match(TOKEN));
 
   const conditions = { ...watchers, stores: await cloneStores(seeded, "recorded") };
   const parts: Exchange[][] = [[]];
   const holder = identities.includes("owner") ? "owner" : "anonymous";
-  const { reads, faults } = await withInstance(app, conditions, async (instance) => {
+  const { reads, cut, faults } = await withInstance(app, conditions, async (instance) => {
     const audience = await gather(instance, identities, login);
-    const explorer: Explorer = { scan, audience, own, holder, exchanges: parts[0] as Exchange[], nextSerial };
-    return { reads: await perform(explorer, casting), faults: audience.faults };
+    const explorer: Explorer = { scan, literals, audience, own, holder, exchanges: parts[0] as Exchange[], nextSerial };
+    return { ...(await perform(explorer, casting)), faults: audience.faults };
   });
   if (keepsData)
     await withInstance(app, conditions, async (instance) => {
@@ -86,5 +92,5 @@ export async function recordApp(
       for (const step of reads) again.push({ step, observation: await audience.visit(step) });
       parts.push(again);
     });
-  return { seeded, parts, faults, columns, moved };
+  return { seeded, parts, cut, faults, columns, moved };
 }

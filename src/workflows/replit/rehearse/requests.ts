@@ -4,20 +4,29 @@ import { type HttpRequest, requestOf } from "../../../parity/requests.ts";
 import { jsonBody } from "../../../parity/services/call.ts";
 import type { ApiRoute, Column, Field, ScanReport, Table } from "../artifacts.ts";
 import { withParameters } from "../paths.ts";
+import { type Body, bodyOf, formOf, multipart, withBody } from "./bodies.ts";
 import { type Holdings, namedLike, referenceOf, referredValue, stemOf } from "./known.ts";
+import { type Literals, literalsFor } from "./literals.ts";
 import { sampleFor, sampleForColumn } from "./samples.ts";
 
-export const UPLOADED = "The bytes of a file that a rehearsal uploaded.\n";
 export const PUBLIC_OBJECT = "rehearsal.txt";
 const SAMPLE_UUID = "00000000-0000-4000-8000-000000000001";
 const MAX_PATHS = 4;
-const MAX_QUERY_VALUES = 5;
 const WILDCARD = /\*|path[:}]|\.\.\./;
 
-type Body = Record<string, unknown>;
+/** What is known of an app's code. */
+export interface Knowledge {
+  scan: ScanReport;
+  literals: Literals;
+}
 
 /** The requests to try on a route, the likeliest to succeed first. */
-export function candidatesFor(route: ApiRoute, scan: ScanReport, own: Holdings, serial: number): HttpRequest[] {
+export function candidatesFor(
+  route: ApiRoute,
+  { scan, literals }: Knowledge,
+  own: Holdings,
+  serial: number,
+): HttpRequest[] {
   const { method } = route;
   const table = tableOf(route, scan);
   const fill = (field: Field) => valueFor(field, table, scan, own, serial);
@@ -33,38 +42,30 @@ export function candidatesFor(route: ApiRoute, scan: ScanReport, own: Holdings, 
   const ofFields = (fields: Field[]): Body => Object.fromEntries(fields.map((field) => [field.name, fill(field)]));
   const columns = ofFields(needed.map(({ source_name }) => ({ name: source_name, type: "unknown" })));
   const required = ofFields(scanned.filter((field) => field.required));
-  const isValidated = scanned.some((field) => field.required !== undefined);
-  const whole = isValidated ? ofFields(scanned) : { ...columns, ...ofFields(scanned) };
-  const bodies = method === "DELETE" && scanned.length === 0 ? [undefined] : [whole, { ...columns, ...required }];
+  const whole = isValidated(route) ? ofFields(scanned) : { ...columns, ...ofFields(scanned) };
+  // A handler that checks a field by hand takes only what it compares it with.
+  const named = Object.keys(whole).flatMap((name) => {
+    const value = literalsFor(literals, name, route).find((one) => one && typeof one === typeof whole[name]);
+    return value ? [[name, value]] : [];
+  });
+  const bodies =
+    method === "DELETE" && scanned.length === 0
+      ? [undefined]
+      : [whole, { ...whole, ...Object.fromEntries(named) }, { ...columns, ...required }];
   const files = scanned.filter(({ type }) => type === "file").map(({ name }) => name);
   const encodings = (body?: Body): Partial<HttpRequest>[] => {
     if (files.length > 0) return [multipart(body ?? {}, files)];
-    const form =
-      body && scan.stack.runtime === "python"
-        ? [{ body: String(new URLSearchParams(body as Record<string, string>)) }]
-        : [];
+    const form = body && scan.stack.runtime === "python" ? [{ body: formOf(body) }] : [];
     return [{ body: body && JSON.stringify(body) }, ...form];
   };
   const all = bodies.flatMap(encodings).flatMap((parts) => paths.map((path) => requestOf({ method, path, ...parts })));
   return distinctBy(all, ({ path, body }) => `${path} ${body}`);
 }
 
-/** A working read with each query parameter of its route set in turn, to each value that the scan knows of. */
-export function queryVariants({ query = [] }: ApiRoute, request: HttpRequest): HttpRequest[] {
-  const [path, sent] = request.path.split("?");
-  return query.flatMap((field) =>
-    (field.values?.slice(0, MAX_QUERY_VALUES) ?? [sampleFor(field, 0)]).map((value) => {
-      const parameters = new URLSearchParams(sent);
-      parameters.set(field.name, String(value));
-      return { ...request, path: `${path}?${parameters}` };
-    }),
-  );
-}
-
 /** The request with each field that a Zod error complains of put right, if the answer is such an error. */
 export function repaired(request: HttpRequest, answer: Buffer, serial: number): HttpRequest | undefined {
-  const body = jsonBody({ body: Buffer.from(request.body ?? "") });
-  if (!isObject(body)) return undefined;
+  const body = bodyOf(request);
+  if (!body) return undefined;
   for (const issue of issuesIn(jsonBody({ body: answer }))) {
     const [name] = (issue.path as unknown[]).map(String);
     const choices = issue.options ?? issue.values ?? /^'([^']+)'/.exec(String(issue.expected))?.slice(1);
@@ -82,8 +83,8 @@ export function repaired(request: HttpRequest, answer: Buffer, serial: number): 
     else if (issue.expected) body[name] = sampleFor({ name, type: issue.expected as Field["type"] }, serial);
     else delete body[name];
   }
-  const text = JSON.stringify(body);
-  return text === request.body ? undefined : { ...request, body: text };
+  const next = withBody(request, body);
+  return next.body === request.body ? undefined : next;
 }
 
 function issuesIn(value: unknown): Body[] {
@@ -98,7 +99,13 @@ export function wordsOfPath(path: string): string[] {
     .filter(Boolean);
 }
 
-function tableOf({ path, response }: ApiRoute, { database: { tables } }: ScanReport): Table | undefined {
+export const isValidated = ({ body = [] }: ApiRoute) => body.some(({ required }) => required !== undefined);
+
+export function columnFor(field: Field, table: Table | undefined): Column | undefined {
+  return table?.columns.find(({ source_name, name }) => field.name === source_name || field.name === name);
+}
+
+export function tableOf({ path, response }: ApiRoute, { database: { tables } }: ScanReport): Table | undefined {
   const names = tables.map(({ name }) => name);
   const name =
     response?.table ??
@@ -117,7 +124,7 @@ function isNeeded(column: Column, isNew: boolean): boolean {
 }
 
 function valueFor(field: Field, table: Table | undefined, scan: ScanReport, own: Holdings, serial: number): unknown {
-  const column = table?.columns.find(({ source_name, name }) => field.name === source_name || field.name === name);
+  const column = columnFor(field, table);
   const reference = column && referenceOf(scan, column);
   const [, thing = "", many] = /^(.+?)_?id(s?)$/i.exec(field.name) ?? [];
   const [named] = [...namedLike(thing, own.rows.keys()), ...(many && table ? [table.name] : [])];
@@ -170,14 +177,4 @@ function guessesFor(
   });
   const guesses = distinct(values.flat());
   return guesses.length > 0 ? guesses : [/uuid/i.test(written) ? SAMPLE_UUID : /date/i.test(name) ? "2044-05-06" : "1"];
-}
-
-function multipart(body: Body, files: string[]): Partial<HttpRequest> {
-  const parts = distinct([...files, ...Object.keys(body)]).map((name) =>
-    files.includes(name)
-      ? `name="${name}"; filename="sample.txt"\r\nContent-Type: text/plain\r\n\r\n${UPLOADED}`
-      : `name="${name}"\r\n\r\n${body[name]}`,
-  );
-  const text = parts.map((part) => `--rehearsal\r\nContent-Disposition: form-data; ${part}\r\n`).join("");
-  return { headers: { "content-type": "multipart/form-data; boundary=rehearsal" }, body: `${text}--rehearsal--\r\n` };
 }

@@ -6,7 +6,7 @@ import { routeName } from "../paths.ts";
 import { needsReplitService } from "./compare.ts";
 import type { Exchange } from "./explore.ts";
 import { type Observation, outcomeOf } from "./observe.ts";
-import { IDENTITY_NAMES, SIGN_OUT } from "./visitors.ts";
+import { IDENTITY_NAMES, SIGN_OUT, STRANGERS } from "./visitors.ts";
 
 export interface RouteResult {
   /** The route, or PAGE and a page's path. */
@@ -37,7 +37,7 @@ export interface Trial extends Exchange {
   difference?: string;
 }
 
-const isStranger = ({ step }: Exchange) => step.as === "anonymous" || step.as === "wrong";
+const isStranger = ({ step }: Exchange) => STRANGERS.includes(step.as);
 const works = (seen: Observation) => outcomeOf(seen.response) === "succeeded";
 
 export function resultsOf(trials: Trial[], routes: ApiRoute[], isCompared: (route: string) => boolean): RouteResult[] {

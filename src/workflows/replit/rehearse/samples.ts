@@ -41,6 +41,11 @@ export function sampleFor({ name, type, values }: Field, serial: number): unknow
   return BY_NAME.find(([pattern]) => pattern.test(name))?.[1](serial) ?? `sample-text-${serial}`;
 }
 
+/** The same samples with another serial number. */
+export function renumbered(text: string, serial: number, next: number): string {
+  return text.replace(new RegExp(`(?<=sample|-text-|service\\.rehearsal\\.test/)${serial}\\b`, "g"), String(next));
+}
+
 export function sampleForColumn(column: Column, serial: number): unknown {
   const { source_name: name, type, array, enum_values: values, length } = column;
   if (array) return [];

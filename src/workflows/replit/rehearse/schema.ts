@@ -2,6 +2,7 @@ import type pg from "pg";
 import { groupBy } from "../../../data/lists.ts";
 import { shellWord } from "../../../report/text.ts";
 import type { Column, ScanReport, Table } from "../artifacts.ts";
+import type { Stores } from "./stores.ts";
 
 /** Signing in writes to these, and the two logins differ by design. */
 export const LOGIN_TABLE = /^(sessions?|user_sessions|django_session|(flask_dance_)?o_?auth)$/;
@@ -55,6 +56,17 @@ function definitionOf(
   ]
     .filter(Boolean)
     .join(" ");
+}
+
+/**
+ * A query with no ORDER BY gives its rows in an order that depends on the planner's statistics, which a restored copy
+ * has and a new database lacks. This gives both the same.
+ */
+export async function refreshStatistics({ database }: Stores): Promise<void> {
+  await database?.server.connected(database.name, async (client) => {
+    const { rows } = await client.query("select relid::regclass::text as name from pg_stat_user_tables");
+    if (rows.length > 0) await client.query(`vacuum (full, analyze) ${rows.map(({ name }) => name)}`);
+  });
 }
 
 /** The columns of each table that holds the app's own data. */

@@ -1,15 +1,17 @@
-import { distinct } from "../../../data/lists.ts";
+import { distinct, distinctBy } from "../../../data/lists.ts";
 import type { HttpResponse } from "../../../parity/http.ts";
 import { filled, type HttpRequest, requestOf } from "../../../parity/requests.ts";
 import { carriedValue } from "../../../parity/web/carried.ts";
 import type { ApiRoute } from "../artifacts.ts";
 import { routeName, withParameters } from "../paths.ts";
-import { type Exchange, type Explorer, exchange, findRequest, routesWith } from "./explore.ts";
+import { type Attempt, type Exchange, type Explorer, exchange, findRequest, routesWith } from "./explore.ts";
 import { type Audience, factsOf, OBJECT_URL, type Observation, type Step } from "./observe.ts";
-import { queryVariants } from "./requests.ts";
-import { type Identity, SIGN_OUT } from "./visitors.ts";
+import { renumbered } from "./samples.ts";
+import { bodyVariants, queryVariants } from "./variants.ts";
+import { EXPIRING, type Identity, SIGN_OUT } from "./visitors.ts";
 
 export const TOKEN = /[\w-]{8,}/g;
+export const MAX_VARIANTS = 24;
 
 /** What a rehearsal sends. */
 export interface Repertoire {
@@ -20,14 +22,24 @@ export interface Repertoire {
   identities: Identity[];
 }
 
-/** Sends every route as every identity, reading before and after each kind of write. Gives the reads, to be repeated. */
-export async function perform(explorer: Explorer, { routes, pages, flows, identities }: Repertoire): Promise<Step[]> {
+/**
+ * Sends every route as every identity, reading before and after each kind of write. Gives the reads, to be repeated, and
+ * the routes that have more values than were sent.
+ */
+export async function perform(
+  explorer: Explorer,
+  { routes, pages, flows, identities: all }: Repertoire,
+): Promise<{ reads: Step[]; cut: string[] }> {
   const { holder, scan } = explorer;
+  const identities = all.filter((as) => !EXPIRING.includes(as));
+  const attempts = new Map<ApiRoute, Attempt>();
   const seekers = identities.filter((as) => as === holder || as === "admin");
   const asEveryone = async (route: ApiRoute): Promise<Step> => {
-    const { request, works } = await findRequest(explorer, route, seekers);
+    const attempt = await findRequest(explorer, route, seekers);
+    const { request, worksFor } = attempt;
+    attempts.set(route, attempt);
     const step = { route: routeName(route), as: holder, request };
-    for (const variant of works && request.method === "GET" ? queryVariants(route, request) : [])
+    for (const variant of worksFor && request.method === "GET" ? queryVariants(route, request, explorer) : [])
       for (const as of seekers) await exchange(explorer, { ...step, as, request: variant });
     for (const as of identities) if (!seekers.includes(as)) await exchange(explorer, { ...step, as });
     return step;
@@ -39,7 +51,11 @@ export async function perform(explorer: Explorer, { routes, pages, flows, identi
   const gets = routesWith(routes, "GET", "HEAD", "OPTIONS");
   const reads: Step[] = [];
   for (const route of gets) reads.push(await asEveryone(route));
-  for (const route of [...routesWith(routes, "POST"), ...routesWith(routes, "PUT", "PATCH")]) await asEveryone(route);
+  const writes = [...routesWith(routes, "POST"), ...routesWith(routes, "PUT", "PATCH")];
+  for (const route of writes) await asEveryone(route);
+  const cut: string[] = [];
+  for (const route of writes)
+    if (!(await varyBody(explorer, route, attempts.get(route) as Attempt))) cut.push(routeName(route));
   const answers: HttpResponse[] = [];
   for (const written of flows) {
     const request = filled(written, {}, (name) => carriedValue(name, answers, written.as));
@@ -49,6 +65,11 @@ export async function perform(explorer: Explorer, { routes, pages, flows, identi
   }
   // An app that keeps its data in memory has only now something to show.
   for (const route of gets) await (route.params.length > 0 ? asEveryone(route) : findRequest(explorer, route, seekers));
+  const signedIn = [...attempts].filter(([{ auth_required }, { worksFor }]) => auth_required && worksFor === holder);
+  // The second request shows whose session a renewed token continues.
+  for (const [route, { request }] of distinctBy(signedIn, ([{ guard }]) => guard))
+    for (const as of all.filter((who) => EXPIRING.includes(who)).flatMap((who) => [who, who]))
+      await exchange(explorer, { route: routeName(route), as, request });
   for (const route of routesWith(routes, "DELETE").reverse()) await findRequest(explorer, route, identities);
   for (const step of reads) await exchange(explorer, step);
 
@@ -64,7 +85,20 @@ export async function perform(explorer: Explorer, { routes, pages, flows, identi
     });
     await exchange(explorer, { ...guarded, route, statusOnly: true });
   }
-  return reads;
+  return { reads, cut };
+}
+
+/** Sends a write that worked with each other value of its fields. False if there were too many. */
+async function varyBody(explorer: Explorer, route: ApiRoute, { request, worksFor, serial }: Attempt): Promise<boolean> {
+  if (!worksFor) return true;
+  const variants = bodyVariants(route, request, explorer);
+  // The first request again leaves a changed row as the later ones expect it.
+  const last = variants.length > 0 && route.method !== "POST" ? [request] : [];
+  for (const variant of [...variants.slice(0, MAX_VARIANTS), ...last]) {
+    const body = renumbered(variant.body ?? "", serial, explorer.nextSerial());
+    await exchange(explorer, { route: routeName(route), as: worksFor, request: { ...variant, body } });
+  }
+  return variants.length <= MAX_VARIANTS;
 }
 
 function flowRoute({ method, path }: HttpRequest, routes: ApiRoute[]): string {

@@ -4,6 +4,7 @@ import type { ApiRoute, Column, ScanReport, Table } from "../artifacts.ts";
 import { type Explorer, findRequest, routesWith } from "./explore.ts";
 import type { Instance } from "./instance.ts";
 import { type Holdings, hold, newHoldings, referenceOf, referredValue, userTableOf } from "./known.ts";
+import type { Literals } from "./literals.ts";
 import { gather } from "./observe.ts";
 import { adminColumns } from "./ranks.ts";
 import { sampleForColumn } from "./samples.ts";
@@ -14,6 +15,7 @@ export interface Seeding {
   routes: ApiRoute[];
   members: Member[];
   login: Login;
+  literals: Literals;
   nextSerial(): number;
 }
 
@@ -26,7 +28,10 @@ export function membersOf(scan: ScanReport, login: Login): Member[] {
 }
 
 /** Gives each member data by using the app, and rows of their own in the tables where that made none. Returns the owner's. */
-export async function seed(instance: Instance, { routes, members, login, nextSerial }: Seeding): Promise<Holdings> {
+export async function seed(
+  instance: Instance,
+  { routes, members, login, literals, nextSerial }: Seeding,
+): Promise<Holdings> {
   const { client, app } = instance;
   const { scan } = app;
   if (login === "password") for (const who of members) await signUp(instance, who);
@@ -39,10 +44,10 @@ export async function seed(instance: Instance, { routes, members, login, nextSer
   for (const holder of members.length > 0 ? members : (["anonymous"] as const)) {
     const own = newHoldings();
     if (holder !== "anonymous") hold(own, userTableOf(scan)?.name ?? "users", users.get(holder) as Row);
-    const explorer: Explorer = { scan, audience, own, holder, exchanges: [], nextSerial };
+    const explorer: Explorer = { scan, literals, audience, own, holder, exchanges: [], nextSerial };
     const unmade: ApiRoute[] = [];
     for (const route of routesWith(routes, "POST"))
-      if (!(await findRequest(explorer, route, [holder])).works) unmade.push(route);
+      if (!(await findRequest(explorer, route, [holder])).worksFor) unmade.push(route);
     if (client) await fillTables(client, scan, own, nextSerial);
     await instance.takeEffects();
     for (const route of [...routesWith(routes, "PUT", "PATCH"), ...unmade])

@@ -1,15 +1,16 @@
 import { type HttpResponse, keepCookies } from "../../../parity/http.ts";
 import { type HttpRequest, requestOf } from "../../../parity/requests.ts";
-import type { Claims } from "../../../parity/services/sign-in.ts";
+import type { Claims, TokenTerm } from "../../../parity/services/sign-in.ts";
 import { carriedValue } from "../../../parity/web/carried.ts";
 import type { ApiRoute, ScanReport } from "../artifacts.ts";
 import { isLoginRoute } from "../paths.ts";
+import { formOf } from "./bodies.ts";
 import type { Instance } from "./instance.ts";
 import { sampleFor } from "./samples.ts";
 import { APP_HOST, PLACEHOLDER_SECRET, type Side } from "./variables.ts";
 
 export type Member = "owner" | "other" | "admin";
-export type Identity = "anonymous" | "wrong" | Member;
+export type Identity = "anonymous" | "wrong" | "expired" | "revoked" | Member;
 /** Through OpenID Connect, Replit's headers, the app's own form, or a secret in its variables. */
 export type Login = "provider" | "headers" | "password" | "token" | "none";
 
@@ -19,7 +20,13 @@ export const IDENTITY_NAMES: Record<Identity, string> = {
   owner: "the owner",
   other: "another user",
   admin: "an admin",
+  expired: "the owner with an expired token",
+  revoked: "the owner with an expired token that the provider will not renew",
 };
+export const STRANGERS: Identity[] = ["anonymous", "wrong"];
+export const EXPIRING: Identity[] = ["revoked", "expired"];
+/** A slow machine may need longer than the first to finish signing in. */
+const SHORT_LIVES = [2, 15];
 /** Replit's subject ids are numbers. */
 export const USER_IDS: Record<Member, string> = { owner: "41000001", other: "41000002", admin: "41000003" };
 export const SIGN_OUT = /(log|sign)[-_]?out\/?$/i;
@@ -35,6 +42,8 @@ const MAX_REDIRECTS = 6;
 /** A browser, with its cookies. */
 export interface Visitor {
   headers: Record<string, string>;
+  /** The time by which its token has expired. */
+  expiresAt?: number;
   send(request: HttpRequest): Promise<HttpResponse>;
 }
 
@@ -115,10 +124,22 @@ export async function signIn(
 ): Promise<string | undefined> {
   if (who === "anonymous") return undefined;
   if (who === "wrong") return void (await pretend(instance, visitor, login));
+  if (who === "expired" || who === "revoked") return signInBriefly(instance, visitor, who === "expired");
   if (login === "provider") return throughProvider(instance, visitor, claimsOf(who, instance.app.side));
   if (login === "password") return throughForm(instance, visitor, SIGN_IN, who, PASSWORD);
   Object.assign(visitor.headers, login === "headers" ? replitHeaders(who) : tokenHeaders(PLACEHOLDER_SECRET, who));
   return undefined;
+}
+
+async function signInBriefly(instance: Instance, visitor: Visitor, renews: boolean): Promise<string | undefined> {
+  let fault: string | undefined;
+  for (const seconds of SHORT_LIVES) {
+    fault = await throughProvider(instance, visitor, claimsOf("owner", instance.app.side), { seconds, renews });
+    // An app counts in whole seconds, and takes a token in its last one.
+    visitor.expiresAt = Date.now() + (seconds + 1) * 1000;
+    if (!fault) break;
+  }
+  return fault;
 }
 
 export async function signUp(instance: Instance, who: Member): Promise<void> {
@@ -130,6 +151,7 @@ export async function throughProvider(
   instance: Instance,
   visitor: Visitor,
   claims?: Claims,
+  term?: TokenTerm,
 ): Promise<string | undefined> {
   const { api_routes, stack } = instance.app.scan;
   const gets = api_routes.filter(({ method }) => method === "GET" || method === "ALL");
@@ -151,7 +173,7 @@ export async function throughProvider(
       fault = `GET ${path.replace(/\?.*/, "")} answered ${status || "nothing"}`;
       if (isBack) return status === 0 || status >= 400 ? fault : undefined;
       fault += ", where a redirect to the sign-in provider was expected";
-      const back = instance.provider.authorize(location.href, claims ?? { sub: "" });
+      const back = instance.provider.authorize(location.href, claims ?? { sub: "" }, term);
       if (back && !claims) return undefined;
       if (!headers.location || (!back && location.host !== APP_HOST)) break;
       const next = back ?? location;
@@ -197,7 +219,7 @@ async function throughForm(
     fields.map((field) => [field.name, known(field.name) ?? sampleFor(field, Number(USER_IDS[who]) % 10)]),
   );
   let status = 0;
-  for (const encoded of [body, String(new URLSearchParams(body as Record<string, string>))]) {
+  for (const encoded of [body, formOf(body)]) {
     const response = await visitor.send(requestOf({ method: "POST", path: route.path, body: encoded }));
     status = response.status;
     if (status === 0 || status >= 400 || (status === 200 && response.headers["content-type"]?.[0]?.includes("html")))

@@ -37,8 +37,7 @@ export function beyondRehearsal(
       "The original app was not run, so no answer was compared and no data was moved.",
     serves &&
       "Pages were not opened in a browser, and the real sign-in provider, database and bucket were not contacted.",
-    serves &&
-      "Each write was tried with one valid body, and no session was left to expire. Record flows for other cases.",
+    serves && loginOf(before) === "password" && "No session of the app's own login was left to expire.",
     !serves && commands.start && "The program was only seen to keep running, and not to do its work.",
     skipped.length > 0 && `These routes were not requested: ${skipped.join(", ")}.`,
     commands.start && unset.length > 0 && `No ${unset.join(" or ")} command was run.`,
