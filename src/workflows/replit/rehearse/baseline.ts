@@ -3,7 +3,6 @@ import { ownRoutes } from "../app.ts";
 import type { ApiRoute, ScanReport } from "../artifacts.ts";
 import type { BuiltApp } from "./build.ts";
 import { type Conditions, type Instance, runInApp, withInstance } from "./instance.ts";
-import { readLiterals } from "./literals.ts";
 import { moveData } from "./move.ts";
 import { gather, type Observation } from "./observe.ts";
 import { type Casting, type Recording, recordApp } from "./original.ts";
@@ -12,6 +11,7 @@ import { refreshStatistics } from "./schema.ts";
 import { replay } from "./script.ts";
 import { membersOf } from "./seed.ts";
 import { cloneStores, emptyStores, type Stores } from "./stores.ts";
+import { readUsage } from "./usage.ts";
 import {
   EXPIRING,
   IDENTITY_NAMES,
@@ -76,7 +76,7 @@ export async function castingFor({ scan, folder }: BuiltApp, plan: BuiltPlan): P
     routes,
     pages: pages.filter((page) => !isRoute(page)),
     flows: plan.flows,
-    literals: await readLiterals(folder, scan),
+    usage: await readUsage(folder, scan),
     identities: [...strangers, ...(signsIn && login === "provider" ? EXPIRING : []), ...ownerLast],
   };
 }

@@ -30,7 +30,8 @@ export function bodyOf({ headers, body = "" }: HttpRequest): Body | undefined {
 }
 
 /** The request with other fields, in the same encoding. */
-export function withBody(request: HttpRequest, body: Body): HttpRequest {
+export function withBody(request: HttpRequest, fields: Body): HttpRequest {
+  const body = Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
   const type = request.headers["content-type"] ?? "";
   if (!type.includes("multipart"))
     return { ...request, body: type.includes("urlencoded") ? formOf(body) : JSON.stringify(body) };

@@ -2,13 +2,15 @@ import { distinct } from "../../../data/lists.ts";
 import { listed, plain, shortened } from "../../../report/text.ts";
 import type { Exchange } from "./explore.ts";
 import { factsOf, OBJECT_URL, type Observation, outcomeOf } from "./observe.ts";
-import { IDENTITY_NAMES } from "./visitors.ts";
+import { IDENTITY_NAMES, USER_IDS } from "./visitors.ts";
 
 const UUID = /\b[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\b/gi;
 const TIME = /\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d(:?\d\d)?)?/g;
 const YEAR_MS = 366 * 86_400_000;
 /** Its AI integrations and connectors have no stand-in, and their replacements are other hosts by design. */
 const REPLIT_SERVICE = /\.replit\.com$/;
+/** The new login draws this id, and an app may use the start of it in a name. */
+const NEW_USER = USER_IDS.newcomer.slice(0, 4);
 const SHOWN_FACTS = 3;
 const SHOWN_PLACES = 12;
 const SHOWN_WIDTH = 80;
@@ -46,8 +48,10 @@ export function differenceOf(
   if (needsReplitService(observation) && outcomes[1] !== "refused") return undefined;
   // Replit served a workspace's pages beside its server, and the new server must do so itself.
   if (step.route.startsWith("PAGE") && outcomes[1] === "succeeded") return undefined;
+  const isSteady = (place: string) =>
+    before.get(place) === repeated.get(place) && !(step.as === "newcomer" && before.get(place)?.includes(NEW_USER));
   const differs = (place: string) => {
-    if (before.get(place) === repeated.get(place)) return before.get(place) !== after.get(place);
+    if (isSteady(place)) return before.get(place) !== after.get(place);
     return before.has(place) && repeated.has(place) && !after.has(place);
   };
   const places = distinct([...before.keys(), ...after.keys()]).filter(differs);
@@ -57,7 +61,7 @@ export function differenceOf(
     value === undefined ? "absent" : shortened(value.replace(UUID, "<id>"), SHOWN_WIDTH);
   const changes = (places[0] === "status" ? ["status"] : places).map(
     (place) =>
-      `${place} was ${before.get(place) === repeated.get(place) ? shown(before.get(place)) : "present"} and is ${shown(after.get(place))}`,
+      `${place} was ${isSteady(place) ? shown(before.get(place)) : "present"} and is ${shown(after.get(place))}`,
   );
   const more = changes.length > SHOWN_FACTS ? [`${listed(places.slice(SHOWN_FACTS), SHOWN_PLACES)} changed too`] : [];
   return plain(`For ${IDENTITY_NAMES[step.as]}, ${[...changes.slice(0, SHOWN_FACTS), ...more].join("; ")}.`);

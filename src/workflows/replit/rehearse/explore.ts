@@ -6,9 +6,9 @@ import { routeName } from "../paths.ts";
 import { type Holdings, hold } from "./known.ts";
 import { type Audience, OBJECT_URL, type Observation, outcomeOf, type Step } from "./observe.ts";
 import { candidatesFor, type Knowledge, repaired, wordsOfPath } from "./requests.ts";
-import type { Identity } from "./visitors.ts";
+import { type Identity, STRANGERS } from "./visitors.ts";
 
-const MAX_TRIES = 8;
+const MAX_TRIES = 12;
 
 export interface Exchange {
   step: Step;
@@ -23,10 +23,14 @@ export interface Explorer extends Knowledge {
   holder: Identity;
   exchanges: Exchange[];
   nextSerial(): number;
+  /** The requests that got no answer in time, by route and by whether the sender had signed in. */
+  hung: Map<string, Observation>;
 }
 
-export async function exchange({ audience, exchanges, own, holder }: Explorer, step: Step): Promise<Observation> {
-  const observation = await audience.visit(step);
+export async function exchange({ audience, exchanges, own, holder, hung }: Explorer, step: Step): Promise<Observation> {
+  const kind = `${step.route} ${STRANGERS.includes(step.as)}`;
+  const observation = hung.get(kind) ?? (await audience.visit(step));
+  if (observation.response.timedOut) hung.set(kind, observation);
   exchanges.push({ step, observation });
   if (step.as === holder) learn(own, step, observation);
   return observation;
@@ -68,6 +72,8 @@ export function routesWith(routes: ApiRoute[], ...methods: string[]): ApiRoute[]
 function learn(own: Holdings, { route, request }: Step, { response, effects }: Observation): void {
   const inserts = effects.rows.filter(({ action }) => action === "insert");
   for (const { table, row } of inserts) hold(own, table, row);
+  for (const { table, row } of effects.rows.filter(({ action }) => action === "update"))
+    Object.assign(own.rows.get(table)?.find(({ id }) => id !== undefined && id === row.id) ?? {}, row);
   for (const { table, row } of effects.rows.filter(({ action }) => action === "delete"))
     own.rows.set(table, own.rows.get(table)?.filter(({ id }) => id !== row.id) ?? []);
   if (request.method !== "POST" || outcomeOf(response) !== "succeeded") return;

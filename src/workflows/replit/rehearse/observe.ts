@@ -9,7 +9,7 @@ import { ASKS_TO_SIGN_IN } from "../paths.ts";
 import { UPLOADED } from "./bodies.ts";
 import type { Effects, Instance } from "./instance.ts";
 import { keepRanks } from "./ranks.ts";
-import { type Identity, type Login, newVisitor, signIn, type Visitor } from "./visitors.ts";
+import { type Identity, type Login, newVisitor, signIn, signUp, type Visitor } from "./visitors.ts";
 
 export const OBJECT_URL = /https:\/\/(storage\.googleapis\.com|([\w-]+\.)?s3\.rehearsal\.test)\/[^\s"]*/g;
 const FAILURE = /^\s*\{[^{]*"(success"\s*:\s*false|error"\s*:\s*")/;
@@ -57,6 +57,9 @@ export async function gather(instance: Instance, identities: Identity[], login: 
     faults,
     async visit({ as, request }) {
       const visitor = visitors.get(as) ?? newVisitor(instance);
+      // What their first sign-in writes is part of this observation.
+      if (as === "newcomer" && login === "password") await signUp(instance, as);
+      if (as === "newcomer") await signIn(instance, visitor, as, login);
       if (visitor.expiresAt) await sleep(Math.max(0, visitor.expiresAt - Date.now()));
       const observation = await observe(instance, visitor, request);
       await restoreRanks(observation.effects);

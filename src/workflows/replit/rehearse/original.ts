@@ -3,16 +3,16 @@ import { storesOf } from "../app.ts";
 import { UPLOADED } from "./bodies.ts";
 import type { BuiltApp } from "./build.ts";
 import type { Yardstick } from "./compare.ts";
-import type { Exchange, Explorer } from "./explore.ts";
+import { type Exchange, type Explorer, exchange } from "./explore.ts";
 import { type Conditions, runInApp, withInstance } from "./instance.ts";
 import { newHoldings } from "./known.ts";
-import type { Literals } from "./literals.ts";
-import { gather } from "./observe.ts";
+import { type Audience, gather, type Step } from "./observe.ts";
 import { PUBLIC_OBJECT } from "./requests.ts";
-import { columnsIn, createMissingTables, quoted, refreshStatistics } from "./schema.ts";
+import { columnsIn, createMissingTables, createSessionTable, quoted, refreshStatistics } from "./schema.ts";
 import { perform, type Repertoire, TOKEN } from "./script.ts";
 import { seed } from "./seed.ts";
 import { cloneStores, emptyStores, type Stores } from "./stores.ts";
+import type { Usage } from "./usage.ts";
 import { type Identity, type Login, type Member, USER_IDS } from "./visitors.ts";
 
 /** What the original did. */
@@ -30,7 +30,7 @@ export interface Recording extends Yardstick {
 export interface Casting extends Repertoire {
   login: Login;
   members: Member[];
-  literals: Literals;
+  usage: Usage;
 }
 
 /** Fills the app with data, and records what it makes of each request, and of the reads again after a restart. */
@@ -42,7 +42,7 @@ export async function recordApp(
   watchers: Omit<Conditions, "stores">,
 ): Promise<Recording> {
   const { scan } = app;
-  const { login, identities, literals } = casting;
+  const { login, identities, usage } = casting;
   const seeded = await emptyStores(server, "seeded");
   if (server && setUp) await runInApp(app, seeded, app.side === "old" ? "schema" : "migrate", setUp);
   // An app with Drizzle never makes its tables as it starts, and may read them then.
@@ -57,6 +57,7 @@ export async function recordApp(
 
   let serial = 0;
   const nextSerial = () => ++serial;
+  const hung: Explorer["hung"] = new Map();
   let [own, columns] = [newHoldings(), new Map<string, string[]>()];
   const texts: string[] = Object.values(USER_IDS);
   const keepsData = server !== undefined || storesOf(scan).length > 0;
@@ -64,9 +65,11 @@ export async function recordApp(
     await withInstance(app, { ...watchers, stores: seeded }, async (instance) => {
       const { client } = instance;
       if (client) await createMissingTables(client, scan.database.tables);
-      own = await seed(instance, { ...casting, nextSerial });
+      if (client && usage.sessionTable) await createSessionTable(client, usage.sessionTable);
+      own = await seed(instance, { ...casting, hung, nextSerial });
       if (!client) return;
       columns = await columnsIn(client);
+      columns.delete(usage.sessionTable ?? "");
       for (const table of columns.keys()) {
         const all = await client
           .query(`select json_agg(t)::text as text from ${quoted(table)} t`)
@@ -78,19 +81,24 @@ export async function recordApp(
   const moved = new Set([...texts, ...seeded.bucket.keys(), ...[...seeded.keys].flat()].join(" ").match(TOKEN));
 
   const conditions = { ...watchers, stores: await cloneStores(seeded, "recorded") };
-  const parts: Exchange[][] = [[]];
+  const parts: Exchange[][] = [];
   const holder = identities.includes("owner") ? "owner" : "anonymous";
-  const { reads, cut, faults } = await withInstance(app, conditions, async (instance) => {
+  const explorerFor = (audience: Audience): Explorer => {
+    const exchanges: Exchange[] = [];
+    parts.push(exchanges);
+    return { scan, usage, audience, own, holder, exchanges, hung, nextSerial };
+  };
+  const { reads, signedIn, cut, faults } = await withInstance(app, conditions, async (instance) => {
     const audience = await gather(instance, identities, login);
-    const explorer: Explorer = { scan, literals, audience, own, holder, exchanges: parts[0] as Exchange[], nextSerial };
-    return { ...(await perform(explorer, casting)), faults: audience.faults };
+    return { ...(await perform(explorerFor(audience), casting)), faults: audience.faults };
   });
   if (keepsData)
     await withInstance(app, conditions, async (instance) => {
-      const audience = await gather(instance, identities, login);
-      const again: Exchange[] = [];
-      for (const step of reads) again.push({ step, observation: await audience.visit(step) });
-      parts.push(again);
+      const explorer = explorerFor(await gather(instance, identities, login));
+      // Last, since each side gives a new user another id, which would reorder later answers.
+      const canJoin = identities.includes("owner") && (login === "provider" || login === "password");
+      const joins = signedIn.slice(0, canJoin ? 1 : 0).map((step): Step => ({ ...step, as: "newcomer" }));
+      for (const step of [...reads, ...joins]) await exchange(explorer, step);
     });
   return { seeded, parts, cut, faults, columns, moved };
 }

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { distinct, distinctBy } from "../../../data/lists.ts";
 import { isObject } from "../../../data/values.ts";
 import { type HttpRequest, requestOf } from "../../../parity/requests.ts";
@@ -6,8 +7,8 @@ import type { ApiRoute, Column, Field, ScanReport, Table } from "../artifacts.ts
 import { withParameters } from "../paths.ts";
 import { type Body, bodyOf, formOf, multipart, withBody } from "./bodies.ts";
 import { type Holdings, namedLike, referenceOf, referredValue, stemOf } from "./known.ts";
-import { type Literals, literalsFor } from "./literals.ts";
 import { sampleFor, sampleForColumn } from "./samples.ts";
+import { literalsFor, type Usage } from "./usage.ts";
 
 export const PUBLIC_OBJECT = "rehearsal.txt";
 const SAMPLE_UUID = "00000000-0000-4000-8000-000000000001";
@@ -17,13 +18,13 @@ const WILDCARD = /\*|path[:}]|\.\.\./;
 /** What is known of an app's code. */
 export interface Knowledge {
   scan: ScanReport;
-  literals: Literals;
+  usage: Usage;
 }
 
 /** The requests to try on a route, the likeliest to succeed first. */
 export function candidatesFor(
   route: ApiRoute,
-  { scan, literals }: Knowledge,
+  { scan, usage }: Knowledge,
   own: Holdings,
   serial: number,
 ): HttpRequest[] {
@@ -37,7 +38,10 @@ export function candidatesFor(
     );
     return [...paths, ...(query ? [`${paths[0]}?${query}`] : [])].map((path) => requestOf({ method, path }));
   }
-  const scanned = route.body ?? [];
+  // A change that gave a row another key would hide it from later requests.
+  const isNewKey = (field: Field) =>
+    method !== "POST" && field.required === false && columnFor(field, table)?.primary_key;
+  const scanned = (route.body ?? []).filter((field) => !isNewKey(field));
   const needed = (table?.columns ?? []).filter((column) => isNeeded(column, method === "POST"));
   const ofFields = (fields: Field[]): Body => Object.fromEntries(fields.map((field) => [field.name, fill(field)]));
   const columns = ofFields(needed.map(({ source_name }) => ({ name: source_name, type: "unknown" })));
@@ -45,13 +49,27 @@ export function candidatesFor(
   const whole = isValidated(route) ? ofFields(scanned) : { ...columns, ...ofFields(scanned) };
   // A handler that checks a field by hand takes only what it compares it with.
   const named = Object.keys(whole).flatMap((name) => {
-    const value = literalsFor(literals, name, route).find((one) => one && typeof one === typeof whole[name]);
+    const value = literalsFor(usage, name, route).find((one) => one && typeof one === typeof whole[name]);
     return value ? [[name, value]] : [];
   });
+  const itemOf = (list: string) => {
+    const members = distinct(usage.items.get(stemOf(list)) ?? []);
+    const memberValue = (name: string) =>
+      valueFor({ name, type: "unknown" }, tableNamed([list], scan), scan, own, serial);
+    return members.length > 0
+      ? Object.fromEntries(members.map((name) => [name, memberValue(name)]))
+      : sampleFor({ name: list, type: "string" }, serial);
+  };
+  const lists = Object.entries(whole).flatMap(([name, value]) =>
+    isDeepStrictEqual(value, []) ? [[name, [itemOf(name)]]] : [],
+  );
   const bodies =
     method === "DELETE" && scanned.length === 0
       ? [undefined]
-      : [whole, { ...whole, ...Object.fromEntries(named) }, { ...columns, ...required }];
+      : [
+          ...[lists, [], named].map((changes) => ({ ...whole, ...Object.fromEntries(changes) })),
+          { ...columns, ...required },
+        ];
   const files = scanned.filter(({ type }) => type === "file").map(({ name }) => name);
   const encodings = (body?: Body): Partial<HttpRequest>[] => {
     if (files.length > 0) return [multipart(body ?? {}, files)];
@@ -67,21 +85,25 @@ export function repaired(request: HttpRequest, answer: Buffer, serial: number): 
   const body = bodyOf(request);
   if (!body) return undefined;
   for (const issue of issuesIn(jsonBody({ body: answer }))) {
-    const [name] = (issue.path as unknown[]).map(String);
+    const path = (issue.path as unknown[]).map(String);
+    const [name, fields] = [
+      path.at(-1),
+      path.slice(0, -1).reduce((inner, key) => inner?.[key] as Body, body as Body | undefined),
+    ];
     const choices = issue.options ?? issue.values ?? /^'([^']+)'/.exec(String(issue.expected))?.slice(1);
-    if (name === undefined) continue;
-    if (Array.isArray(choices)) body[name] = choices[0];
+    if (name === undefined || typeof fields !== "object" || !fields) continue;
+    if (Array.isArray(choices)) fields[name] = choices[0];
     else if (typeof issue.minimum === "number")
-      body[name] =
-        typeof body[name] === "number"
+      fields[name] =
+        typeof fields[name] === "number"
           ? issue.minimum + 1
-          : Array.isArray(body[name])
+          : Array.isArray(fields[name])
             ? ["sample"]
             : "s".repeat(issue.minimum);
     // JSON cannot hold the Date that such a schema wants.
-    else if (issue.expected === "date" && name in body) delete body[name];
-    else if (issue.expected) body[name] = sampleFor({ name, type: issue.expected as Field["type"] }, serial);
-    else delete body[name];
+    else if (issue.expected === "date" && name in fields) delete fields[name];
+    else if (issue.expected) fields[name] = sampleFor({ name, type: issue.expected as Field["type"] }, serial);
+    else delete fields[name];
   }
   const next = withBody(request, body);
   return next.body === request.body ? undefined : next;
@@ -105,13 +127,13 @@ export function columnFor(field: Field, table: Table | undefined): Column | unde
   return table?.columns.find(({ source_name, name }) => field.name === source_name || field.name === name);
 }
 
-export function tableOf({ path, response }: ApiRoute, { database: { tables } }: ScanReport): Table | undefined {
+export function tableOf({ path, response }: ApiRoute, scan: ScanReport): Table | undefined {
+  return tableNamed(response?.table ? [response.table] : wordsOfPath(path).reverse(), scan);
+}
+
+function tableNamed(words: string[], { database: { tables } }: ScanReport): Table | undefined {
   const names = tables.map(({ name }) => name);
-  const name =
-    response?.table ??
-    wordsOfPath(path)
-      .reverse()
-      .flatMap((word) => namedLike(word, names))[0];
+  const [name] = words.flatMap((word) => (names.includes(word) ? word : namedLike(word, names)));
   return tables.find((table) => table.name === name);
 }
 

@@ -2,10 +2,12 @@ import type { Column, Field } from "../artifacts.ts";
 
 /** Far from today, so that it is never taken for the time of the request. */
 const DAY = "2044-05-06";
+/** For what is overdue, or has taken place. */
+export const inThePast = (sample: string) => sample.replace(DAY, "2004-05-06");
 const BY_NAME: [RegExp, (serial: number) => unknown][] = [
   [/e_?mail/i, (serial) => `sample${serial}@rehearsal.test`],
   [/(url|link|website)$/i, (serial) => `https://service.rehearsal.test/${serial}`],
-  [/date$|[a-z]At$|_at$/, () => DAY],
+  [/date$|^deadline|[a-z]At$|_at$/, () => DAY],
   [/Date/, () => DAY],
   [/colou?r/i, () => "#336699"],
   [/phone/i, (serial) => `555010${1000 + serial}`],
@@ -38,6 +40,7 @@ export function sampleFor({ name, type, values }: Field, serial: number): unknow
   if (type === "date") return `${DAY}T10:30:00.000Z`;
   if (type === "array" || (type === "unknown" && /[^su]s$/.test(name) && !/notes$/i.test(name))) return [];
   if (type === "object") return {};
+  if (/(amount|price|total)$/i.test(name)) return "2.50";
   return BY_NAME.find(([pattern]) => pattern.test(name))?.[1](serial) ?? `sample-text-${serial}`;
 }
 

@@ -40,6 +40,12 @@ export async function createMissingTables(client: pg.Client, tables: Table[]): P
   }
 }
 
+export async function createSessionTable(client: pg.Client, name: string): Promise<void> {
+  await client.query(
+    `create table if not exists ${quoted(name)} (sid varchar primary key, sess json, expire timestamp)`,
+  );
+}
+
 function definitionOf(
   client: pg.Client,
   { name, type, array, auto_increment, nullable, unique, default: given }: Column,

@@ -11,7 +11,7 @@ import { bodyVariants, queryVariants } from "./variants.ts";
 import { EXPIRING, type Identity, SIGN_OUT } from "./visitors.ts";
 
 export const TOKEN = /[\w-]{8,}/g;
-export const MAX_VARIANTS = 24;
+export const MAX_VARIANTS = 40;
 
 /** What a rehearsal sends. */
 export interface Repertoire {
@@ -22,14 +22,20 @@ export interface Repertoire {
   identities: Identity[];
 }
 
-/**
- * Sends every route as every identity, reading before and after each kind of write. Gives the reads, to be repeated, and
- * the routes that have more values than were sent.
- */
+export interface Performance {
+  /** To be repeated. */
+  reads: Step[];
+  /** For each guard, a request that it let through. */
+  signedIn: Step[];
+  /** The routes that have more variants than were sent. */
+  cut: string[];
+}
+
+/** Sends every route as every identity, reading before and after each kind of write. */
 export async function perform(
   explorer: Explorer,
   { routes, pages, flows, identities: all }: Repertoire,
-): Promise<{ reads: Step[]; cut: string[] }> {
+): Promise<Performance> {
   const { holder, scan } = explorer;
   const identities = all.filter((as) => !EXPIRING.includes(as));
   const attempts = new Map<ApiRoute, Attempt>();
@@ -63,13 +69,18 @@ export async function perform(
     const { response } = await exchange(explorer, { route: flowRoute(written, routes), as, request });
     answers.push({ ...response, request: written });
   }
-  // An app that keeps its data in memory has only now something to show.
-  for (const route of gets) await (route.params.length > 0 ? asEveryone(route) : findRequest(explorer, route, seekers));
-  const signedIn = [...attempts].filter(([{ auth_required }, { worksFor }]) => auth_required && worksFor === holder);
+  // Only now is there a row with each value, or any at all in an app that keeps its data in memory.
+  for (const route of gets) await asEveryone(route);
+  const admitted = [...attempts].filter(([{ auth_required }, { worksFor }]) => auth_required && worksFor === holder);
+  const signedIn = distinctBy(admitted, ([{ guard }]) => guard).map(([route, { request }]) => ({
+    route: routeName(route),
+    as: holder,
+    request,
+  }));
   // The second request shows whose session a renewed token continues.
-  for (const [route, { request }] of distinctBy(signedIn, ([{ guard }]) => guard))
+  for (const step of signedIn)
     for (const as of all.filter((who) => EXPIRING.includes(who)).flatMap((who) => [who, who]))
-      await exchange(explorer, { route: routeName(route), as, request });
+      await exchange(explorer, { ...step, as });
   for (const route of routesWith(routes, "DELETE").reverse()) await findRequest(explorer, route, identities);
   for (const step of reads) await exchange(explorer, step);
 
@@ -85,7 +96,7 @@ export async function perform(
     });
     await exchange(explorer, { ...guarded, route, statusOnly: true });
   }
-  return { reads, cut };
+  return { reads, signedIn, cut };
 }
 
 /** Sends a write that worked with each other value of its fields. False if there were too many. */
@@ -130,6 +141,11 @@ export async function replay(
     [OBJECT_URL, TOKEN].reduce((rest, pattern) => rest.replace(pattern, (found) => drawn.get(found) ?? found), text);
   const observations: Observation[] = [];
   for (const { step, observation: recorded } of exchanges) {
+    // There is nothing to compare with.
+    if (recorded.response.timedOut) {
+      observations.push(recorded);
+      continue;
+    }
     const { path, body } = step.request;
     const seen = await audience.visit({
       ...step,

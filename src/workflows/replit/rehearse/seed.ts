@@ -4,19 +4,16 @@ import type { ApiRoute, Column, ScanReport, Table } from "../artifacts.ts";
 import { type Explorer, findRequest, routesWith } from "./explore.ts";
 import type { Instance } from "./instance.ts";
 import { type Holdings, hold, newHoldings, referenceOf, referredValue, userTableOf } from "./known.ts";
-import type { Literals } from "./literals.ts";
 import { gather } from "./observe.ts";
 import { adminColumns } from "./ranks.ts";
 import { sampleForColumn } from "./samples.ts";
 import { LOGIN_TABLE, quoted } from "./schema.ts";
 import { emailOf, type Login, type Member, signUp, USER_IDS } from "./visitors.ts";
 
-export interface Seeding {
+export interface Seeding extends Pick<Explorer, "usage" | "hung" | "nextSerial"> {
   routes: ApiRoute[];
   members: Member[];
   login: Login;
-  literals: Literals;
-  nextSerial(): number;
 }
 
 /** Who signs in. There is an admin if the table of users can say so, or if a shared secret opens the app. */
@@ -30,7 +27,7 @@ export function membersOf(scan: ScanReport, login: Login): Member[] {
 /** Gives each member data by using the app, and rows of their own in the tables where that made none. Returns the owner's. */
 export async function seed(
   instance: Instance,
-  { routes, members, login, literals, nextSerial }: Seeding,
+  { routes, members, login, usage, hung, nextSerial }: Seeding,
 ): Promise<Holdings> {
   const { client, app } = instance;
   const { scan } = app;
@@ -44,7 +41,7 @@ export async function seed(
   for (const holder of members.length > 0 ? members : (["anonymous"] as const)) {
     const own = newHoldings();
     if (holder !== "anonymous") hold(own, userTableOf(scan)?.name ?? "users", users.get(holder) as Row);
-    const explorer: Explorer = { scan, literals, audience, own, holder, exchanges: [], nextSerial };
+    const explorer: Explorer = { scan, usage, audience, own, holder, exchanges: [], hung, nextSerial };
     const unmade: ApiRoute[] = [];
     for (const route of routesWith(routes, "POST"))
       if (!(await findRequest(explorer, route, [holder])).worksFor) unmade.push(route);
@@ -89,10 +86,11 @@ async function ensureUser(client: pg.Client, scan: ScanReport, who: Member): Pro
 /** A table is filled once those that it points to are. */
 async function fillTables(client: pg.Client, scan: ScanReport, own: Holdings, nextSerial: () => number): Promise<void> {
   const waiting = new Set(scan.database.tables.filter(({ name }) => !own.rows.has(name) && !LOGIN_TABLE.test(name)));
-  const isReady = (table: Table) =>
-    table.columns.every(
-      (column) => ![...waiting].some((other) => other !== table && other.name === referenceOf(scan, column)?.table),
-    );
+  const named = new Map([...waiting].map((table) => [table.name, table]));
+  const parentsOf = (table: Table) =>
+    table.columns.flatMap((column) => named.get(referenceOf(scan, column)?.table ?? "") ?? []);
+  const parents = new Map([...waiting].map((table) => [table, parentsOf(table)]));
+  const isReady = (table: Table) => !parents.get(table)?.some((parent) => parent !== table && waiting.has(parent));
   while (waiting.size > 0) {
     const table = [...waiting].find(isReady) ?? ([...waiting][0] as Table);
     const serial = nextSerial();

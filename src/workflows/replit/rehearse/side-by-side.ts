@@ -14,6 +14,7 @@ import { siteIsServed } from "./pages.ts";
 import { brokenRoutes, type Rehearsal, resultsOf, type Trial, uncheckedRoutes } from "./results.ts";
 import { MAX_VARIANTS } from "./script.ts";
 import { cloneStores } from "./stores.ts";
+import { noUsage } from "./usage.ts";
 import { STRANGERS } from "./visitors.ts";
 
 type Watchers = Omit<Conditions, "stores">;
@@ -60,11 +61,12 @@ export async function compareWith(
     const audience = await gather(instance, [], "none");
     const explorer: Explorer = {
       scan: now.scan,
-      literals: new Map(),
+      usage: noUsage(),
       audience,
       own: newHoldings(),
       holder: "anonymous",
       exchanges: added,
+      hung: new Map(),
       nextSerial: () => 0,
     };
     for (const route of routesWith(newRoutes, "GET")) await findRequest(explorer, route, ["anonymous"]);
@@ -103,6 +105,6 @@ function gapsIn({ faults, cut }: Recording, app: string): string[] {
   const [fault] = faults.values();
   return [
     fault && `Signing in to the ${app} failed (${fault}), ${NOBODY_SIGNED_IN}.`,
-    cut.length > 0 && `${cut.join(", ")}: only ${MAX_VARIANTS} of the values that the code names were sent.`,
+    cut.length > 0 && `${cut.join(", ")}: only ${MAX_VARIANTS} of the bodies that the code suggests were sent.`,
   ].filter((text) => typeof text === "string");
 }

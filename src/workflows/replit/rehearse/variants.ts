@@ -3,18 +3,18 @@ import type { HttpRequest } from "../../../parity/requests.ts";
 import type { ApiRoute, Field } from "../artifacts.ts";
 import { fieldsOfTable } from "../scan/routes/fields.ts";
 import { type Body, bodyOf, withBody } from "./bodies.ts";
-import { type Literal, type Literals, literalsFor } from "./literals.ts";
 import { columnFor, isValidated, type Knowledge, tableOf } from "./requests.ts";
-import { sampleFor } from "./samples.ts";
+import { inThePast, sampleFor } from "./samples.ts";
+import { type Literal, literalsFor, type Usage } from "./usage.ts";
 
 const MAX_QUERY_VALUES = 5;
 const VALUE_TYPES: Partial<Record<Field["type"], string>> = { string: "string", integer: "number", number: "number" };
 
 /** A working read with each query parameter of its route set in turn, to each value that the code names. */
-export function queryVariants(route: ApiRoute, request: HttpRequest, { literals }: Knowledge): HttpRequest[] {
+export function queryVariants(route: ApiRoute, request: HttpRequest, { usage }: Knowledge): HttpRequest[] {
   const [path, sent] = request.path.split("?");
   return (route.query ?? []).flatMap((field) => {
-    const named = namedValues(field, route, literals).filter((value) => value !== null && value !== "");
+    const named = namedValues(field, route, usage).filter((value) => value !== null && value !== "");
     return (named.length > 0 ? named.slice(0, MAX_QUERY_VALUES) : [sampleFor(field, 0)]).map((value) => {
       const parameters = new URLSearchParams(sent);
       parameters.set(field.name, String(value));
@@ -23,8 +23,8 @@ export function queryVariants(route: ApiRoute, request: HttpRequest, { literals 
   });
 }
 
-/** A working write with one field changed at a time. Each field gets a first value before any gets a second. */
-export function bodyVariants(route: ApiRoute, request: HttpRequest, { scan, literals }: Knowledge): HttpRequest[] {
+/** A working write with one field changed or left out at a time. Each field gets a first value before any gets a second. */
+export function bodyVariants(route: ApiRoute, request: HttpRequest, { scan, usage }: Knowledge): HttpRequest[] {
   const sent = bodyOf(request);
   if (!sent) return [];
   const table = tableOf(route, scan);
@@ -33,21 +33,24 @@ export function bodyVariants(route: ApiRoute, request: HttpRequest, { scan, lite
   const changes = fields.flatMap((field) => {
     const column = columnFor(field, table);
     const stored = columns.find(({ name }) => name === column?.source_name);
-    if (column?.primary_key || column?.references || field.type === "file") return [];
+    if (column?.primary_key || field.type === "file") return [];
     const known = { ...stored, ...field, type: field.type === "unknown" ? (stored?.type ?? "unknown") : field.type };
-    const named = namedValues(known, route, literals);
+    const named = column?.references ? [] : namedValues(known, route, usage);
+    const value = sent[field.name];
+    const isNeeded = field.required ?? (route.method === "POST" && stored?.required && !column?.default);
+    const others = [typeof value === "string" ? inThePast(value) : value, isNeeded ? value : undefined];
     // The default comes last, so that a row is not left switched off.
     const usual = column?.default?.kind === "literal" && named.length > 0 ? [column.default.value] : [];
-    return [...named.filter((value) => value !== usual[0]), ...usual]
-      .filter((value) => value !== sent[field.name])
-      .map((value, turn): [number, Body] => [turn, { ...sent, [field.name]: value }]);
+    return [...named.filter((one) => one !== usual[0]), ...others, ...usual]
+      .filter((one) => one !== value)
+      .map((one, turn): [number, Body] => [turn, { ...sent, [field.name]: one }]);
   });
   return changes.sort(([a], [b]) => a - b).map(([, body]) => withBody(request, body));
 }
 
-function namedValues({ name, type, values = [] }: Field, route: ApiRoute, literals: Literals): Literal[] {
+function namedValues({ name, type, values = [] }: Field, route: ApiRoute, usage: Usage): Literal[] {
   if (type === "boolean") return [true, false];
   const fits = (value: Literal) =>
     values.length > 0 ? values.includes(String(value)) : type === "unknown" || typeof value === VALUE_TYPES[type];
-  return distinct([...literalsFor(literals, name, route).filter(fits), ...values]);
+  return distinct([...literalsFor(usage, name, route).filter(fits), ...values]);
 }

@@ -9,7 +9,7 @@ import type { Instance } from "./instance.ts";
 import { sampleFor } from "./samples.ts";
 import { APP_HOST, PLACEHOLDER_SECRET, type Side } from "./variables.ts";
 
-export type Member = "owner" | "other" | "admin";
+export type Member = "owner" | "other" | "admin" | "newcomer";
 export type Identity = "anonymous" | "wrong" | "expired" | "revoked" | Member;
 /** Through OpenID Connect, Replit's headers, the app's own form, or a secret in its variables. */
 export type Login = "provider" | "headers" | "password" | "token" | "none";
@@ -20,6 +20,7 @@ export const IDENTITY_NAMES: Record<Identity, string> = {
   owner: "the owner",
   other: "another user",
   admin: "an admin",
+  newcomer: "a new user",
   expired: "the owner with an expired token",
   revoked: "the owner with an expired token that the provider will not renew",
 };
@@ -28,7 +29,12 @@ export const EXPIRING: Identity[] = ["revoked", "expired"];
 /** A slow machine may need longer than the first to finish signing in. */
 const SHORT_LIVES = [2, 15];
 /** Replit's subject ids are numbers. */
-export const USER_IDS: Record<Member, string> = { owner: "41000001", other: "41000002", admin: "41000003" };
+export const USER_IDS: Record<Member, string> = {
+  owner: "41000001",
+  other: "41000002",
+  admin: "41000003",
+  newcomer: "49999994",
+};
 export const SIGN_OUT = /(log|sign)[-_]?out\/?$/i;
 const SIGN_IN = /(log|sign)[-_]?in\/?$|\/token$/i;
 const SIGN_UP = /(register|sign[-_]?up)\/?$/i;
@@ -37,6 +43,7 @@ const FLASK_LOGIN = "/auth/replit_auth";
 /** Logins that only their own servers can complete. */
 const HOSTED_LOGIN = /clerk|next-?auth|auth-?js|neon|stack|supabase|firebase|auth0/;
 const PASSWORD = "Rehearsal-passw0rd!";
+const BROWSER = { "user-agent": "Mozilla/5.0 (rehearsal)", referer: `https://${APP_HOST}/` };
 const MAX_REDIRECTS = 6;
 
 /** A browser, with its cookies. */
@@ -83,7 +90,7 @@ export function newVisitor(instance: Instance): Visitor {
       const cookie = [...cookies.values()].join("; ");
       const response = await instance.send({
         ...request,
-        headers: { ...(cookie && { cookie }), ...headers, ...request.headers },
+        headers: { ...BROWSER, ...(cookie && { cookie }), ...headers, ...request.headers },
       });
       keepCookies(cookies, response);
       return response;
@@ -222,6 +229,7 @@ async function throughForm(
   for (const encoded of [body, formOf(body)]) {
     const response = await visitor.send(requestOf({ method: "POST", path: route.path, body: encoded }));
     status = response.status;
+    if (response.timedOut) break;
     if (status === 0 || status >= 400 || (status === 200 && response.headers["content-type"]?.[0]?.includes("html")))
       continue;
     const token = carriedValue("token", [response]);

@@ -1,4 +1,13 @@
-import { type AstNode, assignedValues, calleeName, stringValue, walkAst } from "../../../code/ast.ts";
+import {
+  type AstNode,
+  assignedValues,
+  calleeName,
+  type NodeOf,
+  propertiesIn,
+  propertyNamed,
+  stringValue,
+  walkAst,
+} from "../../../code/ast.ts";
 import { append, distinct } from "../../../data/lists.ts";
 import type { FileLine } from "../../../project/location.ts";
 import type { ApiRoute, ScanReport } from "../artifacts.ts";
@@ -9,44 +18,80 @@ const EQUALITY = /^(==|!=|in|eq|ne|inArray|notInArray|includes|has|indexOf)$/;
 const ORDER = /^([<>]=?|[lg]te?)$/;
 const SAME_VALUE = /^(toLowerCase|toUpperCase|trim|lower|upper|strip)$/;
 const CONVERSION = /^(Number|String|Boolean|parseInt|parseFloat|int|float|str|bool)$/;
+const EACH = /^(map|flatMap|forEach|filter|every|some|reduce)$/;
 const MAX_ALIASES = 3;
 
 export type Literal = string | number | boolean | null;
-/** What the server's code compares each name with, by the name's stem. */
-export type Literals = Map<string, (FileLine & { value: Literal })[]>;
 
-/** Matched by name alone, so that a comparison counts however far from the handler the value was passed. */
-export async function readLiterals(folder: string, scan: ScanReport): Promise<Literals> {
+/** How the server's code uses values, by the stem of their names: a use counts however far a value was passed. */
+export interface Usage {
+  /** What each is compared with. */
+  literals: Map<string, (FileLine & { value: Literal })[]>;
+  /** The members that are read from the items of each list. */
+  items: Map<string, string[]>;
+  /** The table that connect-pg-simple expects to find, which a schema need not declare. */
+  sessionTable?: string;
+}
+
+export const noUsage = (): Usage => ({ literals: new Map(), items: new Map() });
+
+export async function readUsage(folder: string, scan: ScanReport): Promise<Usage> {
   const { files, imports } = await openProject(folder);
-  const literals: Literals = new Map();
+  const usage = noUsage();
   for (const path of imports.reach(distinct(scan.api_routes.map(({ file }) => file)))) {
     const source = files.sources.get(path);
     if (!source) continue;
     const assigned = assignedValues(source.tree());
+    const stemsOf = (node?: AstNode) => distinct(namesOf(node, assigned).map(stemOf));
     walkAst(source.tree(), (node) => {
       const [operator, ...sides] = comparisonIn(node);
-      if (!EQUALITY.test(operator) && !ORDER.test(operator)) return;
-      for (const [subject, other] of [sides, sides.toReversed()])
-        for (const name of distinct(namesOf(subject, assigned).map(stemOf)))
-          for (const found of valuesOf(other, assigned)) {
-            const around = !ORDER.test(operator)
-              ? [found]
-              : typeof found === "number"
-                ? [found + 1, found, found - 1]
-                : [];
-            for (const value of around) append(literals, name, { ...source.locationAt(node.start), value });
-          }
+      for (const [subject, other] of EQUALITY.test(operator) || ORDER.test(operator) ? [sides, sides.toReversed()] : [])
+        for (const value of valuesOf(other, assigned).flatMap((one) => (ORDER.test(operator) ? around(one) : one)))
+          for (const stem of stemsOf(subject))
+            append(usage.literals, stem, { ...source.locationAt(node.start), value });
+      const loop = loopIn(node);
+      for (const member of loop ? membersRead(loop) : [])
+        for (const stem of stemsOf(loop?.over)) append(usage.items, stem, member);
     });
+    if (source.text.includes("connect-pg-simple") && !/createTableIfMissing: *true/.test(source.text))
+      usage.sessionTable = stringValue(propertyNamed(propertiesIn(source.tree()), "tableName")) ?? "session";
   }
-  return literals;
+  return usage;
 }
 
 /** Those of the route's own handler come first. */
-export function literalsFor(literals: Literals, name: string, route: ApiRoute): Literal[] {
+export function literalsFor({ literals }: Usage, name: string, route: ApiRoute): Literal[] {
   const distance = ({ file, line }: FileLine) =>
     file === route.file && line >= route.line ? line - route.line : Number.MAX_SAFE_INTEGER;
   const nearest = (literals.get(stemOf(name)) ?? []).toSorted((a, b) => distance(a) - distance(b));
   return distinct(nearest.map(({ value }) => value));
+}
+
+const around = (limit: Literal) => (typeof limit === "number" ? [limit + 1, limit, limit - 1] : []);
+
+type Loop = Pick<NodeOf<"loop">, "target" | "over" | "body">;
+
+/** A loop, or a call such as `items.map((item) => …)`. */
+function loopIn(node: AstNode): Loop | undefined {
+  if (node.kind === "loop") return node;
+  if (node.kind !== "call" || node.callee.kind !== "member" || !EACH.test(calleeName(node))) return undefined;
+  const [callback] = node.args;
+  if (callback?.kind !== "function") return undefined;
+  const item = callback.params[calleeName(node) === "reduce" ? 1 : 0];
+  return item && { target: item.target, over: node.callee.object, body: callback.body };
+}
+
+function membersRead({ target, body }: Loop): string[] {
+  if (target.kind === "object") return target.entries.flatMap(({ key }) => stringValue(key) ?? []);
+  const isItem = (node: AstNode) => target.kind === "name" && node.kind === "name" && node.name === target.name;
+  const members: string[] = [];
+  walkAst(body, (node, parent) => {
+    if (node.kind !== "member" || !isItem(node.object)) return;
+    const isMethod = parent?.kind === "call" && parent.callee === node;
+    const name = isMethod ? calleeName(parent) === "get" && stringValue(parent.args[0]) : stringValue(node.key);
+    if (name) members.push(name);
+  });
+  return members;
 }
 
 /** `a === b`, `eq(a, b)` and `b.includes(a)`. */
