@@ -21,10 +21,9 @@ const STEADY_MS = 3000;
 const SETTLE_MS = 10;
 const DYING_MS = 500;
 /** An event stream never ends, so it is judged on its headers. */
-const LIMITS: SendOptions = {
-  timeoutSeconds: 20,
-  skipsBody: (headers) => headers["content-type"]?.includes("event-stream") === true,
-};
+const skipsBody: SendOptions["skipsBody"] = (headers) => headers["content-type"]?.includes("event-stream") === true;
+/** By the number of requests that have hung. An app whose database is out of reach may hang on every route. */
+const ANSWER_SECONDS = [20, 20, 3];
 /** As from the proxy that the app has in front of it. */
 const PROXIED = { host: APP_HOST, "x-forwarded-proto": "https", "x-forwarded-host": APP_HOST };
 
@@ -84,12 +83,16 @@ export function withInstance<T>(
       const ended = await server.stop();
       logs?.add(ended);
     };
+    let hangs = 0;
     let [bucket, keys] = [new Map(stores.bucket), new Map(stores.keys)];
     const instance = (client?: pg.Client): Instance => ({
       ...{ app, provider, standIns, client },
       async send(request) {
         const sent = { ...request, headers: { ...PROXIED, ...request.headers } };
-        return (await sendRequests({ host: server.host, port }, [sent], LIMITS))[0] as HttpResponse;
+        const limits = { skipsBody, timeoutSeconds: ANSWER_SECONDS[hangs] as number };
+        const response = (await sendRequests({ host: server.host, port }, [sent], limits))[0] as HttpResponse;
+        if (response.timedOut) hangs = Math.min(hangs + 1, ANSWER_SECONDS.length - 1);
+        return response;
       },
       async takeEffects(settle) {
         if (settle) await sleep(SETTLE_MS);
