@@ -42,9 +42,7 @@ app.post("/tasks", (req, res) => {
 });`),
   );
   expect(changes).toEqual(
-    ["size=big", "size=(none)", "status=done", "status=held", "status=(none)"]
-      .concat(["stars=3", "stars=4", "stars=5", "stars=(none)"])
-      .sort(),
+    ["size=big", "status=done", "status=held", "status=(none)"].concat(["stars=3", "stars=4", "stars=5"]).sort(),
   );
 });
 
@@ -65,11 +63,11 @@ app = Flask(__name__)
 @app.post("/tasks")
 def add():
     step = request.form.get("action")
-    if step in ("save", "send"):
+    if step and step in ("save", "send"):
         return request.form.get("due_date")
 `;
   const { changes } = await sent({ "requirements.txt": "flask\n", "main.py": main }, 1);
-  expect(changes).toEqual(["action=(none)", "action=save", "action=send", "due_date=(none)", "due_date=2004-05-06"]);
+  expect(changes).toEqual(["action=(none)", "action=save", "action=send", "due_date=2004-05-06"]);
 });
 
 test("a list gets an item with the members that the handler reads, and is then tried empty", async () => {

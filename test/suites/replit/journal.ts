@@ -129,7 +129,8 @@ export const load = async (name) => (await fetch(address(name))).text();
     "login.js": login(
       "new URL(process.env.OIDC_ISSUER), process.env.OIDC_CLIENT_ID",
       `if (!email_verified) return res.sendStatus(403);
-    [req.session.user] = await db.select().from(users).where(eq(users.email, email));`,
+    [req.session.user] = await db.select().from(users).where(eq(users.email, email));
+    req.session.user ??= (await db.insert(users).values({ id: crypto.randomUUID(), email }).returning())[0];`,
     ),
   });
 

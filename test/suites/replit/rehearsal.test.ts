@@ -46,7 +46,14 @@ test.each([
     ],
     ["GET /api/members", "login-unset", "unverified-address"],
   ],
-  ["a dropped owner filter", [["server.js", "and(own(req), ", "and("]], ["DELETE /api/entries/:id"]],
+  [
+    "a dropped owner filter, and a login that takes no new user",
+    [
+      ["server.js", "and(own(req), ", "and("],
+      ["login.js", "req.session.user ??=", "false &&"],
+    ],
+    ["DELETE /api/entries/:id", "GET /api/entries"],
+  ],
   [
     "uploads that are discarded",
     [["files.js", "(name, text) => fetch(", "(name, text) => void ("]],

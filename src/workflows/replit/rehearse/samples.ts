@@ -3,7 +3,7 @@ import type { Column, Field } from "../artifacts.ts";
 /** Far from today, so that it is never taken for the time of the request. */
 const DAY = "2044-05-06";
 /** For what is overdue, or has taken place. */
-export const inThePast = (sample: string) => sample.replace(DAY, "2004-05-06");
+export const inThePast = (sample: unknown) => (typeof sample === "string" ? sample.replace(DAY, "2004-05-06") : sample);
 const BY_NAME: [RegExp, (serial: number) => unknown][] = [
   [/e_?mail/i, (serial) => `sample${serial}@rehearsal.test`],
   [/(url|link|website)$/i, (serial) => `https://service.rehearsal.test/${serial}`],

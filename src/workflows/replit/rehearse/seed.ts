@@ -1,12 +1,13 @@
+import { isDeepStrictEqual } from "node:util";
 import type pg from "pg";
 import type { Row } from "../../../parity/services/row-changes.ts";
 import type { ApiRoute, Column, ScanReport, Table } from "../artifacts.ts";
 import { type Explorer, findRequest, routesWith } from "./explore.ts";
 import type { Instance } from "./instance.ts";
-import { type Holdings, hold, newHoldings, referenceOf, referredValue, userTableOf } from "./known.ts";
+import { type Holdings, hold, newHoldings, referenceOf, referredValue, stemOf, userTableOf } from "./known.ts";
 import { gather } from "./observe.ts";
 import { adminColumns } from "./ranks.ts";
-import { sampleForColumn } from "./samples.ts";
+import { inThePast, sampleForColumn } from "./samples.ts";
 import { LOGIN_TABLE, quoted } from "./schema.ts";
 import { emailOf, type Login, type Member, signUp, USER_IDS } from "./visitors.ts";
 
@@ -45,7 +46,7 @@ export async function seed(
     const unmade: ApiRoute[] = [];
     for (const route of routesWith(routes, "POST"))
       if (!(await findRequest(explorer, route, [holder])).worksFor) unmade.push(route);
-    if (client) await fillTables(client, scan, own, nextSerial);
+    if (client) await fillTables(client, explorer);
     await instance.takeEffects();
     for (const route of [...routesWith(routes, "PUT", "PATCH"), ...unmade])
       await findRequest(explorer, route, [holder]);
@@ -83,28 +84,60 @@ async function ensureUser(client: pg.Client, scan: ScanReport, who: Member): Pro
   return row;
 }
 
-/** A table is filled once those that it points to are. */
-async function fillTables(client: pg.Client, scan: ScanReport, own: Holdings, nextSerial: () => number): Promise<void> {
-  const waiting = new Set(scan.database.tables.filter(({ name }) => !own.rows.has(name) && !LOGIN_TABLE.test(name)));
-  const named = new Map([...waiting].map((table) => [table.name, table]));
-  const parentsOf = (table: Table) =>
-    table.columns.flatMap((column) => named.get(referenceOf(scan, column)?.table ?? "") ?? []);
-  const parents = new Map([...waiting].map((table) => [table, parentsOf(table)]));
-  const isReady = (table: Table) => !parents.get(table)?.some((parent) => parent !== table && waiting.has(parent));
-  while (waiting.size > 0) {
-    const table = [...waiting].find(isReady) ?? ([...waiting][0] as Table);
-    const serial = nextSerial();
-    waiting.delete(table);
-    const row = await insert(client, table, (column) => {
+/**
+ * Gives a row to each table that has none. A table with a date also gets one in the past, as do those that point to it.
+ * No request names those, but they show in what is overdue or has taken place.
+ */
+async function fillTables(client: pg.Client, { scan, usage, own, nextSerial }: Explorer): Promise<void> {
+  const past = newHoldings();
+  for (const table of parentsFirst(scan)) {
+    const sampleOf = (serial: number) => (column: Column) => {
       const reference = referenceOf(scan, column);
       const referred = reference && referredValue(own, reference);
       const isMadeByDatabase =
         column.auto_increment || (column.default && column.default.kind !== "code" && scan.database.orm === "drizzle");
       if (referred !== undefined || isMadeByDatabase || (reference && column.nullable)) return referred;
       return column.default?.kind === "literal" ? column.default.value : sampleForColumn(column, serial);
-    });
+    };
+    const row = !own.rows.has(table.name) && (await insert(client, table, sampleOf(nextSerial())));
     if (row) hold(own, table.name, row);
+
+    const usual = sampleOf(nextSerial());
+    const earlier = (column: Column) => {
+      const reference = referenceOf(scan, column);
+      return (reference && referredValue(past, reference)) ?? inThePast(usual(column));
+    };
+    const compared = ({ name, type, enum_values }: Column) =>
+      usage.literals
+        .get(stemOf(name))
+        ?.find(
+          ({ value }) =>
+            enum_values?.includes(String(value)) ??
+            (/^(string|text)$/.test(type) && value && typeof value === "string"),
+        )?.value;
+    if (
+      table === userTableOf(scan) ||
+      table.columns.every((column) => isDeepStrictEqual(earlier(column), usual(column)))
+    )
+      continue;
+    const old = await insert(
+      client,
+      table,
+      (column) => (column.default ? compared(column) : undefined) ?? earlier(column),
+    );
+    if (old) hold(past, table.name, old);
   }
+}
+
+function parentsFirst(scan: ScanReport): Table[] {
+  const named = new Map(scan.database.tables.map((table) => [table.name, table]));
+  const after = (name: string): Table[] => {
+    const table = named.get(name);
+    named.delete(name);
+    if (!table || LOGIN_TABLE.test(name)) return [];
+    return [...table.columns.flatMap((column) => after(referenceOf(scan, column)?.table ?? "")), table];
+  };
+  return [...named.keys()].flatMap(after);
 }
 
 /** Undefined if a constraint refuses the row. Routes that needed it are then reported as not checked. */

@@ -27,13 +27,15 @@ export type Literal = string | number | boolean | null;
 export interface Usage {
   /** What each is compared with. */
   literals: Map<string, (FileLine & { value: Literal })[]>;
+  /** Those that the code asks about, and so may be missing. */
+  tested: Set<string>;
   /** The members that are read from the items of each list. */
   items: Map<string, string[]>;
   /** The table that connect-pg-simple expects to find, which a schema need not declare. */
   sessionTable?: string;
 }
 
-export const noUsage = (): Usage => ({ literals: new Map(), items: new Map() });
+export const noUsage = (): Usage => ({ literals: new Map(), tested: new Set(), items: new Map() });
 
 export async function readUsage(folder: string, scan: ScanReport): Promise<Usage> {
   const { files, imports } = await openProject(folder);
@@ -49,6 +51,7 @@ export async function readUsage(folder: string, scan: ScanReport): Promise<Usage
         for (const value of valuesOf(other, assigned).flatMap((one) => (ORDER.test(operator) ? around(one) : one)))
           for (const stem of stemsOf(subject))
             append(usage.literals, stem, { ...source.locationAt(node.start), value });
+      for (const stem of testedIn(node).flatMap(stemsOf)) usage.tested.add(stem);
       const loop = loopIn(node);
       for (const member of loop ? membersRead(loop) : [])
         for (const stem of stemsOf(loop?.over)) append(usage.items, stem, member);
@@ -68,6 +71,14 @@ export function literalsFor({ literals }: Usage, name: string, route: ApiRoute):
 }
 
 const around = (limit: Literal) => (typeof limit === "number" ? [limit + 1, limit, limit - 1] : []);
+
+function testedIn(node: AstNode): AstNode[] {
+  if (node.kind === "if" || node.kind === "conditional") return [node.test];
+  if (node.kind === "not") return [node.value];
+  if (node.kind === "call") return /^(typeof|isArray)$/.test(calleeName(node)) ? node.args : [];
+  if (node.kind !== "binary") return [];
+  return node.operator === "&&" ? [node.left, node.right] : /^(\|\||[=!]=)$/.test(node.operator) ? [node.left] : [];
+}
 
 type Loop = Pick<NodeOf<"loop">, "target" | "over" | "body">;
 

@@ -3,6 +3,7 @@ import type { HttpRequest } from "../../../parity/requests.ts";
 import type { ApiRoute, Field } from "../artifacts.ts";
 import { fieldsOfTable } from "../scan/routes/fields.ts";
 import { type Body, bodyOf, withBody } from "./bodies.ts";
+import { stemOf } from "./known.ts";
 import { columnFor, isValidated, type Knowledge, tableOf } from "./requests.ts";
 import { inThePast, sampleFor } from "./samples.ts";
 import { type Literal, literalsFor, type Usage } from "./usage.ts";
@@ -37,8 +38,10 @@ export function bodyVariants(route: ApiRoute, request: HttpRequest, { scan, usag
     const known = { ...stored, ...field, type: field.type === "unknown" ? (stored?.type ?? "unknown") : field.type };
     const named = column?.references ? [] : namedValues(known, route, usage);
     const value = sent[field.name];
-    const isNeeded = field.required ?? (route.method === "POST" && stored?.required && !column?.default);
-    const others = [typeof value === "string" ? inThePast(value) : value, isNeeded ? value : undefined];
+    // Without a field that it takes for granted, an app may do anything.
+    const isOptional = column && (column.nullable || column.default || route.method !== "POST");
+    const isNeeded = field.required ?? !(isOptional || usage.tested.has(stemOf(field.name)));
+    const others = [inThePast(value), isNeeded ? value : undefined];
     // The default comes last, so that a row is not left switched off.
     const usual = column?.default?.kind === "literal" && named.length > 0 ? [column.default.value] : [];
     return [...named.filter((one) => one !== usual[0]), ...others, ...usual]
