@@ -2,7 +2,7 @@ import { readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:net";
 import { dirname } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { queryVariants } from "../../src/workflows/replit/rehearse/requests.ts";
+import { queryVariants } from "../../src/workflows/replit/rehearse/variants.ts";
 import { fail, handoff, scene } from "../cli.ts";
 import { approve, confirmed, edited, notes, replace, takeFiles, WITH_NODE } from "./apps.ts";
 
@@ -59,11 +59,9 @@ describe("the verify gate", () => {
         { name: "state", type: "string", values: ["a b", "c"] },
       ],
     };
-    expect(queryVariants(route, { path: "/notes?page=1" }).map(({ path }) => path)).toEqual([
-      "/notes?page=2",
-      "/notes?page=1&state=a+b",
-      "/notes?page=1&state=c",
-    ]);
+    expect(
+      queryVariants(route, { path: "/notes?page=1" }, { usage: { literals: new Map() } }).map(({ path }) => path),
+    ).toEqual(["/notes?page=2", "/notes?page=1&state=a+b", "/notes?page=1&state=c"]);
   });
 
   test("fails on a route that answers 500, unless a person approves skipping it", () => {
