@@ -122,3 +122,10 @@ exports:
   AWSKinesisProvider: { from: aws-amplify/analytics/kinesis, form: record() }
   AWSKinesisFirehoseProvider: { from: aws-amplify/analytics/kinesis-firehose, form: record() }
   AmazonPersonalizeProvider: { from: aws-amplify/analytics/personalize, form: record() }
+
+# Hub's auth events that v6 has renamed. Source: the Gen1 docs on auth events, for v5 and for v6, at the same commit.
+auth_events:
+  signIn: signedIn
+  signOut: signedOut
+  cognitoHostedUI: signInWithRedirect
+  cognitoHostedUI_failure: signInWithRedirect_failure

@@ -553,6 +553,15 @@ iam-auth-roles:
   fix: Put `amplify-` and your app id in `adminRoleNames` of a custom-roles.json in the API's folder, and push.
   link: https://docs.amplify.aws/react/start/migrate-to-gen2/migrate-existing-app/#graphql-types-protected-by-the-iam-auth-provider
 
+cdk-v1:
+  step: deploy
+  severity: error
+  when: before-lock
+  task: Move each custom stack to CDK v2
+  problem: The stack imports CDK v1, whose constructs cannot be added to a Gen2 backend.
+  fix: Import from `aws-cdk-lib` and `constructs`, change the stack's package.json to match, and push.
+  link: https://docs.aws.amazon.com/cdk/v2/guide/migrating-v2.html
+
 rest-api-name:
   step: deploy
   severity: warning
@@ -806,7 +815,7 @@ gen1-config-import:
   when: after-generate
   task: Load amplify_outputs.json in the frontend
   problem: The frontend uses Gen1's configuration, which Gen2 does not write.
-  fix: Make the change shown, on the Gen2 branch. The file is written by the first deployment, or by `npx ampx generate outputs`.
+  fix: Make the change shown, on the Gen2 branch. The file is written by the first deployment, or by `npx ampx generate outputs`, whose `--out-dir src` suits a bundler that reads only src/.
   link: https://docs.amplify.aws/react/start/migrate-to-gen2/migrate-existing-app/#step-4-post-generate
 
 unsupported-hosting:

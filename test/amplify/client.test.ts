@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { restNameProblems } from "../../src/workflows/amplify/checks/rest-names.ts";
-import { v5CallsIn } from "../../src/workflows/amplify/client/calls.ts";
+import { v5CallsIn, v5EventsIn } from "../../src/workflows/amplify/client/calls.ts";
 import { gen1ConfigIn } from "../../src/workflows/amplify/client/configuration.ts";
 import { addRestUse } from "../../src/workflows/amplify/client/rest.ts";
 import { fail, folder } from "../cli.ts";
@@ -128,4 +128,13 @@ const desk = new RestApi(stack, "RestApi", { restApiName: \`desk-\${branchName}\
     const messages = (await restNameProblems(dir, assessment, "next", use)).map(({ message }) => message);
     expect(messages).toEqual(expected ? [expect.stringContaining(expected)] : []);
   });
+});
+
+test.each([
+  ['switch (event) { case "signIn": case "tokenRefresh": }', ["signedIn"]],
+  ["if (payload.event === 'signOut') leave();", ["signedOut"]],
+  ['switch (event) { case "signedIn": } if (route === "signOut") leave();', []],
+])("the Hub listener %s needs the events %j", (body, renamed) => {
+  const text = `Hub.listen("auth", ({ payload }) => { ${body} });`;
+  expect(v5EventsIn({ file: "App.jsx", text }).map(({ v6 }) => v6)).toEqual(renamed);
 });

@@ -235,6 +235,35 @@ describe("a function's grants on the app's own resources", () => {
   });
 });
 
+describe("what a function is wired to", async () => {
+  const app = await appOf((all) => {
+    gen1(all);
+    all[`${API}/schema.graphql`] +=
+      'type Query { due: ID @function(name: "digest-${env}") @auth(rules: [{ allow: public }]) }';
+    all[`${API}/parameters.json`] = { CreateAPIKey: 0 };
+    all[`${BACKEND}/function/digest/src/index.js`] = "/* Amplify Params\n UNUSED\n*/\nconst { POOL } = process.env;";
+    const { Properties } =
+      all[`${BACKEND}/function/digest/digest-cloudformation-template.json`].Resources.LambdaFunction;
+    Properties.Environment = { Variables: { POOL: "", UNUSED: "" } };
+  });
+
+  test.each([
+    [() => undefined, []],
+    [(all) => delete all[LAMBDA].Properties.FunctionName, ["function/digest/resolver"]],
+    [(all) => delete all[LAMBDA].Properties.Environment, ["function/digest/variables"]],
+    [(all) => Object.assign(all, { Key: resource("AppSync::ApiKey") }), ["api/notes/access"]],
+  ])("%# finds $1", (change, fields) => {
+    const LambdaConfig = { LambdaFunctionArn: "arn:aws:lambda:::function:digest-gen2-main" };
+    const all = { ...gen2(), Source: resource("AppSync::DataSource", { LambdaConfig }) };
+    Object.assign(all[LAMBDA].Properties, {
+      FunctionName: "digest-gen2-main",
+      Environment: { Variables: { POOL: "" } },
+    });
+    change(all);
+    expect(differences(app, all).map(([field]) => field)).toEqual(fields);
+  });
+});
+
 test("a value is followed out of one stack and into another, and stacks that need each other are a cycle", () => {
   const stack = (name, from) =>
     resource("CloudFormation::Stack", {
@@ -282,6 +311,12 @@ describe("a build", () => {
       "TS2304: No x.",
     ],
     ["a synthesis that throws", { before: 'throw new TypeError("No table");' }, "synthesis", "TypeError: No table"],
+    [
+      "an error of the CDK",
+      { before: 'throw "«NoLock» No lock file";' },
+      "synthesis",
+      "failed: «NoLock» No lock file.",
+    ],
     ["a synthesis that writes nothing", { assembly: {} }, "synthesis", "wrote no template"],
     ["a handler that does not load", withHandler("exports.handler = 1;"), "handler", "exports is not defined"],
     ["a bundle with no handler", withHandler("export const handler = 1;"), "handler", "no function named handler"],

@@ -97,7 +97,16 @@ const SIGNALS = [
       }),
     "lambda-authorizer",
   ],
-  ["IAM with no admin roles", modes("AWS_IAM"), "iam-auth-roles"],
+  [
+    "IAM with no admin roles",
+    both(modes("AWS_IAM"), schema(NOTE.replace("allow: owner", "allow: private, provider: iam"))),
+    "iam-auth-roles",
+  ],
+  [
+    "a custom stack on CDK v1",
+    (files) => add(files, "custom/role", "customCDK", { "cdk-stack.ts": 'import * as cdk from "@aws-cdk/core";' }),
+    "cdk-v1",
+  ],
   [
     "@manyToMany",
     schema(NOTE.replace("text: String", 'tags: [Tag] @manyToMany(relationName: "noteTags")')),
@@ -487,4 +496,8 @@ test("a project with backend/ at its root is assessed like one with amplify/", a
   expect(findings).toMatchObject([
     { rule: "table-billing", file: "backend/api/notes/parameters.json", versions: "@aws-amplify/backend 1.25.1" },
   ]);
+});
+
+test("IAM as an additional mode that no rule names needs no admin roles", async () => {
+  expect((await assessed(modes("AWS_IAM"))).findings).toEqual([]);
 });

@@ -52,6 +52,7 @@ function taskLines({ todo, findings }: Assessment, stage: Task["when"]): string[
     .filter(({ when }) => when === stage)
     .flatMap(({ task, rule }) => {
       const found = byRule.get(rule) ?? [];
-      return [`- ${task}. ${found[0]?.fix ?? ""}`, `  In Gen1: ${listed(found.map(placeOf), 4)}`];
+      const places = found.map((each) => placeOf(each) + (each.detail ? ` (${each.detail})` : ""));
+      return [`- ${task}. ${found[0]?.fix ?? ""}`, `  In Gen1: ${listed(places, 4)}`];
     });
 }

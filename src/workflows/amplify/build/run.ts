@@ -22,6 +22,8 @@ export const BUILD_LOG = `${WORK_FOLDER}/build.log`;
 
 const PACKAGES = ["@aws-amplify/backend", "aws-cdk-lib", "esbuild", "tsx", "typescript"];
 const STEP_SECONDS = 600;
+/** How tsc, esbuild, Node and the CDK begin an error. */
+const ERROR_LINE = /^\S+ error TS\d+|^\S+ \[ERROR\]|^(\[?cause\]?: )?(\w*Error\b.*?: |«\w+» )/;
 const SHOWN_CHARACTERS = 400;
 /** For a variable whose value only a deployment gives. A URL, since a handler may parse it as one. */
 const PLACEHOLDER = "http://localhost/placeholder";
@@ -177,10 +179,10 @@ async function loadHandlers(assembly: Assembly, runNode: RunNode): Promise<Build
   return failures;
 }
 
-/** The lines in which tsc, esbuild or Node say what is wrong. A bundle is one long line, which Node prints too. */
+/** The lines that say what is wrong. A bundle is one long line, which Node prints too. */
 function causeIn(output: string): string {
-  const lines = output.split("\n").flatMap((line) => line.trim() || []);
-  const errors = lines.filter((line) => /^\S+ error TS\d+|^\S+ \[ERROR\]|^(\[cause\]: )?\w*Error\b.*?: /.test(line));
+  const lines = output.split("\n").flatMap((line) => line.replace(/^Node\.js v.*/, "").trim() || []);
+  const errors = lines.filter((line) => ERROR_LINE.test(line));
   const shown = distinct(errors.length > 0 ? errors : lines.slice(-1)).map((line) => shortened(line, SHOWN_CHARACTERS));
   return `${listed(shown, 3).replace(/\.$/, "") || "nothing was printed"}.`;
 }

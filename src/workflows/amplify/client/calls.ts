@@ -5,7 +5,12 @@ import { lineFinder } from "../../../data/strings.ts";
 import { entryIn } from "../../../data/values.ts";
 import type { CodePlace, Source } from "../gen1/document.ts";
 
-const { packages: PACKAGES, exports: EXPORTS } = table as {
+const {
+  packages: PACKAGES,
+  exports: EXPORTS,
+  auth_events: EVENTS,
+} = table as {
+  auth_events: Record<string, string>;
   packages: Record<string, { default: string; only?: string[] }>;
   exports: Record<string, { from?: string; form: string; methods?: Record<string, string> }>;
 };
@@ -17,6 +22,8 @@ const V5_NAME = new RegExp(
 );
 const AMPLIFY_IMPORT = /["'`](aws-amplify|@aws-amplify\/[\w-]+)["'`]/;
 const DEFAULT_IMPORT = /\bimport\s+\w+\s*(,[^;"']{0,2000})?from\s*["']@?aws-amplify/;
+
+const EVENT_TEST = /(?:\bcase|\bevent\s*[=!]==?)\s*["'`](\w+)["'`]/g;
 
 export interface V5Call extends CodePlace {
   /** As v5 has it, such as `Auth.signIn`. */
@@ -38,6 +45,18 @@ export async function v5CallsIn({ file, text }: Source): Promise<V5Call[]> {
       const v6 = (entryIn(methods, method ?? "") ?? form) + (from ? `, from ${from}` : "");
       return { call: method ? `${name}.${method}` : name, v6, file, line: lineOf(at) };
     });
+}
+
+/** A listener for an event that v6 has renamed compiles, and is never called. */
+export function v5EventsIn({ file, text }: Source): V5Call[] {
+  if (!/\bHub\.listen\(\s*["'`]auth\b/.test(text)) return [];
+  const tested = [...text.matchAll(EVENT_TEST)];
+  const lineOf = lineFinder(text);
+  return tested.flatMap(({ 1: name = "", index }) => {
+    const v6 = entryIn(EVENTS, name);
+    const isHandled = tested.some(([, other]) => other === v6);
+    return v6 && !isHandled ? [{ call: `The Hub event ${name}`, v6, file, line: lineOf(index) }] : [];
+  });
 }
 
 interface Use {

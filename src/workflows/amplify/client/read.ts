@@ -5,7 +5,7 @@ import { type Document, readDocument, readTextSource } from "../gen1/document.ts
 import { amplifyFolder, type Repository } from "../gen1/locate.ts";
 import { collectingErrors } from "../gen1/resource.ts";
 import { LIMITS } from "../tables.ts";
-import { type V5Call, v5CallsIn } from "./calls.ts";
+import { type V5Call, v5CallsIn, v5EventsIn } from "./calls.ts";
 import { type ConfigUse, gen1ConfigIn, isFrontendSource, WEB_SOURCE } from "./configuration.ts";
 import { lockedVersion } from "./lockfiles.ts";
 import { addRestUse, type RestUse } from "./rest.ts";
@@ -45,7 +45,7 @@ export async function readClient(repository: Repository, folder: string, faults:
         client.configuration.push(...gen1ConfigIn(source));
         if (!WEB_SOURCE.test(file)) return;
         addRestUse(client.rest, source);
-        for (const call of await v5CallsIn(source)) client.calls.push(call);
+        for (const call of [...(await v5CallsIn(source)), ...v5EventsIn(source)]) client.calls.push(call);
       });
   }
   return client;

@@ -5,6 +5,7 @@ import type { Gen1App } from "../gen1/app.ts";
 import { tableSettings } from "../gen1/flags.ts";
 import { modelTables } from "../gen1/model-tables.ts";
 import type { Gen1Resource } from "../gen1/resource.ts";
+import { authRules } from "../gen1/schema.ts";
 import { answersOf, authModes } from "../gen1/settings.ts";
 import { type Difference, modelsOwnedByUsername } from "./gen1.ts";
 import { type Comparing, counterpartOf, notFound } from "./names.ts";
@@ -22,6 +23,7 @@ export function apiDifferences(api: Gen1Resource, comparing: Comparing): Differe
   const { assembly, app } = comparing;
   return [
     ...modeDifferences(api, assembly),
+    ...keyDifferences(api, assembly),
     ...importDifferences(api, comparing),
     ...ownerDifferences(api, assembly, app),
   ];
@@ -42,6 +44,18 @@ function modeDifferences(api: Gen1Resource, assembly: Assembly): Difference[] {
     ...added.map((mode) => `Access to ${api.id} is wider than in Gen1, which did not accept ${mode}.`),
     ...[...gen1.keys()].filter((mode) => !gen2.includes(mode)).map((mode) => `${api.id} no longer accepts ${mode}.`),
   ].map((message) => ({ part: "access", message: `${message} Set authorizationModes as Gen1 has them.` }));
+}
+
+/** Gen1 can keep the API_KEY mode and have no key. A key opens only what a public rule gives it. */
+function keyDifferences(api: Gen1Resource, assembly: Assembly): Difference[] {
+  const hadNone = String(valueAt(api.documents.get("parameters.json")?.data, "CreateAPIKey")) === "0";
+  const isOpened = authRules(api.schema).some(
+    (rule) => textAt(rule, "allow") === "public" && (textAt(rule, "provider") ?? "apiKey") === "apiKey",
+  );
+  const message = `Access to ${api.id} is wider than in Gen1: CreateAPIKey is 0 there, and the templates make a key for its public rules. Take the key away, or list the change as meant.`;
+  return hadNone && isOpened && resourcesOfType(assembly, "AWS::AppSync::ApiKey").length > 0
+    ? [{ part: "access", message }]
+    : [];
 }
 
 /** The validator does not know the table's name, and says the rest in DynamoDB's JSON, so plain differences come first. */

@@ -8,6 +8,7 @@ import { extraStatements, SECRETS, templateStatements } from "./gen1-grants.ts";
 import { grantChanges } from "./grants.ts";
 import { fitsWildcard, isAllowed, roleStatements, type Statement } from "./iam.ts";
 import { type Comparing, counterpartOf, notFound } from "./names.ts";
+import { resolverDifferences, variableDifferences } from "./wiring.ts";
 
 const SHOWN_CALLS = 6;
 const MINUTES: Record<string, number> = { minute: 1, hour: 60, day: 1440 };
@@ -25,7 +26,12 @@ export function functionDifferences(resource: Gen1Resource, comparing: Comparing
   const lambda = counterpartOf(resource, assembly, branch);
   if (!lambda) return [{ part: "grants", message: notFound(resource.id, "function") }];
   const statements = roleStatements(assembly, textAt(lambda.properties, "Role"));
-  return [...scheduleDifferences(resource, assembly, lambda), ...policyDifferences(resource, statements, comparing)];
+  return [
+    ...scheduleDifferences(resource, assembly, lambda),
+    ...policyDifferences(resource, statements, comparing),
+    ...resolverDifferences(resource, lambda, comparing),
+    ...variableDifferences(resource, lambda),
+  ];
 }
 
 function scheduleDifferences(

@@ -107,3 +107,8 @@ function directive(file: string, on: string, node: ConstDirectiveNode): Directiv
 function baseType(type: TypeNode): string {
   return type.kind === "NamedType" ? type.name.value : baseType(type.type);
 }
+
+/** The rules of every `@auth`. GraphQL takes one value for a list of one. */
+export function authRules(types: SchemaType[]): unknown[] {
+  return directivesNamed(types, "auth").flatMap(({ args }) => [args.rules ?? []].flat());
+}

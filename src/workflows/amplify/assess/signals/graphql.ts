@@ -2,7 +2,7 @@ import { entriesAt, textAt, textsAt, valueAt } from "../../../../data/values.ts"
 import { counted } from "../../../../report/text.ts";
 import type { Document } from "../../gen1/document.ts";
 import type { Gen1Resource } from "../../gen1/resource.ts";
-import { type Directive, directivesNamed, type SchemaType } from "../../gen1/schema.ts";
+import { authRules, type Directive, directivesNamed, type SchemaType } from "../../gen1/schema.ts";
 import { answersOf, authModes, conflictResolution } from "../../gen1/settings.ts";
 import { LIMITS } from "../../tables.ts";
 import { type Signal, signal } from "../signal.ts";
@@ -25,7 +25,10 @@ export function graphqlSignals(resource: Gen1Resource): Signal[] {
     ...signal("transformer-plugin", hasPlugins && transform?.place("transformers")),
     ...signal("oidc-auth", modes.get("OPENID_CONNECT")),
     ...signal("lambda-authorizer", modes.get("AWS_LAMBDA")),
-    ...signal("iam-auth-roles", !roles.some((role) => role.startsWith("amplify-")) && modes.get("AWS_IAM")),
+    ...signal(
+      "iam-auth-roles",
+      usesIam(resource) && !roles.some((role) => role.startsWith("amplify-")) && modes.get("AWS_IAM"),
+    ),
     ...Object.entries(UNSUPPORTED_DIRECTIVES).flatMap(([name, rule]) =>
       directivesNamed(schema, name).flatMap((directive) => signal(rule, directive, directive.on)),
     ),
@@ -34,6 +37,16 @@ export function graphqlSignals(resource: Gen1Resource): Signal[] {
     ...customResolvers(resource),
     ...dataStoreLeftovers(resource),
   ];
+}
+
+/** As an additional mode that no rule names, IAM serves only the app's functions. */
+function usesIam(api: Gen1Resource): boolean {
+  return (
+    api.schema.length === 0 ||
+    [...authModes(api).keys()][0] === "AWS_IAM" ||
+    api.schemaFiles.some(({ text }) => text.includes("@aws_iam")) ||
+    authRules(api.schema).some((rule) => /^(iam|identityPool)$/.test(textAt(rule, "provider") ?? ""))
+  );
 }
 
 function modelSignals(resource: Gen1Resource, type: SchemaType): Signal[] {

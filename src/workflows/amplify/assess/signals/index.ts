@@ -12,6 +12,7 @@ import { modelTableSignals } from "./models.ts";
 import { faultSignals } from "./project.ts";
 
 const FIXED_ARN = /arn:aws[\w-]*:[\w-]+:[\w-]*:\d{12}:(?!layer:)/;
+const CDK_V1 = /["']@aws-cdk\/(core|aws-[\w-]+(?<!-alpha))["']/;
 
 /** What the official assessment does not look for, by category and service. */
 const SIGNALS: Record<string, (resource: Gen1Resource, app: Gen1App) => Signal[]> = {
@@ -21,6 +22,8 @@ const SIGNALS: Record<string, (resource: Gen1Resource, app: Gen1App) => Signal[]
     signal(api.resourceName === "AdminQueries" ? "admin-queries" : "rest-api-name", api.place()),
   "storage:S3": (bucket) => signal("s3-user-scoping", perUserAccess(bucket)),
   "function:Lambda": functionSignals,
+  "custom:customCDK": ({ code }) =>
+    [...code.values()].flatMap((source) => signal("cdk-v1", firstMatch(source, CDK_V1))),
   "analytics:Kinesis": (stream, { frontend = "javascript" }) =>
     signal(frontend === "javascript" ? "kinesis-stream-name" : "mobile-analytics", stream.place()),
 };
