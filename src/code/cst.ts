@@ -11,7 +11,7 @@ const LEAF = /identifier$|^(number|integer|true|false|null|none|this|string_star
 const WITH_OPERATOR = /^(binary|unary|augmented|for_in|boolean|comparison)_/;
 const TYPE_IMPORT = /^(import\s+type\s+(?!from\b)|export\s+type\s*[{*][^;]*\bfrom\b)/;
 /** Valid TypeScript that the grammar does not know. */
-const NEWER_SYNTAX = /\b(keyof|typeof) import\(|[<:] ?import\(|export type \*/;
+const NEWER_SYNTAX = /\b(keyof|typeof) import\(|[<:] ?import\(|export type \*|\bsql<|[\]}]>`/;
 
 /** A node of tree-sitter's concrete syntax tree, copied out of wasm memory because each read there is slow. */
 export interface CstNode extends TextSpan {

@@ -132,6 +132,14 @@ return { key: process.env.AI_INTEGRATIONS_OPENROUTER_API_KEY, url: process.env.A
   });
 });
 
+test("a file is changed though it has a typed SQL template, and left if it has a syntax error", async () => {
+  const withLine = (line) =>
+    changes(server("", { "ai.ts": `${line}\nuse(process.env.AI_INTEGRATIONS_OPENAI_API_KEY);\n` }));
+  const typed = "const rows = sql<{ id: number; name: string | null }[]>`select 1`;";
+  expect((await withLine(typed)).after["ai.ts"]).toBe(`${typed}\nuse(process.env.OPENAI_API_KEY);\n`);
+  expect((await withLine("const rows = ;")).left["web.ai"]).toBe("ai.ts has a syntax error.");
+});
+
 test("a connector reads its own variables, unless Replit renewed its token", async () => {
   const connector = (service) =>
     server(`async function credentials() {

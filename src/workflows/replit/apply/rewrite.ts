@@ -1,6 +1,7 @@
 import type { Node } from "web-tree-sitter";
 import { applyEdits, type TextEdit, wholeLines, withComma } from "../../../code/edit.ts";
 import { grammarOf } from "../../../code/languages.ts";
+import { parseCode } from "../../../code/parse.ts";
 import { parserFor } from "../../../project/syntax.ts";
 import { type Draft, Drift, readDraft } from "./draft.ts";
 
@@ -13,7 +14,9 @@ const VARIABLE =
 export async function withTree<T>(file: string, text: string, read: (root: Node) => T): Promise<T> {
   const tree = (await parserFor(grammarOf(file) ?? "tsx")).parse(text);
   try {
-    if (!tree || tree.rootNode.hasError) throw new Drift(`${file} has a syntax error.`);
+    // The grammar refuses some valid code, such as a tagged template with a type, which parseCode tells apart.
+    if (!tree || (tree.rootNode.hasError && (await parseCode(file, text)).problems.length > 0))
+      throw new Drift(`${file} has a syntax error.`);
     return read(tree.rootNode);
   } finally {
     tree?.delete();

@@ -9,16 +9,18 @@ const { connectors, proxied } = table as Record<"connectors" | "proxied", Record
 
 /** Replit's client sends a service's own requests through a proxy that adds the key. Its replacement sends them itself. */
 export async function replaceConnectorsSdk(draft: Draft, files: string[]): Promise<void> {
-  const SERVICES: Record<string, { origin: string; variable: string }> = {};
+  const rows = new Set<string>();
   for (const file of files)
     for (const service of await servicesCalledIn(draft, file)) {
       const [origin, variable] = Object.hasOwn(proxied, service) ? [proxied[service], connectors[service]] : [];
       if (!origin || !variable)
         throw new Drift(`${file} calls ${service} through Replit, and no address with a lasting key is known for it.`);
-      SERVICES[service] = { origin, variable };
+      // Each variable is read by its name, so that a scan finds it.
+      rows.add(`  ${service}: { origin: "${origin}", variable: "${variable}", key: () => process.env.${variable} },\n`);
       addVariables(draft, [variable]);
     }
-  const module = await addModule(draft, files[0] as string, "service-client", { SERVICES });
+  const module = await addModule(draft, files[0] as string, "service-client");
+  draft.written.set(module, (readDraft(draft, module) ?? "").replace("{};", `{\n${[...rows].join("")}};`));
   for (const file of files)
     await rewrite(draft, file, (root) => [
       ...importsOf(root, /^@replit\/connectors-sdk$/).map((node) =>
