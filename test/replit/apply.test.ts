@@ -200,9 +200,9 @@ describe("deploy files", () => {
         "api/package.json": { scripts: { start: "node index.js" }, dependencies: { express: "5" } },
         "api/index.js": express,
         "api/.replit-artifact/artifact.toml":
-          '[[services]]\npaths = ["/api"]\n[services.production.run]\nargs = ["node", "api/index.js"]\n',
+          '[[services]]\npaths = ["/api"]\n[services.production]\nbuild = "pnpm -F api build"\n[services.production.run]\nargs = ["node", "api/index.js"]\n',
         "site/.replit-artifact/artifact.toml":
-          '[[services]]\npaths = ["/"]\n[services.production]\npublicDir = "site/dist"\n',
+          '[[services]]\npaths = ["/"]\n[services.production]\nbuild = "pnpm -F site build"\npublicDir = "site/dist"\n',
       }),
     );
     expect(after["api/index.js"]).toContain("const app = express();\nserveSites(app);");
@@ -210,6 +210,7 @@ describe("deploy files", () => {
       'SITES = [{"path":"/","folder":"site/dist"}];\n  const API_PATHS = ["/api"];',
     );
     expect(after.Dockerfile).toContain("RUN npm install --global pnpm@10.4.1\n");
+    expect(after.Dockerfile).toContain('"pnpm -F api build && pnpm -F site build"');
   });
 
   test("Vercel's function loads a bundle, and no source is published", async () => {

@@ -6,7 +6,6 @@ import type { ScanReport } from "../artifacts.ts";
 import { readExactly } from "../patch/patch.ts";
 import { pagesFolder } from "./serverless.ts";
 import { portOf, postgresVersion, runtimeVersion, systemPackages } from "./system.ts";
-import { deployedParts } from "./workspace.ts";
 
 const NOT_IN_IMAGE = [
   ".git",
@@ -52,10 +51,7 @@ const shell = (command: string) => JSON.stringify(["sh", "-c", plain(command)]).
 const buildVariables = (scan: ScanReport) => ownVariables(scan).flatMap(({ name, client }) => (client ? [name] : []));
 
 function dockerfile(scan: ScanReport, project: string, migrate?: string): (string | false | null | string[])[] {
-  const { install, build: whole, start } = commandsOf(scan);
-  // A workspace's own build also checks types and builds what is never deployed. Replit runs neither.
-  const builds = deployedParts(scan, project).map((part) => part.build);
-  const build = builds.length > 0 && builds.every(Boolean) ? builds.join(" && ") : whole;
+  const { install, build, start } = commandsOf(scan);
   const site = (from: string) => [
     "FROM nginx:stable",
     `COPY ${from}${JSON.stringify([`${from ? "/app/" : ""}${pagesFolder(scan, project)}`, "/usr/share/nginx/html"])}`,

@@ -3,6 +3,7 @@ import { distinct, groupBy } from "../../../../data/lists.ts";
 import { valueAt } from "../../../../data/values.ts";
 import { shellWord } from "../../../../report/text.ts";
 import { PACKAGES, type PackageGroup, SIGNALS } from "../catalogue.ts";
+import { partsIn } from "../project/deployed-parts.ts";
 import { type PackageManifest, stringList } from "../project/manifests.ts";
 import type { AppProject } from "../project/project.ts";
 import { replitCommand, workflowLines } from "../project/replit-config.ts";
@@ -92,8 +93,11 @@ function commandsOf({ config }: AppProject, home: PackageManifest | undefined, m
     home?.scripts[name] && `${home.path === "." ? "" : `cd ${shellWord(home.path)} && `}${manager} run ${name}`;
   const deployed = (key: string) => replitCommand(valueAt(config.data, "deployment", key));
   const shown = (line: string | undefined) => (line ? withoutSecrets(line) : null);
+  // A workspace's own build also checks types and builds what is never deployed. Replit runs neither.
+  const builds = config.artifacts.flatMap(({ data }) => partsIn(data)).map(({ build }) => build);
+  const ofParts = builds.length > 0 && builds.every(Boolean) ? builds.join(" && ") : undefined;
   return {
-    build: shown(deployed("build") ?? script("build")),
+    build: shown(ofParts ?? deployed("build") ?? script("build")),
     start: shown(deployed("run") ?? script("start")),
     dev: shown(replitCommand(config.data.run) ?? workflowLines(config)[0] ?? script("dev")),
   };
