@@ -30,6 +30,12 @@ function refuseUnfitWorker({ scan, imports }: Draft): void {
   const used = imports.reach([scan.stack.entry ?? ""]);
   const vite = [...imports.of(/^vite$/)].find(({ file }) => used.has(file));
   if (vite) throw new Drift(`The server loads Vite in ${vite.file}, and a Worker cannot. Take that out of its entry.`);
+  // Seen under workerd 1.20260426.
+  const sessions = imports.first(/^express-session$/);
+  if (sessions)
+    throw new Drift(
+      `In a Worker, express-session (${sessions.file}) cuts the last byte off answers. Replace it first.`,
+    );
   if (needsPostgres(scan))
     throw new Drift(
       "The app shares database connections among requests, and a Worker must open one in each, through Hyperdrive.",
