@@ -1,9 +1,11 @@
 import { expect, test } from "vitest";
+import { billedResourcesOf } from "../../../src/targets/aws/pricing/implied.ts";
 import { buildStack } from "../../../src/targets/aws/terraform/build.ts";
 import { parseRoot } from "../../../src/targets/aws/terraform/checks/parse.ts";
 import { awsDesignOf } from "../../../src/workflows/gcp/design/artifact.ts";
 import { estimated } from "../in-memory.ts";
-import { database, service } from "../projects.ts";
+import { database, resource, service } from "../projects.ts";
+import { SENDERS, STORES } from "./connected.ts";
 import { generated } from "./every-service.ts";
 import { rootOf } from "./in-memory-terraform.ts";
 import { complaints } from "./in-process.ts";
@@ -50,6 +52,19 @@ test("each service and database has alarms, with the source's thresholds where t
   ]);
   const { byHand } = buildStack(awsDesignOf(run.context()), { vpc_range: "10.1.0.0/16" }).finish();
   expect(byHand.map(({ subject }) => subject.split("alert_policy.")[1]).filter(Boolean)).toEqual(["memory", "rate"]);
+});
+
+test("each node of a cache, and each queue that a forwarder reads, has its alarms, and they are priced", async () => {
+  const cache = resource("redis_instance", "pair", { name: "pair", memory_size_gb: 1, tier: "STANDARD_HA" });
+  const run = await estimated({ "main.tf": STORES + SENDERS + cache }, { target_region: "us-east-1" });
+  const root = await rootOf(run);
+  const alarmsOn = (each) => root.referrers(each, "aws_cloudwatch_metric_alarm").length;
+  const queues = root.ofType("aws_sqs_queue").filter(({ address }) => !address.includes("dead_letters"));
+  expect(queues.map(({ address }) => address)).toContain("aws_sqs_queue.tick_requests");
+  expect(queues.map(alarmsOn)).toEqual(queues.map(() => 1));
+  expect(root.ofType("aws_elasticache_replication_group").map(alarmsOn).sort()).toEqual([2, 4]);
+  const priced = billedResourcesOf(awsDesignOf(run.context())).find(({ addition }) => addition === "alarms");
+  expect(priced.config.count).toBe(root.ofType("aws_cloudwatch_metric_alarm").length);
 });
 
 test.each([

@@ -42,7 +42,7 @@ export function billedResourcesOf({ model, resources }: Pick<AwsDesign, "model" 
   const bucketReaders = of(sqs, lambda, fargate).filter(
     ({ resource }) => resource && eventSourceOf(resource)?.kind === "bucket",
   );
-  const alarmsOf = alarmPlanner(model);
+  const alarmsOf = alarmPlanner({ model, resources });
   const alarms = sumOf(resources, (each) => alarmsOf(each).length * each.copies);
 
   const counts: [id: string, service: AwsService, count: number][] = [

@@ -23,7 +23,7 @@ export function buildStack(design: AwsDesign, deployment: Deployment): Stack {
       );
   for (const { from, sentence } of linksOfStack(stack).unbuilt)
     stack.addTask(from, `${sentence}, and the Terraform does not connect them. Connect them if it still must.`);
-  buildAlarms(stack, design.model);
+  buildAlarms(stack, design);
   return stack;
 }
 

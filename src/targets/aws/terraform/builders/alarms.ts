@@ -1,7 +1,7 @@
 import { rounded } from "../../../../data/amounts.ts";
-import type { Model } from "../../../../infra/model.ts";
 import { ofKind } from "../../../../infra/model.ts";
 import { type Alarm, alarmPlanner } from "../../alarms.ts";
+import type { AwsDesign } from "../../aws-design.ts";
 import { type HclValue, hclCall, hclCode } from "../hcl/tree.ts";
 import { numberIn } from "../stack/config.ts";
 import { type DesignItem, partOf, shared } from "../stack/design-index.ts";
@@ -9,20 +9,21 @@ import type { Handle, Stack } from "../stack/stack.ts";
 import { serviceKey } from "./keys.ts";
 
 const PERIOD_SECONDS = 60;
-/** An alarm may look back a day. */
+/** With periods under an hour an alarm may look back a day (botocore 1.43.107, PutMetricAlarm; read on 2026-12-31). */
 const MOST_PERIODS = 1440;
 const GIB = 2 ** 30;
 
 /** An alert of the source that is not all carried over is left as a task. */
-export function buildAlarms(stack: Stack, model: Model): void {
-  const alarmsOf = alarmPlanner(model);
+export function buildAlarms(stack: Stack, design: AwsDesign): void {
+  const alarmsOf = alarmPlanner(design);
   const carried = new Set<Alarm["condition"]>();
   for (const [item, handle] of stack.handles)
     for (const [at, alarm] of alarmsOf(item).entries()) {
       carried.add(alarm.condition);
-      buildAlarm(stack, item, handle, alarm, at);
+      const watched = alarm.queue ? stack.at("aws_sqs_queue", partOf(item, alarm.queue)) : handle;
+      buildAlarm(stack, item, watched, alarm, at);
     }
-  for (const { id, alert } of ofKind(model.resources, "other"))
+  for (const { id, alert } of ofKind(design.model.resources, "other"))
     if (alert && !(alert.isWhole && alert.conditions.every((condition) => carried.has(condition))))
       stack.addTask(
         { key: id, slug: "" },
@@ -31,16 +32,17 @@ export function buildAlarms(stack: Stack, model: Model): void {
 }
 
 function buildAlarm(stack: Stack, item: DesignItem, watched: Handle, alarm: Alarm, at: number): void {
-  const { metric, condition } = alarm;
+  const { metric, condition, node } = alarm;
   const handle = stack.at("aws_cloudwatch_metric_alarm", {
-    ...partOf(item, condition.signal),
+    ...partOf(item, node === undefined ? condition.signal : `${condition.signal}-${node + 1}`),
     key: `${item.key}, alarm ${at}`,
   });
-  const dimensions = Object.entries(alarm.dimensions).map(([name, attribute]): [string, HclValue] => [
-    name,
+  const dimensions = Object.entries(alarm.dimensions).map(([name, attribute]): [string, HclValue] => {
+    const value = watched.get(attribute);
+    if (node !== undefined) return [name, hclCall("element", hclCall("sort", value), node)];
     // A service knows its cluster by name or by ARN.
-    attribute === "cluster" ? hclCall("basename", watched.get(attribute)) : watched.get(attribute),
-  ]);
+    return [name, attribute === "cluster" ? hclCall("basename", value) : value];
+  });
   const disk = numberIn(item.config.storage_gb) ?? 0;
   const topic = [topicOf(stack).get("arn")];
   handle.define({
