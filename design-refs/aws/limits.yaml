@@ -69,14 +69,14 @@ kms:
 sqs:
   max_retention_seconds: 1209600
   max_delay_seconds: 900
-  # SNS's limit, which is the lower.
+  # SNS's limit. SQS's own is 1 MiB.
   max_message_kb: 256
+  # Of a message that SNS delivers raw to a queue.
   max_attributes: 10
   sources:
-    - https://docs.aws.amazon.com/AWSSimpleQueueService/latest/SQSDeveloperGuide/quotas-messages.html
-    - https://pypi.org/project/botocore/1.43.11/ (botocore/data/sns/2010-03-31/service-2.json)
-    - https://github.com/boto/botocore/blob/0e6e2404b85dc336dd2889814e089bde7d1a4c55/botocore/data/sqs/2012-11-05/service-2.json
-  read_on: 2026-12-25
+    - https://pypi.org/project/botocore/1.43.107/ (botocore/data/sqs/2012-11-05/service-2.json)
+    - https://github.com/awsdocs/amazon-sns-developer-guide/tree/f704d8cbc8f1024f0e199e1a3993af565f6ca0d2/doc_source (2023-03-28)
+  read_on: 2026-12-31
 acm:
   default_names_per_certificate: 10
   sources:

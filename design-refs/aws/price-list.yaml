@@ -125,6 +125,7 @@ offers:
   AmazonApiGateway:
     - { rate: apigateway/rest/first-333m, usage: ApiGatewayRequest }
   AmazonCloudWatch:
+    # infracost's cloudwatch_metric_alarm.go, read on 2026-12-31. The high-resolution and composite alarms have other names.
     - { rate: cloudwatch/alarm/standard, usage: "CW:AlarmMonitorUsage" }
     - { rate: cloudwatch/logs/ingest, usage: DataProcessing-Bytes }
     - { rate: cloudwatch/logs/storage, usage: TimedStorage-ByteHrs }

@@ -41,6 +41,17 @@ test.each([
     },
     ["s3:PutObject", "dynamodb:GetItem", "sns:Publish TOPIC"],
   ],
+  [
+    "a copy also reads, and a transaction needs what its items do",
+    {
+      "a.py": [
+        "import boto3, os",
+        "boto3.client('s3').copy_object(Bucket=os.getenv('TO'), CopySource='from/a')",
+        "boto3.client('dynamodb').transact_write_items(TransactItems=[{'ConditionCheck': a}, {'Update': b}])",
+      ].join("\n"),
+    },
+    ["s3:PutObject TO", "s3:GetObject", "dynamodb:UpdateItem", "dynamodb:ConditionCheckItem"],
+  ],
   ["no look-alike", { "a.js": '// new PutObjectCommand() of aws-sdk\nbus.publish({ topic: "a" });' }, []],
 ])("AWS operations: %s", async (_, files, expected) => {
   const found = operationsIn((await codeOf(files)).sources);

@@ -1,10 +1,12 @@
 import { expect, test } from "vitest";
+import { OPERATIONS } from "../../../src/targets/aws/code/operations.ts";
 import { folder } from "../../cli.ts";
 import { EVERY_SERVICE } from "../../gcp/generate/every-service.ts";
 import { rootOf } from "../../gcp/generate/in-memory-terraform.ts";
 import { estimated } from "../../gcp/in-memory.ts";
 import { database } from "../../gcp/projects.ts";
 import { cfnLint, templateOf } from "./cfn-lint.mjs";
+import { offline } from "./offline.mjs";
 
 const databases = (versions, tiers) =>
   versions
@@ -34,4 +36,19 @@ test("cfn-lint refuses no generated value, and does refuse a planted one", async
   templates["planted.json"] = { Resources: { Old: { Type: "AWS::RDS::DBInstance", Properties } } };
   const found = cfnLint(process.env.PHASEGATE_TERRAFORM_TOOLS, folder().dir, templates, "us-east-1");
   expect(found).toEqual([expect.stringMatching(/^planted.json Old E3062/)]);
+});
+
+test("every action of the operations table is one that IAM has", () => {
+  const tools = process.env.PHASEGATE_TERRAFORM_TOOLS;
+  const data = `'${tools}'/cfn-lint/lib/python3.??/site-packages/cfnlint/data/AdditionalSpecs/Policies.json`;
+  const iam = JSON.parse(offline(tools, folder().dir, `cat ${data}`).stdout);
+  const { services, actions, keys } = OPERATIONS;
+  const listed = Object.entries(actions).flatMap(([service, each]) =>
+    Object.keys(each).map((name) => `${service}:${name}`),
+  );
+  const unknown = [...listed, ...Object.entries(keys).flat(2)].filter((action) => {
+    const [service, name] = action.toLowerCase().split(":");
+    return !iam[service].Actions[name];
+  });
+  expect([unknown, Object.values(services).filter((service) => !iam[service])]).toEqual([["sts:none"], []]);
 });

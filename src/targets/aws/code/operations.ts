@@ -19,6 +19,7 @@ import type { FileLine } from "../../../project/location.ts";
 export const OPERATIONS = table as {
   services: Record<string, string>;
   actions: Record<string, Record<string, string[]>>;
+  words: Record<string, string>;
   keys: Record<string, string[]>;
   variables: Record<"container" | "function", string>;
 };
@@ -62,16 +63,21 @@ const RULES: ClientRules = {
 /** The operations in JavaScript, TypeScript and Python. */
 export function operationsIn(sources: CodeSource[]): AwsOperation[] {
   const constants = new Map<CodeSource, Map<string, AstNode>>();
-  const located = (source: CodeSource, node: CallNode, action: string | undefined): AwsOperation[] => {
-    if (!action) return [];
+  const located = (source: CodeSource, node: CallNode, service: string, operation?: string): AwsOperation[] => {
+    if (!operation) return [];
     const named = remember(constants, source, () => assignedValues(source.tree()));
     const resource = parametersOf(node).find(({ key }) => RESOURCE_KEY.test(stringValue(key) ?? ""));
-    return [{ ...source.locationAt(node.at), action, variable: resource && variableOf(resource.value, named) }];
+    const variable = resource && variableOf(resource.value, named);
+    return actionsOf(service, operation, source.text).map((action, at) => ({
+      ...source.locationAt(node.at),
+      action,
+      variable: at === 0 ? variable : undefined,
+    }));
   };
   const onClients = clientCalls(sources, RULES).flatMap(({ source, node, tag, method }) => {
     const name =
       tag === SDK || OF_THE_CLIENT.test(accessPath(node.callee)) ? undefined : operationOf(tag, node, method);
-    return located(source, node, name && actionOf(tag, name));
+    return located(source, node, tag, name);
   });
   // A client that is passed as an argument cannot be followed, but AWS's parameters are named as few others are.
   const byParameters = sources
@@ -80,8 +86,9 @@ export function operationsIn(sources: CodeSource[]): AwsOperation[] {
       nodesOfKind(source.tree(), "call").flatMap((node) => {
         const isAws = parametersOf(node).some(({ key }) => RESOURCE_KEY.test(stringValue(key) ?? ""));
         const rows = isAws ? LISTED.filter(({ name }) => name === pascalCase(calleeName(node))) : [];
-        const [only] = rows.length === 1 && node.callee.kind === "member" ? rows : [];
-        return located(source, node, only && actionOf(only.service, only.name));
+        const [only] =
+          distinctBy(rows, ({ service }) => service).length === 1 && node.callee.kind === "member" ? rows : [];
+        return only ? located(source, node, only.service, only.name) : [];
       }),
     );
   return distinctBy([...onClients, ...byParameters], ({ file, line, action }) => `${file}:${line} ${action}`);
@@ -91,10 +98,9 @@ export function operationsIn(sources: CodeSource[]): AwsOperation[] {
 export function operationsByRequestType(file: string, text: string): AwsOperation[] {
   const lineAt = lineFinder(text);
   const found = (pattern: RegExp, service: string): AwsOperation[] =>
-    [...text.matchAll(pattern)].flatMap(({ 1: name = "", index }) => {
-      const action = actionOf(prefixOf(service), name);
-      return action ? { file, line: lineAt(index), action } : [];
-    });
+    [...text.matchAll(pattern)].flatMap(({ 1: name = "", index }) =>
+      actionsOf(prefixOf(service), name, text).map((action) => ({ file, line: lineAt(index), action })),
+    );
   const inGo = [...text.matchAll(/(\w+ +)?"github\.com\/aws\/aws-sdk-go(?:-v2)?\/service\/(\w+)"/g)].flatMap(
     ({ 1: alias, 2: service = "" }) =>
       found(
@@ -117,9 +123,14 @@ function operationOf(service: string, node: CallNode, method: string): string | 
   return service === "s3" && method === "Upload" ? method : undefined;
 }
 
-function actionOf(service: string, operation: string): string | undefined {
-  const action = LISTED.find((row) => row.service === service && row.name === operation)?.action ?? operation;
-  return action === "none" ? undefined : `${service}:${action}`;
+/** `text` is that of the call's file. Where it has the word of no action, all are needed. */
+function actionsOf(service: string, operation: string, text: string): string[] {
+  const listed = LISTED.filter((row) => row.service === service && row.name === operation).map(({ action }) => action);
+  const isNamed = (action: string) =>
+    action in OPERATIONS.words && new RegExp(`\\b${OPERATIONS.words[action]}\\b`).test(text);
+  const named = listed.length > 1 ? listed.filter(isNamed) : [];
+  const actions = [named, listed].find((some) => some.length > 0) ?? [operation];
+  return actions.filter((action) => action !== "none").map((action) => `${service}:${action}`);
 }
 
 function parametersOf({ args, named }: CallNode): Property[] {

@@ -6,10 +6,13 @@ import { mainImagesOf } from "./registries.ts";
 
 const ISSUER = "token.actions.githubusercontent.com";
 const AUDIENCE = "sts.amazonaws.com";
+// The actions are those in the READMEs of aws-actions/amazon-ecr-login (03f1aad) and amazon-ecs-deploy-task-definition
+// (c465972), and which of them take a resource is from cfn-lint 1.47.1's Policies.json. All were read on 2026-12-31.
 const PUSH = [
   "BatchCheckLayerAvailability",
   "BatchGetImage",
   "CompleteLayerUpload",
+  "GetDownloadUrlForLayer",
   "InitiateLayerUpload",
   "PutImage",
   "UploadLayerPart",

@@ -48,7 +48,7 @@ export function keyOf(root: ParsedRoot, resource: TerraformResource): TerraformR
   const [setting] = root.referrers(resource, "aws_s3_bucket_server_side_encryption_configuration");
   const targets = setting
     ? root.targets(setting, "rule")
-    : ["kms_master_key_id", "kms_key_id"].flatMap((path) => root.targets(resource, path));
+    : ["kms_master_key_id", "kms_key_id", "server_side_encryption"].flatMap((path) => root.targets(resource, path));
   return targets.find(({ type }) => type === "aws_kms_key");
 }
 

@@ -12,7 +12,7 @@ import { allowWorkload } from "./roles.ts";
 const SCRIPT = "forwarder.mjs";
 /** Docker's official image, from AWS's mirror. */
 const IMAGE = "public.ecr.aws/docker/library/node:22-slim";
-/** The most that Fargate waits for a container to stop. */
+/** The most that Fargate waits for a container to stop (botocore 1.43.107, ecs, `stopTimeout`; read on 2026-12-31). */
 const STOP_SECONDS = 120;
 
 /** design-refs/aws/forwarder.mjs reads these. */
