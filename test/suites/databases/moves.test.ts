@@ -46,6 +46,13 @@ const ENGINES = {
       "orders: postgres is there already (0 tables, 0 rows).",
       "orders: copied shop (2 tables, 1002 rows).",
     ],
+    killPoints: [
+      ["after", "pg_dump", "--format=custom"],
+      ["after", "psql", "DROP DATABASE"],
+      ["during", "psql", "^500.caf"],
+      ["after", "psql", "^COMMIT"],
+      ["after", "psql", "--single-transaction"],
+    ],
     // Only a superuser may create this extension, so the restore fails part of the way through.
     spoil: (source) => source.sql("CREATE EXTENSION pageinspect", "shop", "root"),
     tables: (target) => target.sql("SELECT count(*) FROM pg_tables WHERE tablename = 'items'", "shop"),
@@ -85,6 +92,12 @@ const ENGINES = {
       "SELECT note, hex(picture), details, flags + 0, made, hex(spot) FROM items; SELECT sum(size + 0e0) FROM items; SELECT * FROM `order ``lines`; SELECT count(*) FROM notes; CALL newest(); SELECT trigger_name FROM information_schema.triggers WHERE trigger_schema = 'shop'",
     databases: "SHOW DATABASES LIKE 'shop'",
     copied: ["orders: copied odd 'name' (1 tables, 0 rows).", "orders: copied shop (2 tables, 1002 rows)."],
+    killPoints: [
+      ["after", "mysql", "DROP DATABASE"],
+      ["during", "mysql", "^INSERT INTO .items"],
+      ["during", "mysql", "^DELETE FROM .items"],
+      ["after", "mysql", "TRIGGER .stamp"],
+    ],
     // The triggers come after the rows, so the load fails part of the way through.
     spoil: (_, target) => target.sql("REVOKE TRIGGER ON *.* FROM dbadmin@'%'"),
     tables: (target) => target.sql("SELECT count(*) FROM information_schema.tables WHERE table_schema = 'shop'"),
@@ -158,6 +171,28 @@ describe.each(Object.entries(ENGINES))("moving %s", (_, engine) => {
     inShop(source, "UPDATE items SET note = 'later' WHERE id = 1");
     expect(shell(`${script} --execute --replace`).exit).toBe(0);
     expect(inShop(target, contents)).toBe(inShop(source, contents));
+  });
+
+  test.each(engine.killPoints)("loses nothing when killed %s %s's %s, and repeated", (...point) => {
+    const line = `${script} --execute --replace`;
+    inShop(source, "UPDATE items SET note = concat(note, '+') WHERE id = 2");
+    const before = inShop(source, contents);
+    expect(shell(line, {}, point)).toMatchObject({ exit: 0 });
+    expect(verdicts()).toEqual(["unchecked"]);
+    expect(shell(line)).toMatchObject({ exit: 0 });
+    expect([inShop(source, contents), inShop(target, contents)]).toEqual([before, before]);
+    expect(engine.asApp(target, "SELECT count(*) FROM items")).toBe(engine.appSees);
+    // The killed run's folder had the passwords and the dump.
+    expect(readdirSync(run.at("temporary"))).toEqual([".keep"]);
+
+    const flip = "UPDATE items SET size = -size WHERE id = 9";
+    inShop(target, flip);
+    expect(shell(line).stderr).toContain("--discard-writes");
+    inShop(target, flip);
+  });
+
+  test("verifies after all that", () => {
+    expect([shell("08-verify.sh").exit, verdicts()]).toEqual([0, ["same"]]);
   });
 
   test("never replaces a server with itself", () => {

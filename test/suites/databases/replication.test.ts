@@ -49,6 +49,8 @@ test("a database that is being written to arrives whole, with its sequences, and
   await expect
     .poll(() => Number(source.sql("SELECT max(id) FROM orders", "shop")), { timeout: 60_000 })
     .toBeGreaterThan(5000);
+  for (const point of ["CREATE PUBLICATION", "CREATE SUBSCRIPTION"])
+    expect(shell(SCRIPT, {}, ["after", "psql", point])).toMatchObject({ exit: 0 });
   for (let times = 0; times < 2; times++)
     expect(shell(SCRIPT)).toMatchObject({ exit: 0, stdout: expect.stringMatching(/shop is \d+ bytes behind/) });
   expect(shell(`${SCRIPT} --finish`)).toMatchObject({
@@ -57,6 +59,18 @@ test("a database that is being written to arrives whole, with its sequences, and
   });
   source.sql("INSERT INTO log VALUES ('stop')", "shop");
   await writer;
+
+  // All is there now, and the slot would still fill the source's disk.
+  expect(shell(`${SCRIPT} --finish`, {}, ["after", "psql", "^REFRESH"])).toMatchObject({ exit: 0 });
+  expect(shell("08-verify.sh")).toMatchObject({ exit: 1, stderr: expect.stringContaining("shop is being replicated") });
+  // An id that AWS has given out since must not be given out again.
+  const taken = target.sql("SELECT nextval('orders_id_seq')", "shop");
+  expect([shell(`${SCRIPT} --finish`).exit, target.sql("SELECT last_value FROM orders_id_seq", "shop")]).toEqual([
+    1,
+    taken,
+  ]);
+  source.sql("SELECT nextval('orders_id_seq')", "shop");
+  expect(shell(`${SCRIPT} --finish`, {}, ["after", "psql", "DROP SUBSCRIPTION"])).toMatchObject({ exit: 0 });
 
   for (let times = 0; times < 2; times++)
     expect(shell(`${SCRIPT} --finish`)).toMatchObject({

@@ -15,11 +15,19 @@ function standIn(run, name, body) {
 test("every script is clean under ShellCheck", () => {
   const cwd = everyService().at("@scripts");
   const scripts = readdirSync(cwd).filter((name) => name.endsWith(".sh"));
-  expect(scripts.filter((name) => /^\d/.test(name))).toHaveLength(10);
+  expect(scripts.filter((name) => /^\d/.test(name))).toHaveLength(11);
   expect(execaSync(tool("shellcheck"), ["--external-sources", ...scripts], { cwd, reject: false })).toMatchObject({
     stdout: "",
     exitCode: 0,
   });
+});
+
+test("the deploy workflow is clean under actionlint, which does refuse a planted mistake", () => {
+  const workflow = everyService().text("@scripts/deploy-workflow.yml");
+  const lint = (input) =>
+    execaSync(tool("actionlint"), ["-shellcheck", tool("shellcheck"), "-pyflakes=", "-"], { input, reject: false });
+  expect(lint(workflow)).toMatchObject({ stdout: "", exitCode: 0 });
+  expect(lint(workflow.replace("inputs.context", "inputs.folder")).stdout).toContain('"folder" is not defined');
 });
 
 test("a dry run of a move calls no cloud and no database", () => {
@@ -69,7 +77,12 @@ test("an image goes by its digest, again when its tag has moved, and only if it 
   expect(run.has("pushed")).toBe(false);
   expect([move(first).stdout, move(first).stdout]).toEqual([`${image}: copied.`, `${image}: is there already.`]);
   expect([on("08-verify.sh", first).exit, on("08-verify.sh", second).exit]).toEqual([0, 1]);
-  expect([move(second).stdout, on("08-verify.sh", second).exit]).toEqual([`${image}: copied.`, 0]);
+  const killed = (...point) =>
+    shell(`04-move-images.sh --execute --only ${image}`, { LATEST: second, BUILT: "arm64" }, ["after", ...point]).exit;
+  expect([killed("skopeo", "^copy"), killed("jq", "image_digests.*= "), on("08-verify.sh", second).exit]).toEqual([
+    0, 0, 1,
+  ]);
+  expect([move(second).stdout, on("08-verify.sh", second).exit]).toEqual([`${image}: is there already.`, 0]);
   expect(run.read("@terraform/images.auto.tfvars.json")).toEqual({ image_digests: { [image]: second } });
   expect(run.text("calls")).toContain(`docker://gcr.io/acme/report@${second} docker://ecr.invalid/report:sha256-bbbb`);
   expect(run.text("calls")).not.toContain("planted-token");

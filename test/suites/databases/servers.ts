@@ -9,7 +9,7 @@ import { execa, execaSync } from "execa";
 export const PASSWORD = "p@ss \"w:o\\rd' $x #1";
 
 const NOBODY = process.getuid() === 0 ? { uid: 65534, gid: 65534 } : {};
-export const tool = (name) => join(process.env.PHASEGATE_DATABASE_TOOLS, "bin", name);
+export const tool = (name) => join(process.env.PHASEGATE_DATABASE_TOOLS ?? "/usr", "bin", name);
 const debian = (name) => join("/usr/lib/postgresql", readdirSync("/usr/lib/postgresql").sort().at(-1), "bin", name);
 
 /** With TLS, and with an administrator who is no superuser, as on RDS. */
@@ -56,7 +56,7 @@ export async function postgres(admin, postgresProgram = debian) {
       "root",
     ),
   );
-  return { port, sql, stop: stopper(server, dir, "SIGINT") };
+  return { port, sockets: dir, sql, stop: stopper(server, dir, "SIGINT") };
 }
 
 /** With the binary log on, and an administrator who lacks SUPER, as on RDS. */
@@ -77,7 +77,10 @@ export async function mysql(admin) {
   const options = { ...NOBODY, cwd: dir, stdio: "ignore" };
   await execa(tool("mysqld"), [...common, "--initialize-insecure"], options);
   const listening = ["--bind-address=127.0.0.1", "--mysqlx=OFF", `--port=${port}`, `--socket=${dir}/socket`];
-  const server = execa(tool("mysqld"), [...common, "--log-bin", ...listening], { ...options, reject: false });
+  const server = execa(tool("mysqld"), [...common, "--log-bin", `--server-id=${port}`, ...listening], {
+    ...options,
+    reject: false,
+  });
   const sql = (input, user = "root", password = "") =>
     execaSync(
       tool("mysql"),
@@ -85,7 +88,7 @@ export async function mysql(admin) {
       { input, env: { MYSQL_PWD: password } },
     ).stdout;
   const rights =
-    "SELECT, INSERT, UPDATE, DELETE, CREATE, DROP, ALTER, INDEX, REFERENCES, LOCK TABLES, CREATE VIEW, SHOW VIEW, TRIGGER, EVENT, EXECUTE, CREATE ROUTINE, ALTER ROUTINE, CREATE USER, ROLE_ADMIN";
+    "SELECT, INSERT, UPDATE, DELETE, CREATE, DROP, ALTER, INDEX, REFERENCES, LOCK TABLES, CREATE VIEW, SHOW VIEW, TRIGGER, EVENT, EXECUTE, CREATE ROUTINE, ALTER ROUTINE, CREATE USER, ROLE_ADMIN, REPLICATION CLIENT";
   await ready(() =>
     sql(`CREATE USER ${admin} IDENTIFIED BY '${PASSWORD.replace(/[\\']/g, "\\$&")}';
       GRANT ${rights} ON *.* TO ${admin} WITH GRANT OPTION`),
@@ -134,7 +137,12 @@ const PLAIN =
     " ",
   );
 
-/** Runs a script of a run. Each program that could be given a password first notes its arguments in `calls`. */
+export const INTERRUPT = join(import.meta.dirname, "interrupt");
+
+/**
+ * Runs a script of a run, to its end or to the point that `interrupt` takes.
+ * Each program that could be given a password first notes its arguments in `calls`.
+ */
 export function scriptsOf(run, settings) {
   for (const name of ["psql", "pg_dump", "pg_restore", "mysql", "mysqldump", "env", "sed", "jq"]) {
     run.write(
@@ -145,7 +153,7 @@ export function scriptsOf(run, settings) {
   }
   for (const name of PLAIN) symlinkSync(`/usr/bin/${name}`, run.at(`bin/${name}`));
   run.write("calls", "").write("temporary/.keep", "");
-  return (line, more = {}) => {
+  return (line, more = {}, killedAt = []) => {
     const [script, ...flags] = line.split(" ");
     const env = {
       PATH: run.at("bin"),
@@ -155,7 +163,8 @@ export function scriptsOf(run, settings) {
       ...settings,
       ...more,
     };
-    const { exitCode, stdout, stderr } = execaSync("bash", [run.at(`@scripts/${script}`), ...flags], {
+    const killer = killedAt.length > 0 ? [INTERRUPT, ...killedAt, "bash"] : [];
+    const { exitCode, stdout, stderr } = execaSync("bash", [...killer, run.at(`@scripts/${script}`), ...flags], {
       env,
       extendEnv: false,
       reject: false,

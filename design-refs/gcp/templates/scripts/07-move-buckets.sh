@@ -37,10 +37,11 @@ move() {
   if replacing && ! cmp -s "$WORK/SOURCE.objects" "$WORK/TARGET.objects"; then
     # An empty source is as likely to be the wrong bucket.
     [ -s "$WORK/SOURCE.objects" ] || [ "$DISCARD" = true ] || die "$1 is empty on GCP. To empty it on AWS too, add --discard-writes."
-    protect_writes "$1" "$WORK/SOURCE.objects"
-    remember_copy "$1" /dev/null
+    begin_change "$1" "$WORK/SOURCE.objects" "$WORK/TARGET.objects"
   fi
   batches >"$WORK/batches"
+  # What AWS lacks of a whole copy was deleted there, and must not come back.
+  if [ -s "$WORK/batches" ]; then begin_change "$1" "$WORK/SOURCE.objects" "$WORK/TARGET.objects"; fi
   while IFS= read -r batch <&3; do copy_batch "$batch"; done 3<"$WORK/batches"
   if replacing; then delete_extras; fi
   remember_copy "$1" "$WORK/SOURCE.objects"

@@ -12,6 +12,8 @@ source "$HERE/lib-firestore.sh"
 source "$HERE/lib-secrets.sh"
 source "$HERE/lib-images.sh"
 
+# If this is interrupted, what it has not reached must not pass on an earlier verdict.
+if [ -z "$ONLY" ]; then rm -f "$RECORDS/verified.json"; fi
 ENGINE=postgres
 each postgres_servers verify_server
 ENGINE=mysql

@@ -77,8 +77,11 @@ end_replication() {
   done
   postgres_scoped SOURCE "$2" >"$WORK/catch-up" <<'SQL'
 SET search_path = pg_catalog;
-SELECT format($$SELECT format('SELECT setval(%%L, %%s, %%L);', %L, last_value, is_called) FROM %s$$, oid::regclass, oid::regclass)
-FROM pg_class WHERE relkind = 'S' AND oid IN (:relations)
+-- A sequence is never set back, since the target may have given out ids since a --finish that was interrupted.
+SELECT format(
+  $$SELECT format('SELECT setval(%%1$L, %%2$s, %%3$L) FROM %%1$s WHERE %2$s OR NOT is_called OR sign(%%2$s::numeric - last_value) <> %3$s;',
+    %1$L, last_value, is_called) FROM %1$s$$, seqrelid::regclass, seqcycle::text, -sign(seqincrement))
+FROM pg_sequence WHERE seqrelid IN (:relations)
 \gexec
 SELECT format('REFRESH MATERIALIZED VIEW %s;', oid::regclass) FROM pg_class WHERE relkind = 'm' AND relispopulated AND oid IN (:relations) ORDER BY oid;
 SQL

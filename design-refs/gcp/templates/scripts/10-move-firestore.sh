@@ -27,12 +27,9 @@ move() {
   locate_documents "$@"
   describe_documents
   comm -13 "$WORK/SOURCE.items" "$WORK/TARGET.items" >"$WORK/others"
-  if [ -s "$WORK/others" ]; then
-    replacing || die "$TABLE has items that differ from Firestore's. Add --replace to overwrite or delete them."
-    protect_writes "$1" "$WORK/SOURCE.items"
-    remember_copy "$1" /dev/null
-    jq -ca '{DeleteRequest: {Key: {pk, sk}}}' "$WORK/others" | write_items
-  fi
+  [ ! -s "$WORK/others" ] || replacing || die "$TABLE has items that differ from Firestore's. Add --replace to overwrite or delete them."
+  cmp -s "$WORK/SOURCE.items" "$WORK/TARGET.items" || begin_change "$1" "$WORK/SOURCE.items" "$WORK/TARGET.items"
+  jq -ca '{DeleteRequest: {Key: {pk, sk}}}' "$WORK/others" | write_items
   comm -23 "$WORK/SOURCE.items" "$WORK/TARGET.items" | jq -ca '{PutRequest: {Item: .}}' >"$WORK/missing"
   write_items <"$WORK/missing"
   remember_copy "$1" "$WORK/SOURCE.items"

@@ -54,6 +54,7 @@ verify_bucket() {
   locate_buckets "$@"
   describe_buckets
   if record_comparison bucket "$1" "$WORK/SOURCE.objects" "$WORK/TARGET.objects"; then
+    remember_copy "$1" "$WORK/SOURCE.objects"
     say "$1: matches ($(jq -rn 'reduce inputs as $each ([0, 0]; [.[0] + 1, .[1] + $each.size]) | "\(.[0]) objects, \(.[1]) bytes"' "$WORK/SOURCE.objects"))."
     return
   fi

@@ -57,14 +57,16 @@ move_server() {
 }
 
 move_database() {
+  "${ENGINE}_refuse_replicated" "$2"
   describe_both "$2"
-  if same_contents && grep -qxF -- "$2" "$WORK/present"; then say "$1: $2 is there already ($(summary))." && return; fi
-  if [ -s "$WORK/TARGET.contents" ]; then
-    replacing || die "$2 already has other data on the target. Add --replace to drop it there and copy again."
-    protect_writes "$1/$2" "$WORK/SOURCE.contents"
+  if same_contents && grep -qxF -- "$2" "$WORK/present"; then
+    remember_copy "$1/$2" "$WORK/SOURCE.contents"
+    say "$1: $2 is there already ($(summary))." && return
   fi
+  [ ! -s "$WORK/TARGET.contents" ] || replacing ||
+    die "$2 already has other data on the target, or part of a copy that was interrupted. Add --replace to drop it there and copy again."
+  begin_change "$1/$2" "$WORK/SOURCE.contents" "$WORK/TARGET.contents"
   cp "$WORK/SOURCE.contents" "$WORK/before"
-  remember_copy "$1/$2" /dev/null
   "${ENGINE}_copy" "$2"
   remember_copy "$1/$2" "$WORK/before"
   describe TARGET "$2"
@@ -97,12 +99,14 @@ verify_server() {
     show_differences "$WORK/SOURCE.access" "$WORK/TARGET.access"
   fi
   while IFS= read -r database <&3; do
+    "${ENGINE}_refuse_replicated" "$database"
     describe_both "$database"
     { say "$database" && cat "$WORK/SOURCE.contents"; } >>"$WORK/SOURCE.all"
     { grep -xF -- "$database" "$WORK/present" || true; } | cat - "$WORK/TARGET.contents" >>"$WORK/TARGET.all"
     if ! grep -qxF -- "$database" "$WORK/present"; then
       say "$1: $database differs: the target has no such database."
     elif same_contents; then
+      remember_copy "$1/$database" "$WORK/SOURCE.contents"
       say "$1: $database matches ($(summary))."
     else
       say "$1: $database differs (< source, > target):"

@@ -11,7 +11,8 @@ locate_documents() {
   TABLE="$(created "$2_TARGET_TABLE" "$4")"
 }
 
-# A query with no collection finds the documents of all, at every depth, those under a missing parent too.
+# A query with no collection finds the documents of all, at every depth, those under a missing parent too. It is the query
+# with which Google's own client deletes recursively (googleapis/nodejs-firestore at 1068f5c, read on 2026-12-31).
 list_documents() {
   local last=""
   while :; do
@@ -46,6 +47,7 @@ verify_documents() {
   locate_documents "$@"
   describe_documents
   if record_comparison firestore "$1" "$WORK/SOURCE.items" "$WORK/TARGET.items"; then
+    remember_copy "$1" "$WORK/SOURCE.items"
     say "$1: matches ($(awk 'END { print NR }' "$WORK/SOURCE.items") documents)." && return
   fi
   comm -3 "$WORK/SOURCE.items" "$WORK/TARGET.items" | jq -r '"\(.pk.S)/\(.sk.S)"' | sort -u | awk 'NR <= 20'

@@ -140,3 +140,15 @@ mysql_dump() {
     LC_ALL=C sed -E -e "/^(\/\*!|CREATE DEFINER)/s/DEFINER=${tick}[^$tick]*$tick@${tick}[^$tick]*$tick//" \
       -e '/^\/\*!50003 SET sql_mode/s/NO_AUTO_CREATE_USER,?//'
 }
+
+# In the words of version 8. It is empty unless the target replicates.
+mysql_replica_status() {
+  local word=REPLICA
+  case "$TARGET_VERSION" in 5.*) word=SLAVE ;; esac
+  mysql_sql TARGET --column-names --vertical <<<"SHOW $word STATUS" | sed -E 's/^( *[A-Za-z_]*)Master_/\1Source_/; s/^( *)Slave_/\1Replica_/'
+}
+
+mysql_refuse_replicated() {
+  mysql_replica_status >"$WORK/status"
+  [ ! -s "$WORK/status" ] || die "$1 is being replicated. End that with 11-replicate-mysql.sh --execute --finish."
+}

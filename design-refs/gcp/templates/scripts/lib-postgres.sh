@@ -108,7 +108,6 @@ postgres_copy() {
   local database="$1" newer='1,/^SET row_security/{/^SET transaction_timeout /d;}'
   if [ "$TARGET_VERSION" -lt 12 ]; then newer="$newer;/^SET default_table_access_method = heap;\$/d"; fi
   shift
-  [ -z "$(postgres_subscription "$database")" ] || die "$database is being replicated. End that with 09-replicate-postgres.sh --execute --finish."
   postgres_on SOURCE "$database" pg_dump --no-password --format=custom --no-publications --no-subscriptions --file="$WORK/dump" "$@"
   pg_restore --list "$WORK/dump" | { grep -vE ' (COMMENT - (EXTENSION|SCHEMA public) |EXTENSION - google_)' || true; } >"$WORK/contents"
   postgres_sql SOURCE template1 --set=name="$database" >"$WORK/create" <<'SQL'
@@ -128,4 +127,8 @@ SQL
 postgres_subscription() {
   postgres_sql TARGET template1 --set=name="$1" \
     <<<"SELECT subname FROM pg_subscription JOIN pg_database ON pg_database.oid = subdbid WHERE datname = :'name' AND subname ~ '^phasegate_'"
+}
+
+postgres_refuse_replicated() {
+  [ -z "$(postgres_subscription "$1")" ] || die "$1 is being replicated. End that with 09-replicate-postgres.sh --execute --finish."
 }

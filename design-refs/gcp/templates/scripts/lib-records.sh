@@ -13,7 +13,7 @@ update_json() {
   local file="$1"
   shift
   mkdir -p "$(dirname "$file")"
-  if [ -s "$file" ]; then jq "$@" "$file"; else jq -n "$@"; fi >"$file.new"
+  if [ -s "$file" ]; then jq "$@" "$file"; else jq -n "$@"; fi >"$file.new" || die "$file cannot be updated."
   mv "$file.new" "$file"
 }
 
@@ -35,7 +35,7 @@ record_comparison() {
 
 show_differences() { { diff "$1" "$2" || true; } | awk '/^[<>]/ && ++n <= 40; END { if (n > 40) print "and " n - 40 " more" }'; }
 
-# remember_copy NAME FILE: what the source held when it was last copied whole. /dev/null forgets it.
+# remember_copy NAME FILE: what the source held when it was last copied whole, or found the same. /dev/null forgets it.
 remember_copy() {
   # shellcheck disable=SC2016
   update_json "$RECORDS/copied.json" --arg name "$1" --arg sum "$(checksum <"$2")" '.[$name] = $sum'
@@ -46,4 +46,10 @@ protect_writes() {
   if [ "$DISCARD" = true ] || [ ! -s "$2" ] || [ ! -s "$RECORDS/copied.json" ]; then return; fi
   [ "$(jq -r --arg name "$1" '.[$name]' "$RECORDS/copied.json")" != "$(checksum <"$2")" ] ||
     die "$1 has changed on AWS since it was copied, and not on GCP. To throw away what was written on AWS, add --discard-writes."
+}
+
+# begin_change NAME SOURCE_FILE TARGET_FILE: a change that is interrupted must not then be taken for a write on AWS.
+begin_change() {
+  if [ -s "$3" ]; then protect_writes "$1" "$2"; fi
+  remember_copy "$1" /dev/null
 }

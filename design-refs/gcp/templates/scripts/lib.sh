@@ -43,7 +43,12 @@ while [ $# -gt 0 ]; do
   shift
 done
 
-WORK="$(mktemp -d)"
+# A run that was killed outright has left its folder, which may hold passwords and a dump.
+for left in "${TMPDIR:-/tmp}"/phasegate-move.*.*; do
+  owner="${left%.*}"
+  if [ -O "$left" ] && ! kill -0 "${owner##*.}" 2>/dev/null; then rm -rf "$left"; fi
+done
+WORK="$(mktemp -d "${TMPDIR:-/tmp}/phasegate-move.$$.XXXXXX")"
 trap 'rm -rf "$WORK"' EXIT
 
 # each LIST ACTION: runs the action on every row of a list. One that fails stops there, and the others go on.

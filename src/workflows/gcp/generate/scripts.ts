@@ -43,7 +43,7 @@ const COMPANIONS: Partial<Record<keyof Moves, string[]>> = {
     "09-replicate-postgres.sh",
     ...["scope", "contents", "roles", "grants"].map((name) => `sql/postgres-${name}.sql`),
   ],
-  mysql_servers: ["rows", "schema", "floats"].map((name) => `sql/mysql-${name}.sql`),
+  mysql_servers: ["11-replicate-mysql.sh", ...["rows", "schema", "floats"].map((name) => `sql/mysql-${name}.sql`)],
   buckets: ["objects.jq"],
   document_stores: ["documents.jq"],
 };
