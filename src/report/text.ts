@@ -70,3 +70,7 @@ export function notCheckedClause(entries: string[]): string {
 export function unfolded(message: string): string[] {
   return message.split(" ⏎ ").map((line, index) => (index === 0 ? line : `    ${line}`));
 }
+
+export function shortTime(timestamp: unknown): string {
+  return String(timestamp).replace(/^(\d{4}-\d\d-\d\d)T(\d\d:\d\d)[\d:.]*Z$/, "$1 $2 UTC");
+}

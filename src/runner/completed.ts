@@ -85,9 +85,11 @@ async function codeFor(
   phase: Phase,
   recheck: Recheck,
 ): Promise<{ folder: string } | { reason: string; isCovered?: boolean } | { problem: Problem }> {
+  const receipt = receiptOf(run, phase);
+  if (receipt && phase.name === run.workflow.code.livePhase)
+    return { reason: `The running systems since ${phase.name} passed. To check them again, reopen it with begin.` };
   const later = hasSources(phase) ? successors(run, phase) : [];
   if (later.length === 0 || (recheck === "always" && phase === newestCompleted(run))) return { folder: run.project };
-  const receipt = receiptOf(run, phase);
   if (changesProject(run.workflow, phase)) {
     const newest = later.findLast((other) => statusOf(run, other) === "completed");
     if (!newest || !receipt) return { folder: run.project };

@@ -73,6 +73,8 @@ export interface WorkflowCode {
   listSources?(project: string, readRunFile: (name: string) => unknown): string[];
   /** The phase that calls the work finished. What its gate did not check needs an approval. */
   finalPhase?: string;
+  /** The phase whose gate observes running systems. They move on, so its pass stands until the phase is reopened. */
+  livePhase?: string;
   /** By an artifact that only commands write: the arguments to `phasegate` that clear it when it is malformed. */
   fixes?: Record<string, string>;
   /** By the format that they lead to, and then by a glob of the JSON artifacts that they convert. */
@@ -80,13 +82,16 @@ export interface WorkflowCode {
   /** Whether only approvals that were typed at a terminal count. */
   terminalOnly?(choices: Choices): boolean;
   /** The workflow's part of the report. Any artifact may be absent, and those that are there have met their schemas. */
-  view?(context: Context): Promise<View>;
+  view?(context: Context, passed: PassedGates): Promise<View>;
   intent?(phase: Phase, choices: Choices): Intent | undefined;
   /** For a run with no phase to work on: what the user may still choose to do, as a sentence and a command's arguments. */
   offer?(phases: Record<string, PhaseStatus | undefined>): { text: string; args: string } | undefined;
   /** Keys of the status file that follow from the phases' statuses. An undefined value removes its key. */
   position?(phases: Record<string, PhaseStatus>): Record<string, string | undefined>;
 }
+
+/** By each phase whose gate has passed and still holds: what it did not check. */
+export type PassedGates = Map<string, string[]>;
 
 /** Pure. The value has the shape of an earlier format, which only the function itself knows. */
 export type ArtifactUpgrade = (value: never, others: UpgradeReader) => unknown;

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { execa } from "execa";
 import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
-import { dataIsVerified } from "../../src/workflows/gcp/cutover/data.ts";
+import { compareData } from "../../src/workflows/gcp/cutover/data.ts";
 import { folder, scene } from "../cli.ts";
 import { project, resource, service } from "./projects.ts";
 
@@ -67,6 +67,31 @@ test("nothing is sent without approval, and the pass needs one of all that was n
   expect(place.text("sent.log")).toMatch(/^(GET\n)+$/);
 });
 
+test("a pass stands when GCP has been shut down, with what it saw in the report, until the phase is reopened", () => {
+  const run = ready();
+  const report = () =>
+    run
+      .must("report")
+      .text("@report.html")
+      .replace(/<[^>]*>/g, " ");
+  expect(report()).toContain("The cutover gate does not hold");
+  run.must("approve not-checked --reason 'writers are stopped'", "done cutover").remove("@records");
+  place.write("answers.json", { old: {}, new: NEW }).write("sent.log", "");
+  const { ok, not_checked } = run.json("verify", "--require", "cutover");
+  expect([ok, place.text("sent.log")]).toEqual([true, ""]);
+  expect(not_checked).toContainEqual(expect.stringContaining("The running systems since cutover passed"));
+  expect(report()).toMatch(
+    /are the same: 2 of 2.*bucket:media +Same +sha256:a+ +2026-05-01 10:00 UTC.*\/admin +Refused by both.*Not checked: .*Writes, queues/s,
+  );
+  const unapproved = run.copy().remove("@.approvals.json");
+  const edited = run.copy().edit("@cutover-results.json", ({ answers }) => answers.pop());
+  expect([unapproved.cli("verify").exit, edited.cli("verify").exit]).toEqual([1, 1]);
+  expect(faults(run.must("begin cutover"))).toContainEqual(
+    expect.stringContaining("bucket:media has not been compared"),
+  );
+  expect(report()).not.toContain("the gate showed");
+});
+
 test("what GCP refuses and AWS gives fails, whatever reason is recorded", () => {
   answer({ "/admin": [200, "users"], "/orders": [200, "3 orders"] }, { "/orders": [302, "", { location: "/login" }] });
   expect(faults(ready().must("step cutover --set accept_difference@/admin=fine"))).toEqual([
@@ -112,7 +137,8 @@ test("a copy that differs, was never compared, or is called the same with other 
   ];
   const moves = ["good", "short", "edited", "absent"].map((name) => ({ kind: "bucket", name }));
   const said = [];
-  const problems = dataIsVerified({
+  const { problems } = compareData({
+    project: ".",
     runDir: folder({ "records/verified.json": { results } }).dir,
     readIfThere: () => ({ moves, by_hand: [] }),
     choice: () => undefined,

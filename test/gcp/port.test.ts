@@ -56,10 +56,26 @@ test("a whole port passes, earlier phases are verified against the original, and
   );
   const { ok, gates } = run.json("verify", "--require", "port");
   expect([ok, gates[0].not_checked]).toEqual([true, []]);
+  expect(run.must("report").text("@report.html")).toMatch(
+    /The code had 7 places to change.*in shop_prod_api.*invoice\.test\.js&#34; passed.*How the code behaves on AWS/s,
+  );
   change(run, "services/worker/invoice.js", "1 x", "2 x");
   expect(run.json("verify").failures.map(({ field, reason }) => [field, reason])).toEqual([
     ["test_command", "command_failed"],
   ]);
+});
+
+test("after an export the gate reads the Terraform there, holds it to the policy, and misses it when it is gone", () => {
+  const run = ported().must("gcp export infra/aws", "approve commands --reason 'there are none'", "done port");
+  const iam = "infra/aws/terraform/iam.tf";
+  const [narrowed, widened] = ['"s3:GetBucketTagging"', '"s3:*"'].map((action) =>
+    run.copy().write(iam, run.text(iam).replaceAll('"s3:PutObject"', action)),
+  );
+  const messages = (each) => each.json("check", "port").failures.map(({ file, message }) => `${file} ${message}`);
+  expect(messages(narrowed)).toContainEqual(expect.stringContaining("shop_prod_worker needs s3:PutObject"));
+  expect(messages(widened)).toContainEqual(expect.stringMatching(/^infra\/aws\/terraform\/iam.tf .*s3:\*/));
+  expect(messages(run.remove("infra"))).toEqual([expect.stringContaining("was exported to infra/aws")]);
+  expect(run.cli("gcp", "export", "infra/aws").stdout).toContain("Wrote");
 });
 
 test("on a clean git tree the original is the commit at which the port began", () => {

@@ -1,6 +1,6 @@
 import { distinct, remember } from "../../data/lists.ts";
 import type { Page } from "../../report/page.ts";
-import { counted, listed } from "../../report/text.ts";
+import { counted, listed, shortTime } from "../../report/text.ts";
 import type { Cell, Section, View, ViewBlock, ViewVerdict } from "../../report/view.ts";
 import { artifactProblems, written } from "../../runner/artifacts.ts";
 import { contextFor } from "../../runner/context.ts";
@@ -17,12 +17,12 @@ export async function pageOf(
   verdicts: Verdict[],
 ): Promise<{ page: Page; csv: View["csv"]; failures: Failure[] }> {
   const failures = distinct(verdicts.flatMap((verdict) => verdict.failures));
-  const view = (await viewOf(run, failures)) ?? plainView(run);
+  const view = (await viewOf(run, verdicts, failures)) ?? plainView(run);
   const stale = failures.length > 0;
   const { migration_id, last_updated } = run.status;
   const page: Page = {
     title: view.title,
-    subtitle: `Run ${migration_id}${last_updated ? `, last changed ${when(last_updated)}` : ""}. Made by phasegate from the run's artifacts.`,
+    subtitle: `Run ${migration_id}${last_updated ? `, last changed ${shortTime(last_updated)}` : ""}. Made by phasegate from the run's artifacts.`,
     warning: stale ? staleWarning(verdicts) : undefined,
     verdict: qualified(run, view.verdict, stale),
     sections: [
@@ -57,7 +57,7 @@ function qualified(run: Run, verdict: ViewVerdict, stale: boolean): ViewVerdict 
 }
 
 /** An artifact that does not meet its schema is hidden from the view, and added to the failures. */
-async function viewOf(run: Run, failures: Failure[]): Promise<View | undefined> {
+async function viewOf(run: Run, verdicts: Verdict[], failures: Failure[]): Promise<View | undefined> {
   const { phases, code } = run.workflow;
   const everything = { ...phases.at(-1), needs: phases.map(({ name }) => name) } as Phase;
   const whole = contextFor({ ...run, command: (args) => `phasegate ${args}` }, everything);
@@ -73,8 +73,9 @@ async function viewOf(run: Run, failures: Failure[]): Promise<View | undefined> 
   const shown = new Map<string, boolean>();
   const has = (file: string) => remember(shown, file, () => isShown(file));
   const context: Context = { ...whole, has, readIfThere: (file) => (has(file) ? whole.read(file) : undefined) };
+  const passed = verdicts.filter((verdict) => !verdict.skipped && verdict.failures.length === 0);
   try {
-    return await code.view?.(context);
+    return await code.view?.(context, new Map(passed.map(({ phase, notChecked }) => [phase.name, notChecked])));
   } catch (error) {
     // Artifacts that contradict each other cannot be shown together, and the failures already say why.
     if (failures.length === 0)
@@ -120,7 +121,7 @@ function phases(run: Run, verdicts: Verdict[], failures: Failure[]): Section {
   const approvals = run.approvals.map(({ id, via, timestamp, reason }) => [
     String(id),
     via === "terminal" ? "At a terminal" : "Relayed",
-    when(timestamp),
+    shortTime(timestamp),
     String(reason),
   ]);
   blocks.push(
@@ -141,8 +142,4 @@ function gate(run: Run, phase: Phase, verdict: Verdict | undefined): Cell {
     return statusOf(run, phase) === "in_progress" ? { text: "Open, not passed", tone: "warning" } : "Not started";
   if (verdict.skipped) return "Skipped";
   return verdict.failures.length > 0 ? { text: "No longer holds", tone: "bad" } : { text: "Passed", tone: "good" };
-}
-
-function when(timestamp: unknown): string {
-  return String(timestamp).replace(/^(\d{4}-\d\d-\d\d)T(\d\d:\d\d)[\d:.]*Z$/, "$1 $2 UTC");
 }

@@ -59,6 +59,7 @@ export const GENERATION_INDEX = "generation-infra.json";
 export const PORT_PLAN = "port-plan.json";
 export const PORT_GUIDE = "PORT.md";
 export const CUTOVER_PLAN = "cutover-plan.json";
+export const CUTOVER_RESULTS = "cutover-results.json";
 
 /** Which AWS resource of a design something is about. */
 export interface Owner {

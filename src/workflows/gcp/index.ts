@@ -26,8 +26,9 @@ export const code: WorkflowCode = {
   position,
   offer,
   finalPhase: "cutover",
+  livePhase: "cutover",
   choose: async (choices, input) => (await import("./choices/choose.ts")).choose(choices, input),
-  view: async (context) => (await import("./report/view.ts")).gcpView(context),
+  view: async (context, passed) => (await import("./report/view.ts")).gcpView(context, passed),
   card: async (context) => (await import("./cards/card.ts")).card(context),
   async warnings(context) {
     if (context.phase === "port") return (await import("./cards/port.ts")).portWarnings(context);

@@ -48,6 +48,5 @@ export const checks: Record<string, Check> = {
   "code-is-ported": async (context) => (await import("../port/check.ts")).codeIsPorted(context),
   "build-and-tests-pass": async (context) => (await import("../port/commands.ts")).buildAndTestsPass(context),
 
-  "data-is-verified": async (context) => (await import("../cutover/data.ts")).dataIsVerified(context),
-  "systems-answer-alike": async (context) => (await import("../cutover/systems.ts")).systemsAnswerAlike(context),
+  "clouds-agree": async (context) => (await import("../cutover/check.ts")).cloudsAgree(context),
 };

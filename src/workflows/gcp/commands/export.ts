@@ -22,7 +22,9 @@ export const exportRun: Handler = async (input, io) => {
   )
     throw new UsageError(`${input.folder} has files of its own. Give a new or empty folder, such as infra/aws.`);
   const verified = await io.call("verify", { ...input, run: runDir, require: "generate" });
-  if (verified.exit !== 0) return verified;
+  // A later gate may fail for want of this very export.
+  const { gates = [] } = verified.data as { gates?: { phase: string; ok: boolean }[] };
+  if (!gates.some(({ phase, ok }) => phase === "generate" && ok)) return verified;
   return onPhase({ ...input, phase: "generate", workflow: "gcp" }, io, async () => {
     const exported = exportFiles(runDir, folder);
     const { written, moved, removed, kept } = exported;

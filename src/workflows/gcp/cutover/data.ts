@@ -1,32 +1,42 @@
+import { relative } from "node:path";
+import type { ComparedCopy } from "../../../generated/gcp/cutover-results.ts";
 import type { Generation } from "../../../generated/gcp/generation-infra.ts";
 import { counted } from "../../../report/text.ts";
 import type { Problem } from "../../../runner/failure.ts";
 import type { CheckContext } from "../../../runner/workflow.ts";
 import { GENERATION_INDEX, GUIDE } from "../artifacts.ts";
-import { verifiedMoves } from "../generate/records.ts";
+import { verifiedMoves, workingFolder } from "../generate/records.ts";
 import { type Difference, unaccepted } from "./differences.ts";
 
-const AGAIN = "Copy it again, and then run scripts/08-verify.sh.";
-
 /** Holds every store, secret and image that the scripts move to what their last comparison recorded. */
-export function dataIsVerified(context: CheckContext): Problem[] {
+export function compareData(context: CheckContext): { problems: Problem[]; copies: ComparedCopy[] } {
   const index = context.readIfThere<Generation>(GENERATION_INDEX);
   if (!index?.moves) {
     context.notChecked("Data, since this run has no scripts that record a comparison.");
-    return [];
+    return { problems: [], copies: [] };
   }
-  const moves = verifiedMoves(context.runDir, index);
-  const differences = moves.flatMap(({ kind, name, verdict, source, target }): Difference[] => {
-    const id = `${kind}:${name}`;
+  const copies = verifiedMoves(context.runDir, index).map(({ kind, name, verdict, source, target, checked_at }) => ({
+    ...{ id: `${kind}:${name}`, verdict, source, target, checked_at },
+  }));
+  const folder = relative(context.project, workingFolder(context.runDir));
+  const compare = `Run scripts/08-verify.sh in ${folder}, or bring its records/ there from the machine on which it ran.`;
+  const differences = copies.flatMap(({ id, verdict, source, target }): Difference[] => {
     if (verdict === "same") return [];
-    if (verdict === "unchecked") return [{ id, text: `${id} has not been compared. Run scripts/08-verify.sh.` }];
-    return [{ id, text: `${id} differs between GCP and AWS. ${AGAIN}`, digests: { source, target } }];
+    if (verdict === "unchecked") return [{ id, text: `${id} has not been compared.`, advice: compare }];
+    return [
+      {
+        id,
+        text: `${id} differs between GCP and AWS.`,
+        advice: `Copy it again. ${compare}`,
+        digests: { source, target },
+      },
+    ];
   });
-  const [oldest] = moves.flatMap(({ checked_at }) => checked_at ?? []).sort();
+  const [oldest] = copies.flatMap(({ checked_at }) => checked_at ?? []).sort();
   if (oldest) context.notChecked(`What has changed on GCP since the comparison of ${oldest}.`);
   if (index.by_hand.length > 0)
     context.notChecked(`The ${counted(index.by_hand.length, "task")} that ${GUIDE} leaves to do by hand.`);
-  if (moves.length > 0)
-    context.note(`${moves.length - differences.length} of ${counted(moves.length, "copy", "copies")} agree.`);
-  return unaccepted(context, "cutover-data", differences);
+  if (copies.length > 0)
+    context.note(`${copies.length - differences.length} of ${counted(copies.length, "copy", "copies")} agree.`);
+  return { problems: unaccepted(context, "cutover-data", differences), copies };
 }

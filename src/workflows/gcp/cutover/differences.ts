@@ -7,6 +7,8 @@ import { CUTOVER_PLAN, type CutoverChoices } from "../artifacts.ts";
 export interface Difference {
   id: string;
   text: string;
+  /** What to do about it, which an approval leaves out. */
+  advice?: string;
   /** Of both sides, so that an approval covers this difference and no later one. */
   digests?: unknown;
 }
@@ -15,16 +17,16 @@ export interface Difference {
 export function unaccepted(context: CheckContext, approval: string, differences: Difference[]): Problem[] {
   const reasons = context.choice<CutoverChoices>("cutover")?.accept_difference ?? {};
   const accepted = differences
-    .map((difference) => ({ ...difference, reason: entryIn(reasons, difference.id) }))
+    .map(({ id, text, digests }) => ({ id, text, digests, reason: entryIn(reasons, id) }))
     .filter(({ reason }) => reason);
   const listed = accepted.map(({ text, reason }) => `${text} (${reason})`).join("; ");
   if (accepted.length > 0) context.requireApproval(approval, accepted, `finishing with these differences: ${listed}`);
   return differences
     .filter(({ id }) => !entryIn(reasons, id))
-    .map(({ id, text }) => ({
+    .map(({ id, text, advice }) => ({
       file: CUTOVER_PLAN,
       reason: "changed",
-      message: `${text} If that is meant, record why with accept_difference@${id}.`,
+      message: `${advice ? `${text} ${advice}` : text} If the difference is meant, record why with accept_difference@${id}.`,
       fix: "done cutover",
     }));
 }

@@ -1,5 +1,6 @@
 import { distinct } from "../../../data/lists.ts";
 import type { ComparedSystem, CutoverPlan } from "../../../generated/gcp/cutover-plan.ts";
+import type { ComparedAnswer } from "../../../generated/gcp/cutover-results.ts";
 import { type HttpResponse, sendRequests } from "../../../parity/http.ts";
 import { requestOf } from "../../../parity/requests.ts";
 import { compareUrls, serverAt } from "../../../parity/web/remote.ts";
@@ -15,25 +16,30 @@ const TIMEOUT_SECONDS = 30;
 const REFUSALS = [401, 403, 404];
 const SIGN_IN = /log-?_?in|sign-?_?in|auth|sso\b|accounts\.google\./i;
 
-export async function systemsAnswerAlike(context: CheckContext): Promise<Problem[]> {
+export async function compareSystems(
+  context: CheckContext,
+): Promise<{ problems: Problem[]; answers: ComparedAnswer[] }> {
+  const answers: ComparedAnswer[] = [];
   const edited = await context.compareWithStep(CUTOVER_PLAN);
-  if (edited.length > 0) return edited;
+  if (edited.length > 0) return { problems: edited, answers };
   const { systems } = context.read<CutoverPlan>(CUTOVER_PLAN);
   context.notChecked("Writes, queues and schedules on AWS, since nothing but GET is sent.");
   if (!context.has(PORT_PLAN)) context.notChecked("The code, since the port phase was skipped.");
-  if (systems.length === 0) return withoutSystems(context);
+  if (systems.length === 0) return { problems: withoutSystems(context), answers };
   const requests = systems.map(
     ({ old_url, new_url, paths, header }) =>
       `GET ${paths.join(", ")} to ${old_url} and ${new_url}${header ? `, also with ${header}` : ""}`,
   );
-  if (!(await context.requireCommands("requests", systems, `sending ${requests.join("; ")}`))) return [];
+  if (!(await context.requireCommands("requests", systems, `sending ${requests.join("; ")}`)))
+    return { problems: [], answers };
   const [problems, differences]: [Problem[], Difference[]] = [[], []];
   for (const system of systems) {
     const result = await compareSystem(context, system);
     problems.push(...result.problems);
     differences.push(...result.differences);
+    answers.push(...result.answers);
   }
-  return [...problems, ...unaccepted(context, "cutover-answers", differences)];
+  return { problems: [...problems, ...unaccepted(context, "cutover-answers", differences)], answers };
 }
 
 function withoutSystems(context: CheckContext): Problem[] {
@@ -56,7 +62,7 @@ async function compareSystem(context: CheckContext, system: ComparedSystem) {
     const [url, fault] = before.fault ? [oldUrl, before.fault] : [newUrl, after.fault];
     if (fault) fail(`The server at ${url} ${fault}. Both systems must be running.`, "command_failed");
     else if (isGoogle(after)) fail(`${newUrl} is answered by Google's front end. Give the address on AWS.`, "invalid");
-    if (fault || isGoogle(after)) return { problems, differences: [] };
+    if (fault || isGoogle(after)) return { problems, differences: [], answers: [] };
     isServed ||= before.status < 300 && after.status < 300;
     if (!refuses(before)) open.push(path);
     else if (refuses(after)) refused.push(...(before.status === 404 ? [] : [path]));
@@ -96,7 +102,11 @@ async function compareSystem(context: CheckContext, system: ComparedSystem) {
   const differences = results
     .filter(({ verdict }) => verdict === "different")
     .map(({ id, diff, change }) => ({ id, text: `${id} is answered differently on AWS: ${diff}`, digests: change }));
-  return { problems, differences };
+  const answers: ComparedAnswer[] = [
+    ...results.map(({ id, verdict }) => ({ id, verdict })),
+    ...refused.map((path) => ({ id: name + path, verdict: "refused" as const })),
+  ];
+  return { problems, differences, answers };
 }
 
 async function get(url: string, path: string, headers: Record<string, string> = {}): Promise<HttpResponse> {

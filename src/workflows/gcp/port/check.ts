@@ -16,7 +16,7 @@ import { deniedOperations, droppedCalls, type PortedWorkload, type PortFinding, 
 import { reachedFrom } from "./imported.ts";
 import { type ProjectCode, readProject, variablesRead } from "./project.ts";
 import { gcpUses } from "./work.ts";
-import { generatedRoot } from "./workloads.ts";
+import { exportViolations, generatedRoot } from "./workloads.ts";
 
 /** These run code too, with an environment and a role that are not in the Terraform, or not read from it. */
 const OTHER_HOSTS = /^aws_(instance|autoscaling_group|elastic_beanstalk_environment|eks_cluster)\./;
@@ -30,11 +30,18 @@ export async function codeIsPorted(context: CheckContext): Promise<Problem[]> {
   const code = await readProject(context, context.project);
   context.watch([...code.files.filter(codeLanguageOf), ...code.tests, ...code.dockerfiles.map(({ file }) => file)]);
   const unlocated = unlocatedWorkloads(context, plan, code);
-  return unlocated.length > 0 ? unlocated : unwaived(context, await findingsIn(context, plan, code));
+  if (unlocated.length > 0) return unlocated;
+  const root = await generatedRoot(context);
+  const findings = await findingsIn(context, root, plan, code);
+  return [...(root ? exportViolations(context, root) : []), ...unwaived(context, findings)];
 }
 
-async function findingsIn(context: CheckContext, plan: PortPlan, code: ProjectCode): Promise<PortFinding[]> {
-  const root = await generatedRoot(context);
+async function findingsIn(
+  context: CheckContext,
+  root: ParsedRoot | undefined,
+  plan: PortPlan,
+  code: ProjectCode,
+): Promise<PortFinding[]> {
   const workloads = root ? workloadsOf(context, root, plan, code) : [];
   const reads = variablesRead(code);
   const uses = await gcpUses(code, reads);

@@ -1,22 +1,50 @@
-import { posix } from "node:path";
+import { existsSync } from "node:fs";
+import { join, posix, relative } from "node:path";
 import { distinct } from "../../../data/lists.ts";
 import { snakeCase } from "../../../data/strings.ts";
 import { entryIn } from "../../../data/values.ts";
 import type { WorkloadCode } from "../../../generated/gcp/port-plan.ts";
+import { InputError } from "../../../project/input-error.ts";
 import { listed } from "../../../report/text.ts";
-import { UsageError } from "../../../runner/failure.ts";
-import type { Context } from "../../../runner/workflow.ts";
+import { type Problem, UsageError } from "../../../runner/failure.ts";
+import type { CheckContext, Context } from "../../../runner/workflow.ts";
 import { codeLanguageOf } from "../../../sources/gcp/code/module.ts";
 import { parseRoot } from "../../../targets/aws/terraform/checks/parse.ts";
+import { policyViolations } from "../../../targets/aws/terraform/checks/policy.ts";
 import type { ParsedRoot } from "../../../targets/aws/terraform/checks/root.ts";
-import { GENERATION_INDEX, type PortChoices } from "../artifacts.ts";
+import { GENERATION_INDEX, INVENTORY, type PortChoices, TERRAFORM_FOLDER } from "../artifacts.ts";
 import { isNone, itemsOf } from "../choices/later.ts";
-import { workingFolder } from "../generate/records.ts";
+import { EXPORT_POINTER, workingFolder } from "../generate/records.ts";
 
 /** The Terraform that is applied, in the run or its export. Undefined where there is none, or only a bill's skeleton. */
 export async function generatedRoot(context: Context): Promise<ParsedRoot | undefined> {
   if (!context.has(GENERATION_INDEX)) return undefined;
-  return parseRoot(workingFolder(context.runDir), "terraform", (file) => /\.tfstate/.test(file));
+  const folder = workingFolder(context.runDir);
+  if (!existsSync(join(folder, TERRAFORM_FOLDER))) {
+    const shown = relative(context.project, folder);
+    throw new InputError(
+      `This run was exported to ${shown}, which has no Terraform now. Restore it, or export again.`,
+      {
+        file: EXPORT_POINTER,
+        remedy: 'gcp export "<folder>"',
+      },
+    );
+  }
+  return parseRoot(folder, "terraform", (file) => /\.tfstate/.test(file));
+}
+
+/** The generate gate sees only the run's Terraform, so an export, where the port's edits go, is held to its policy here. */
+export function exportViolations(context: CheckContext, root: ParsedRoot): Problem[] {
+  const folder = workingFolder(context.runDir);
+  if (folder === context.runDir) return [];
+  const shown = relative(context.project, folder);
+  context.note(`The Terraform was read from ${shown}, so make any change to it there.`);
+  context.watch(distinct(root.resources.map(({ file }) => join(shown, file))));
+  return policyViolations(root, JSON.stringify(context.read(INVENTORY))).map((finding) => ({
+    ...finding,
+    file: join(shown, finding.file),
+    fix: "done port",
+  }));
 }
 
 /** Where each workload's code is: where the user says, or else in the one folder that is named as it ends. */

@@ -1,6 +1,6 @@
 import { dollars } from "../../../report/text.ts";
 import type { Section, View, ViewBlock } from "../../../report/view.ts";
-import type { Context } from "../../../runner/workflow.ts";
+import type { Context, PassedGates } from "../../../runner/workflow.ts";
 import {
   AI_ESTIMATE,
   type AiEstimate,
@@ -25,15 +25,17 @@ import { assumptions } from "./assumptions.ts";
 import { beforeAndAfter } from "./diagrams.ts";
 import { firstScreen } from "./first-screen.ts";
 import { inputSections } from "./inputs.ts";
+import { laterSections } from "./later-phases.ts";
 import { linesAsCsv } from "./lines-csv.ts";
 import { carryOver, mapping } from "./mapping.ts";
 import { terraformSections } from "./terraform.ts";
 
-export async function gcpView(context: Context): Promise<View> {
+export async function gcpView(context: Context, passed: PassedGates): Promise<View> {
   const main = context.readIfThere<Estimate>(ESTIMATE) ?? context.readIfThere<Estimate>(BILLING_ESTIMATE);
   const design = context.readIfThere<Design>(DESIGN);
   const clusters = context.readIfThere<Clusters>(CLUSTERS);
   const sections: (Section | undefined)[] = [
+    ...laterSections(context, passed),
     main && { title: "The case for and against", blocks: reasons(main.recommendation) },
     main && { title: "Cost", blocks: cost(main) },
     main && sentences("The bill", describeBillUse(main), describeUnmatched(main)),
