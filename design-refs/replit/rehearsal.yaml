@@ -40,6 +40,8 @@ stand_ins:
 
 # The same, for a variable that has no fallback. Calls to these addresses are refused.
 placeholders:
+  # Clerk reads its host out of the key: base64 of "clerk.rehearsal.test$".
+  CLERK_PUBLISHABLE_KEY$: pk_test_Y2xlcmsucmVoZWFyc2FsLnRlc3Qk
   MONGO\w*UR[LI]: mongodb://database.rehearsal.test/none
   REDIS\w*UR[LI]: redis://cache.rehearsal.test
   DB_UR[LI]: "{database}"
@@ -50,3 +52,25 @@ placeholders:
   EMAILS?$: admin@rehearsal.test
   ^BASE_PATH$: /
   .: "{secret}"
+
+# Where packages come from, beside the registries that the user's settings name. A build may reach only these.
+registries: [registry.npmjs.org, registry.yarnpkg.com, pypi.org, files.pythonhosted.org]
+
+# Each host's own tool, which is installed on first use, and what it builds into $PHASEGATE_BUILT.
+# launchers/HOST.mjs serves that. The tool's own calls are refused, and are not reported as the app's.
+hosts:
+  vercel:
+    tool: vercel@58.10.0
+    configs: [vercel.json]
+    build: >-
+      "$PHASEGATE_TOOL/node_modules/.bin/vercel" build --prod --standalone
+      --global-config "$XDG_CONFIG_HOME" --output "$PHASEGATE_BUILT"
+    own_calls: [api.vercel.com]
+    variables: { VERCEL_TELEMETRY_DISABLED: "1", NO_UPDATE_NOTIFIER: "1" }
+  cloudflare:
+    # The last that runs on Node 20. A project's own Wrangler comes first.
+    tool: wrangler@4.86.0
+    configs: [wrangler.jsonc, wrangler.json, wrangler.toml]
+    build: wrangler deploy --dry-run --outfile "$PHASEGATE_BUILT"
+    own_calls: []
+    variables: { WRANGLER_SEND_METRICS: "false", WRANGLER_HIDE_BANNER: "true" }

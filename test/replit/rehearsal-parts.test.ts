@@ -35,6 +35,7 @@ CMD ["dist/my app.js"]
     expect(recipeOf(text)).toEqual({
       commands: { install: "npm ci", build: "npm run build", start: "node 'dist/my app.js'" },
       env: { NODE_ENV: "production", GREETING: "good day" },
+      tools: ["pnpm", "tsx"],
     });
 });
 

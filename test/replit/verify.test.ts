@@ -1,10 +1,9 @@
 import { readFileSync, rmSync } from "node:fs";
-import { createServer } from "node:net";
 import { dirname } from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { queryVariants } from "../../src/workflows/replit/rehearse/variants.ts";
 import { fail, handoff, scene } from "../cli.ts";
-import { approve, confirmed, edited, notes, replace, takeFiles, WITH_NODE } from "./apps.ts";
+import { approve, confirmed, edited, notes, replace, WITH_NODE } from "./apps.ts";
 
 const COMMANDS = ["--set", "install=none", "--set", "build=node build.cjs", "--set", "start=node server.js"];
 const opened = scene(() => confirmed().must("done migrate", ["step", "verify", ...COMMANDS]));
@@ -154,28 +153,5 @@ describe("replit rehearse", () => {
     ["an original that does not start", (project) => project, ["--set", "old_start=exit 1"], "old_start"],
   ])("fails on %s", (_, change, flags, field) => {
     expect(fields(rehearse(change(edited()), ...flags))).toEqual([field]);
-  });
-
-  test("calls the Vercel function, and not the server behind it", () => {
-    const project = takeFiles(edited().must("replit plan web --deploy vercel"), "@web");
-    expect(rehearse(project, "--set", "start=")).toMatchObject({ ok: true, failures: [] });
-    replace(project, "api/index.mjs", "../server.js", "../server");
-    expect(fields(rehearse(project, "--set", "start=", "--set", "skip=/api/notes,/api/notes/:id"))).toEqual([
-      "GET /api/about",
-    ]);
-  });
-
-  test("names a port that is in use", async () => {
-    const holder = createServer();
-    await new Promise((resolve) => holder.listen(0, "127.0.0.1", resolve));
-    onTestFinished(() => holder.close());
-    const project = edited();
-    project.write(
-      "server.js",
-      project.text("server.js").replace(/const port = .*/, `const port = ${holder.address().port};`),
-    );
-    expect(rehearse(project).failures[0].message).toContain(
-      `needs port ${holder.address().port}, which is already in use`,
-    );
   });
 });

@@ -34,6 +34,8 @@ export interface OutboundCalls {
 export interface StandIns {
   /** Ports of this machine whose calls come here too. */
   localPorts: number[];
+  /** A port of this machine that a client may reach through the proxy, such as its database's. */
+  tunnelPort?: number;
   /** Undefined refuses the call. */
   answer(call: ServiceCall): Promise<ServiceAnswer | undefined>;
   /** Whether it took the WebSocket. */
@@ -51,9 +53,13 @@ let shared: Promise<{ folder: string; authority: Authority; library?: string }> 
 
 /**
  * Refuses and records the calls that a program makes to other machines: those of any client that heeds the proxy
- * variables, and those that outbound-hooks.yaml catches. Nothing is passed on.
+ * variables, and those that outbound-hooks.yaml catches. Nothing is passed on, but `allowed` hosts are called directly.
  */
-export async function guardOutbound(env: NodeJS.ProcessEnv, standIns?: StandIns): Promise<OutboundGuard> {
+export async function guardOutbound(
+  env: NodeJS.ProcessEnv,
+  standIns?: StandIns,
+  allowed: string[] = [],
+): Promise<OutboundGuard> {
   shared ??= prepare();
   const { folder, authority, library } = await shared;
   const calls: OutboundCalls = { hosts: [], requests: [] };
@@ -71,17 +77,19 @@ export async function guardOutbound(env: NodeJS.ProcessEnv, standIns?: StandIns)
     env: {
       ...env,
       ...all(PROXY_VARIABLES, `http://127.0.0.1:${port}`),
-      ...all(["no_proxy", "NO_PROXY"], LOCAL_HOSTS.join()),
-      ...all(TRUST_VARIABLES, `${folder}/authority.pem`),
+      ...all(["no_proxy", "NO_PROXY"], [...LOCAL_HOSTS, ...allowed].join()),
+      // An allowed host has a real certificate.
+      ...(allowed.length === 0 && all(TRUST_VARIABLES, `${folder}/authority.pem`)),
       NODE_OPTIONS: `--require ${JSON.stringify(`${folder}/preload.cjs`)} ${env.NODE_OPTIONS ?? ""}`.trim(),
       PYTHONPATH: [folder, env.PYTHONPATH].filter(Boolean).join(delimiter),
       // An empty entry stands for the folder that PHP was built with.
       PHP_INI_SCAN_DIR: `${env.PHP_INI_SCAN_DIR ?? ""}${delimiter}${folder}`,
       JAVA_TOOL_OPTIONS: [...javaProxy, env.JAVA_TOOL_OPTIONS ?? ""].join(" ").trim(),
-      ...(library && {
-        LD_PRELOAD: `${env.LD_PRELOAD ?? ""} ${library}`.trim(),
-        ASAN_OPTIONS: `verify_asan_link_order=0:${env.ASAN_OPTIONS ?? ""}`,
-      }),
+      ...(library &&
+        allowed.length === 0 && {
+          LD_PRELOAD: `${env.LD_PRELOAD ?? ""} ${library}`.trim(),
+          ASAN_OPTIONS: `verify_asan_link_order=0:${env.ASAN_OPTIONS ?? ""}`,
+        }),
       PHASEGATE_OUTBOUND_PORT: String(port),
       PHASEGATE_OUTBOUND_LOG: log,
       // A client that tunnels through the proxy checks the certificate, and a stand-in must get its request.

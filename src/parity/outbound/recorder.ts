@@ -1,5 +1,6 @@
 import { createServer, type IncomingMessage } from "node:http";
-import type { Socket } from "node:net";
+import { connect, type Socket } from "node:net";
+import { pipeline } from "node:stream";
 import { createSecureContext, TLSSocket } from "node:tls";
 import { MAX_OUTPUT_MB } from "../../exec/group.ts";
 import { contentOf } from "../content.ts";
@@ -39,9 +40,12 @@ export function recordCalls(connection: Socket, authority: Authority, calls: Out
       server.emit("connection", start[0] === TLS_HANDSHAKE ? decrypted(socket, host, authority) : socket);
     });
   };
-  server.on("connect", ({ url = "" }, socket: Socket) => {
-    calls.hosts.push(url);
+  server.on("connect", ({ url = "" }, socket: Socket, head: Buffer) => {
     socket.write("HTTP/1.1 200 OK\r\n\r\n");
+    socket.unshift(head);
+    const port = standIns?.tunnelPort;
+    if (port && url === `localhost:${port}`) return void pipeline(socket, connect(port, "127.0.0.1"), socket, () => {});
+    calls.hosts.push(url);
     accept(socket, url.replace(/:\d+$/, ""));
   });
   server.on("clientError", (_, socket) => socket.destroy());

@@ -1,25 +1,7 @@
-import { mkdtempSync, readdirSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { execaSync } from "execa";
 import { expect, test } from "vitest";
-import { BIN } from "../../cli.ts";
 import { replace } from "../../replit/apps.ts";
-import { INSTALL, migrated, onReplit, withPasswords } from "./journal.ts";
-
-/** Each route that differs and each failure, after checking that only logs were left behind. */
-function rehearse(project, original = onReplit(), ...flags) {
-  const TMPDIR = mkdtempSync(join(tmpdir(), "rehearsal-"));
-  execaSync("chmod", ["755", TMPDIR]);
-  const args = [BIN, "replit", "rehearse", "--json", "--old", original.dir, "--set", INSTALL, ...flags];
-  const { stdout, exitCode } = execaSync(process.execPath, args, { cwd: project.dir, env: { TMPDIR }, reject: false });
-  const left = readdirSync(TMPDIR, { recursive: true }).filter((path) => !/^phasegate-\w+(\/\w+\.log)?$/.test(path));
-  expect([left, execaSync("ps", ["axeww"]).stdout.includes(TMPDIR)]).toEqual([[], false]);
-  rmSync(TMPDIR, { recursive: true });
-  const { results, failures } = JSON.parse(stdout);
-  const different = results.flatMap(({ id, verdict }) => (verdict === "different" ? id : []));
-  return { exitCode, results, caught: [...new Set([...different, ...failures.map(({ field }) => field)])].sort() };
-}
+import { migrated, onReplit, withPasswords } from "./journal.ts";
+import { rehearse } from "./rehearse.ts";
 
 const edit = (project, ...edits) => edits.reduce((rest, one) => replace(rest, ...one), project);
 
@@ -93,7 +75,7 @@ test("catches an ignored expiry, writes that only one value causes, and a branch
     ["server.js", 'status === "done"', "false"],
     ["server.js", "!pinned", "false"],
   );
-  const { results } = rehearse(hasty, secret(onReplit(), 1), "--set", "flows=use.har");
+  const { results } = rehearse(hasty, secret(onReplit(), 1), ["flows=use.har"]);
   const differences = results.filter(({ verdict }) => verdict === "different").map(({ id, diff }) => [id, diff]);
   expect(Object.fromEntries(differences)).toEqual({
     "GET /api/entries": expect.stringContaining("will not renew, status was 401 and is 200"),

@@ -1,12 +1,11 @@
 import { readFileSync } from "node:fs";
-import { homedir } from "node:os";
-import { join } from "node:path";
 import { digestOf } from "../../../data/digest.ts";
 import type { PriceBook } from "../../../infra/pricing/price-book.ts";
 import { InputError } from "../../../project/input-error.ts";
+import { userCachePath } from "../../../project/user-cache.ts";
 
 export function cachePath(): string {
-  return join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "phasegate", "aws-prices.json");
+  return userCachePath("aws-prices.json");
 }
 
 /** What `gcp prices refresh` has fetched: a book whose editions are the refreshes. */

@@ -24,6 +24,7 @@ const COMMANDS = [
   "migrate",
   "flows",
   "skip",
+  "build_network",
 ];
 const SPELLINGS = new Map(
   Object.entries({ true: "yes", y: "yes", false: "no", n: "no", authjs: "auth-js", "auth.js": "auth-js" }),

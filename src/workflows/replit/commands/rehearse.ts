@@ -22,7 +22,7 @@ import type { Rehearsal } from "../rehearse/results.ts";
 import { scan } from "../scan/index.ts";
 import { beyondRehearsal } from "../verify/not-checked.ts";
 import { rehearsalPlan } from "../verify/plan.ts";
-import { serverVerification } from "../verify/step.ts";
+import { serverVerification, targetByFiles } from "../verify/step.ts";
 
 export const rehearseCommand: Handler = async (input, io) => {
   const context = await runContext(input, io);
@@ -34,7 +34,7 @@ export const rehearseCommand: Handler = async (input, io) => {
   const set = (input.set ?? []).map((text) => ({ key: text.replace(/=.*/s, ""), value: text.replace(/^[^=]*=?/, "") }));
   const saved = { commands: context?.choice("commands") };
   const { commands: settings = {} } = choose(saved, { set, flags: {}, project: folder, cwd: io.cwd }) as ReplitChoices;
-  const target = context ? plansOf(context).web?.target : "standalone";
+  const target = context ? plansOf(context).web?.target : targetByFiles(folder);
   const verification = serverVerification(folder, { before, now }, settings, target);
   if (!verification.commands.start)
     throw new UsageError("No command to start the app is known. Give one with --set start=COMMAND.");

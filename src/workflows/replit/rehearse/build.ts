@@ -1,23 +1,28 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import ignore from "ignore";
+import { distinct } from "../../../data/lists.ts";
 import { failureOf, runShell } from "../../../exec/shell.ts";
+import { guardOutbound } from "../../../parity/outbound/guard.ts";
 import { openPool, type SandboxPool } from "../../../parity/sandbox/sandbox.ts";
 import { readText } from "../../../project/text.ts";
 import { isFile } from "../../../project/walk.ts";
+import { listed } from "../../../report/text.ts";
 import type { ScanReport, Verification } from "../artifacts.ts";
 import { listAppFiles } from "../scan/project/ignored.ts";
 import { RehearsalFault } from "./fault.ts";
-import { appVariables, type Env, machineVariables, type Side } from "./variables.ts";
+import { HOST_RUNTIMES, hostVariables, linkVercelProject } from "./hosts.ts";
+import { installTool, toolFolder } from "./tool-cache.ts";
+import { appVariables, type Env, machineVariables, registryHosts, type Side } from "./variables.ts";
 
 export const BUILD_SECONDS = 900;
 /** A .env that git would take may hold Replit's variables, and production's database. */
-const DOT_ENV = /(^|\/)\.env(\.(?!example$)[\w.]+)?$/;
+const DOT_ENV = /(^|\/)\.(env|dev\.vars)(\.(?!example$)[\w.]+)?$/;
 /** Replit's own mirror of the npm registry, which answers nowhere else. */
 const REPLIT_MIRROR = /https?:\/\/package-firewall\.replit\.local\/npm\//g;
 
 /** One side of a rehearsal. */
-export interface App extends Pick<Verification, "commands"> {
+export interface App extends Pick<Verification, "commands" | "tools" | "host" | "build_network"> {
   /** Only where the app ignores PORT. */
   port?: number;
   side: Side;
@@ -48,28 +53,63 @@ export function copyApp(app: App): BuiltApp {
   return { ...app, copies };
 }
 
-export async function buildApp(app: BuiltApp): Promise<void> {
-  const { install, build } = app.commands;
-  // Without a virtual environment, pip would install into the user's own Python.
-  const steps = {
-    install: install && app.scan.stack.runtime === "python" ? `python3 -m venv .venv && ${install}` : install,
-    build,
-  };
-  for (const [name, command] of Object.entries(steps)) {
-    if (!command) continue;
-    const variables = { ...appVariables(app.side, app.folder, app.scan), ...(name === "build" && app.image) };
-    const env = { ...machineVariables(true), ...variables, ...toolsOf(app), PORT: "5000" };
-    const result = await runShell(command, { cwd: app.copies.origin.project, env, timeoutSeconds: BUILD_SECONDS });
+/** Installs with the network, and builds with only the package registries. `refused` gets what a build called. */
+export async function buildApp(app: BuiltApp, refused?: Set<string>): Promise<void> {
+  const { host, commands } = app;
+  const { project: cwd } = app.copies.origin;
+  const variables = appVariables(app.side, app.folder, app.scan);
+  const envWith = (image?: Env) => ({
+    ...machineVariables(true),
+    ...variables,
+    ...image,
+    ...toolsOf(app),
+    PORT: "5000",
+  });
+  const run = (command: string, env: NodeJS.ProcessEnv) =>
+    runShell(command, { cwd, env, timeoutSeconds: BUILD_SECONDS });
+
+  if (commands.install) {
+    // Without a virtual environment, pip would install into the user's own Python.
+    const prefix = app.scan.stack.runtime === "python" ? "python3 -m venv .venv && " : "";
+    const result = await run(prefix + commands.install, envWith());
     const fault = failureOf(result);
-    if (fault) throw commandFault(app, name, fault, result);
+    if (fault) throw commandFault(app, "install", fault, result);
+  }
+  if (host && !(host === "cloudflare" && existsSync(join(cwd, "node_modules/wrangler"))))
+    await installTool(HOST_RUNTIMES[host].tool);
+  if (host === "vercel") linkVercelProject(cwd, commands.build);
+
+  for (const command of [host !== "vercel" && commands.build, host && HOST_RUNTIMES[host].build]) {
+    if (!command) continue;
+    const env = envWith(app.image);
+    const guard = app.build_network ? undefined : await guardOutbound(env, undefined, registryHosts(cwd));
+    const result = await run(command, guard?.env ?? env);
+    const called = [...(guard?.close() ?? "").matchAll(/^connect (.*):\d+$/gm)]
+      .map(([, name = ""]) => name)
+      .filter((name) => !(host && HOST_RUNTIMES[host].own_calls.includes(name)));
+    for (const name of called) refused?.add(name);
+    const fault = failureOf(result);
+    if (!fault) continue;
+    if (called.length === 0) throw commandFault(app, "build", fault, result);
+    const cause = `${fault}, after its calls to ${listed(distinct(called))} were refused: a build may reach only package registries`;
+    const advice = "Keep what it downloads in the project, or let it out with --set build_network=yes.";
+    throw commandFault(app, "build", cause, result, advice);
   }
 }
 
-export function toolsOf({ copies, scan }: BuiltApp): Env {
+export function toolsOf({ copies, scan, tools = [], host }: BuiltApp): Env {
   const { project } = copies.origin;
   const python = scan.stack.runtime === "python";
-  const PATH = [join(project, python ? ".venv/bin" : "node_modules/.bin"), process.env.PATH ?? ""].join(delimiter);
-  return { PATH, ...(python && { VIRTUAL_ENV: join(project, ".venv") }) };
+  const cached = [...tools, ...(host ? [HOST_RUNTIMES[host].tool] : [])].map(toolFolder);
+  const folders = [
+    join(project, python ? ".venv/bin" : "node_modules/.bin"),
+    ...cached.map((folder) => join(folder, "node_modules/.bin")),
+  ];
+  return {
+    PATH: [...folders, process.env.PATH ?? ""].join(delimiter),
+    ...(python && { VIRTUAL_ENV: join(project, ".venv") }),
+    ...(host && hostVariables(host, copies.origin)),
+  };
 }
 
 export function commandFault(
@@ -77,6 +117,7 @@ export function commandFault(
   name: string,
   fault: string,
   output?: ConstructorParameters<typeof RehearsalFault>[3],
+  ownAdvice?: string,
 ): RehearsalFault {
   const setting = side === "old" ? `old_${name}` : name;
   const advice =
@@ -86,7 +127,7 @@ export function commandFault(
   return new RehearsalFault(
     setting,
     `The ${side === "old" ? "original app's " : ""}${name} command ${fault}.`,
-    advice,
+    ownAdvice ?? advice,
     output,
   );
 }

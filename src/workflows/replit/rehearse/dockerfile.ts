@@ -7,12 +7,16 @@ const PROJECT_TOOL = /^(cd |(\w+=\S* )*(npm|npx|pnpm|yarn|bun|node|python3?|pip3
 const SYSTEM_WIDE =
   /\s(-g|--global|--system)\b|\b(apt|apt-get|apk|sudo|corepack enable)\b|python3? -m venv|\s\/(usr|etc|app|opt|var)\b/;
 const INSTALL = /\b((npm|pnpm|bun|pip3?|poetry|yarn) (ci|install|i)|uv sync)\b/;
+const GLOBAL_INSTALL = /\bnpm (?:install|i) (?:-g|--global) ([^&;|]+)/g;
+const PACKAGE = /^(@[\w.-]+\/)?\w[\w.-]*(@[\w.^~-]+)?$/;
 /** The rehearsal has its own. */
 const OWN_VARIABLES = /^(PATH|HOME|HOST|PORT|VIRTUAL_ENV|NODE_OPTIONS|PYTHONPATH|LD_PRELOAD)$/;
 
 export interface ImageRecipe {
   commands: Verification["commands"];
   env: Record<string, string>;
+  /** The npm packages that it installs globally. */
+  tools: string[];
 }
 
 /** The commands of a Dockerfile that builds and starts the app itself, and not a web server for its pages. */
@@ -43,7 +47,10 @@ export function recipeOf(dockerfile: string): ImageRecipe | undefined {
     return name && !OWN_VARIABLES.test(name) ? [[name, value]] : [];
   });
   const commands = { install: joined(runs.slice(0, installs)), build: joined(runs.slice(installs)), start };
-  return { commands, env: Object.fromEntries(pairs) };
+  const tools = instructions
+    .flatMap(({ name, rest }) => (name === "RUN" ? [...shellText(rest).matchAll(GLOBAL_INSTALL)] : []))
+    .flatMap(([, words = ""]) => words.split(/\s+/).filter((word) => PACKAGE.test(word)));
+  return { commands, env: Object.fromEntries(pairs), tools };
 }
 
 /** Docker reads a JSON array as a program and its arguments, and anything else as shell text. */

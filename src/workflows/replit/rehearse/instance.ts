@@ -159,6 +159,8 @@ function inCopy<T>(
     const given = Object.entries(appVariables(app.side, app.folder, app.scan, databaseUrl(stores)));
     const variables: Env = Object.fromEntries(given.filter(([name]) => !unset?.test(name)));
     const own = { ...toolsOf(app), HOME: home, TMPDIR: tmp, TZ: "UTC" };
+    // A Worker has no environment but its bindings.
+    if (app.host === "cloudflare") variables.PHASEGATE_VARIABLES = Object.keys(variables).join();
     const guard = await guardOutbound(
       { ...machineVariables(), NODE_ENV: "production", ...app.image, ...variables, ...own },
       {

@@ -9,6 +9,7 @@ import { LIFE_SECONDS, seeRunning } from "./instance.ts";
 import type { Rehearsal } from "./results.ts";
 import { sideBySide } from "./side-by-side.ts";
 import { emptyStores } from "./stores.ts";
+import { installTool } from "./tool-cache.ts";
 
 export interface RehearsalPlan {
   /** Without it, the migrated app is only tried by itself. */
@@ -36,8 +37,10 @@ export async function rehearse(plan: RehearsalPlan): Promise<Rehearsal> {
     const { start } = plan.now.commands;
     if (start && [plan.now, plan.old].some((app) => app && needsPostgres(app.scan))) server = await localPostgres();
     for (const app of plan.old && plan.serves ? [plan.now, plan.old] : [plan.now]) apps.push(copyApp(app));
-    for (const built of await Promise.allSettled(apps.map(buildApp)))
-      if (built.status === "rejected") throw built.reason;
+    for (const tool of apps.flatMap(({ tools = [], commands }) => (commands.install ? tools : [])))
+      await installTool(tool);
+    const builds = apps.map((app) => buildApp(app, app.side === "new" ? refused : undefined));
+    for (const built of await Promise.allSettled(builds)) if (built.status === "rejected") throw built.reason;
     const [now, old] = apps as [BuiltApp, BuiltApp?];
     if (plan.serves) found = await sideBySide({ ...plan, now, old }, server, { logs, refused });
     else if (start) await seeRunning(now, { stores: await emptyStores(server, "app"), refused });

@@ -42,6 +42,7 @@ export function standInsFor(side: Side, { database, bucket, keys }: Stores, prov
   };
   return {
     localPorts: [SIDECAR_PORT, NEON_PORT],
+    tunnelPort: database?.server.port,
     answer: async (call) => provider?.answer(call) ?? storage(call) ?? (database && answerNeon(database.server, call)),
     upgrade: (...given) => database !== undefined && tunnelNeon(database.server, ...given),
   };

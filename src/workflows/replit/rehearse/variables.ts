@@ -1,3 +1,4 @@
+import { homedir } from "node:os";
 import { join } from "node:path";
 import table from "../../../../design-refs/replit/rehearsal.yaml";
 import { REPLIT_DB_URL } from "../../../parity/services/replit-db.ts";
@@ -30,6 +31,16 @@ export function machineVariables(withRegistries = false): Env {
   const isWanted = (name: string) => MACHINE.test(name) || (withRegistries && REGISTRIES.test(name));
   const kept = Object.entries(process.env).filter(([name, value]) => value && isWanted(name));
   return { ...(Object.fromEntries(kept) as Env), ...QUIET };
+}
+
+/** The public registries, and those that the shell or an .npmrc names. */
+export function registryHosts(project: string): string[] {
+  const files = [project, homedir()].map((folder) => join(folder, ".npmrc")).filter(isFile);
+  const settings = [...Object.entries(machineVariables(true)).map((pair) => pair.join("=")), ...files.map(readText)];
+  const named = settings
+    .join("\n")
+    .matchAll(/^[^=\n]*(?:registry|index)[^=\n]*=\W*https?:\/\/(?:[^/\s]*@)?([\w.-]+)/gim);
+  return [...(table as { registries: string[] }).registries, ...[...named].map(([, host = ""]) => host)];
 }
 
 /** The app's variables, each of which leads to a stand-in or nowhere. One with a harmless fallback is left unset. */

@@ -6,6 +6,7 @@ import type { CheckContext } from "../../../runner/workflow.ts";
 import { plansOf, type ScanReport, VERIFICATION, type Verification } from "../artifacts.ts";
 import { currentState } from "../progress/current-state.ts";
 import { progressOf } from "../progress/judge.ts";
+import { HOST_RUNTIMES } from "../rehearse/hosts.ts";
 import { approvalFor, REHEARSAL, summaryOf, toSave } from "../rehearse/report.ts";
 import { notCheckedByVerify } from "./not-checked.ts";
 
@@ -35,8 +36,11 @@ export async function rehearsalPasses(context: CheckContext): Promise<Problem[]>
   const { workspaces } = project.scan.stack;
   const scripts = Object.fromEntries(workspaces.map(({ path, scripts }) => [path, scripts]));
   const flows = plan.flows && context.hashFiles([plan.flows]);
+  // These may name commands too.
+  const configs = plan.host && context.hashFiles(HOST_RUNTIMES[plan.host].configs);
   const request = `${describeCommands(plan, project.scan, original !== undefined)}. ${notCheckedClause(not_checked)}`;
-  if (!(await context.requireCommands("commands", { ...plan, flows, scripts, not_checked }, request))) return [];
+  if (!(await context.requireCommands("commands", { ...plan, flows, configs, scripts, not_checked }, request)))
+    return [];
 
   const [{ rehearse }, { rehearsalPlan }] = await Promise.all([import("../rehearse/rehearse.ts"), import("./plan.ts")]);
   const now = { folder: context.project, scan: project.scan };
@@ -55,7 +59,7 @@ export async function rehearsalPasses(context: CheckContext): Promise<Problem[]>
 }
 
 function describeCommands(
-  { commands, original, schema, migrate, serves }: Verification,
+  { commands, original, schema, migrate, serves, host, tools = [] }: Verification,
   { stack }: ScanReport,
   hasOriginal: boolean,
 ): string {
@@ -64,9 +68,12 @@ function describeCommands(
   const scripts = stack.workspaces.flatMap(({ path, scripts }) =>
     Object.entries(scripts).map(([name, line]) => `${path === "." ? "" : `${path} `}${name} ${JSON.stringify(line)}`),
   );
+  const installed = host ? [...tools, HOST_RUNTIMES[host].tool] : tools;
   return [
     `running ${quoted([...Object.values(commands), migrate, hasOriginal ? undefined : schema])} in a copy of the project`,
     hasOriginal && `running ${quoted([...Object.values(original ?? {}), schema])} in a copy of the original`,
+    host && `building it with the host's own tool, as ${HOST_RUNTIMES[host].configs.join(" or ")} says`,
+    installed.length > 0 && `installing ${listed(installed)} from npm into your cache if need be`,
     scripts.length > 0 && `with the package scripts ${scripts.join(", ")}`,
     serves &&
       "sending requests of every method to those copies, on throwaway data and with none of this shell's secrets",

@@ -2,12 +2,16 @@ import type { Context } from "../../../runner/workflow.ts";
 import { type Progress, plansOf, type ScanReport, type Verification, type WebPlan } from "../artifacts.ts";
 import { routeName } from "../paths.ts";
 import { loginOf, successorOf } from "../rehearse/visitors.ts";
-import { FUNCTION_ENTRIES } from "./step.ts";
 
 const NOT_DEPLOYED = {
   standalone: "The container image was not built",
   vercel: "Vercel did not build the function or serve the pages",
   cloudflare: "The Worker was not run",
+};
+
+const ON_HOST_RUNTIME = {
+  vercel: "Vercel's builder made the site and functions, which ran on this machine's Node and without Vercel's limits.",
+  cloudflare: "The Worker ran under workerd, with local and empty bindings and without Cloudflare's limits.",
 };
 
 interface Sides {
@@ -22,10 +26,11 @@ export function beyondRehearsal(
   { before, now, hasOriginal }: Sides,
   target?: WebPlan["target"],
 ): string[] {
-  const { commands, serves, skipped, image, original } = plan;
-  const unset = Object.entries(commands).flatMap(([name, command]) => (command || name === "start" ? [] : name));
-  const isFunction = FUNCTION_ENTRIES.some((file) => commands.start?.includes(file));
-  const ran = image ? "its Dockerfile's commands for the project" : isFunction ? "its entry" : "the app's own server";
+  const { commands, serves, skipped, image, original, host } = plan;
+  const unset = Object.entries(commands).flatMap(([name, command]) =>
+    command || name === "start" || (host && name === "build") ? [] : name,
+  );
+  const ran = image ? "its Dockerfile's commands for the project" : "the app's own server";
   const guarded = before.api_routes.filter(({ auth_required }) => auth_required).map(routeName);
   return [
     serves &&
@@ -41,7 +46,8 @@ export function beyondRehearsal(
     !serves && commands.start && "The program was only seen to keep running, and not to do its work.",
     skipped.length > 0 && `These routes were not requested: ${skipped.join(", ")}.`,
     commands.start && unset.length > 0 && `No ${unset.join(" or ")} command was run.`,
-    target && `${NOT_DEPLOYED[target]}: ${ran} ran on this machine.`,
+    plan.build_network && "The builds had the network, so what they fetched was not recorded.",
+    host ? ON_HOST_RUNTIME[host] : target && `${NOT_DEPLOYED[target]}: ${ran} ran on this machine.`,
   ].filter((text) => typeof text === "string");
 }
 

@@ -18,7 +18,7 @@ export interface Code {
   scan: ScanReport;
 }
 
-/** `ownServer` is false on a host that serves the site's files itself. */
+/** `ownServer` is false on a host that serves the site's files itself, which are seen only if its runtime is run. */
 export function rehearsalPlan(
   verification: Verification,
   now: Code,
@@ -26,15 +26,26 @@ export function rehearsalPlan(
   ownServer: boolean,
 ): RehearsalPlan {
   const { commands, original, image, serves, schema = null, migrate = null, skipped, flows } = verification;
+  const { tools, host, build_network } = verification;
   const portFor = ({ scan }: Code, start: string | null) =>
     lockIns(scan, "hardcoded-port").length > 0 && !start?.includes("$PORT") ? portOf(scan) : undefined;
   const { scan } = old ?? now;
   const hasSite = scan.pages.length > 0 || scan.stack.frontend !== null || isSite(scan) || hasSiteWorkspace(old ?? now);
   return {
-    now: { ...now, side: "new", commands, image, port: portFor(now, commands.start) },
-    old: old && original && { ...old, side: "old", commands: original, port: portFor(old, original.start) },
+    now: {
+      ...now,
+      side: "new",
+      commands,
+      image,
+      tools,
+      host,
+      build_network,
+      port: host ? undefined : portFor(now, commands.start),
+    },
+    old: old &&
+      original && { ...old, side: "old", commands: original, tools, build_network, port: portFor(old, original.start) },
     serves,
-    servesPages: ownServer && hasSite && !skipped.includes("/"),
+    servesPages: (ownServer || host !== undefined) && hasSite && !skipped.includes("/"),
     schema,
     migrate,
     skip: skipped,

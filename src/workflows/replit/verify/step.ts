@@ -3,22 +3,22 @@ import { textAt } from "../../../data/values.ts";
 import { savedJson } from "../../../project/saved-json.ts";
 import { readText } from "../../../project/text.ts";
 import { isFile } from "../../../project/walk.ts";
-import { shellWord } from "../../../report/text.ts";
 import type { Context } from "../../../runner/workflow.ts";
 import { serves } from "../app.ts";
 import { commandsOf } from "../app-commands.ts";
 import { APPLE_FACTS } from "../apple.ts";
 import { APPLE, keepsServer, plansOf, type ScanReport, type Verification, type WebPlan } from "../artifacts.ts";
+import { oneOf } from "../clarify/choose.ts";
 import { appName } from "../files/xcodegen.ts";
 import { currentState } from "../progress/current-state.ts";
 import { recipeOf } from "../rehearse/dockerfile.ts";
+import { hasHostConfig, launchCommand, type RunnableHost, runsOnHostRuntime } from "../rehearse/hosts.ts";
 import { schemaCommand } from "../rehearse/schema.ts";
 
 type Commands = Verification["commands"];
 /** The `commands` section of the choices. */
 export type Settings = Record<string, string>;
 
-export const FUNCTION_ENTRIES = ["api/index.mjs", "api/index.js"];
 const MIGRATIONS = { "deploy/migrate.mjs": "node", "deploy/migrate.py": "python" };
 
 export async function verificationOf(context: Context): Promise<Verification> {
@@ -29,7 +29,7 @@ export async function verificationOf(context: Context): Promise<Verification> {
   return serverVerification(context.project, { before, now: project.scan }, chosen, plansOf(context).web?.target);
 }
 
-/** The commands of both sides. The migrated app's are those of what will be deployed: its Dockerfile, or its function. */
+/** The commands of both sides. The migrated app's are those of what will be deployed: its Dockerfile's, or its host's. */
 export function serverVerification(
   folder: string,
   { before, now }: Record<"before" | "now", ScanReport>,
@@ -38,6 +38,8 @@ export function serverVerification(
 ): Verification {
   const dockerfile = join(folder, "Dockerfile");
   const recipe = target === "standalone" && isFile(dockerfile) ? recipeOf(readText(dockerfile)) : undefined;
+  const runsOnHost = target !== "standalone" && hasHostConfig(folder, target) && runsOnHostRuntime(now);
+  const host = runsOnHost && chosen.start === undefined ? target : undefined;
   const [old, current] = [commandsOf(before), commandsOf(now)];
   // Replit's files may have been the only place that said how to start the app.
   const own = { install: current.install, build: current.build ?? old.build, start: current.start ?? old.start };
@@ -45,8 +47,11 @@ export function serverVerification(
   const original = withChoices(old, { install: old_install, build: old_build, start: old_start });
   const migration = Object.entries(MIGRATIONS).find(([file]) => isFile(join(folder, file)));
   return {
-    commands: withChoices(recipe?.commands ?? { ...own, ...(target === "vercel" && functionCommands(folder)) }, chosen),
+    commands: withChoices(recipe?.commands ?? { ...own, ...(host && hostCommands(folder, host)) }, chosen),
     image: recipe?.env,
+    tools: recipe?.tools.length ? recipe.tools : undefined,
+    host,
+    build_network: oneOf("build_network", chosen.build_network ?? "no", ["yes", "no"]) === "yes" || undefined,
     original: original.start ? original : undefined,
     schema: choiceOr(chosen.schema, schemaCommand(before)) ?? undefined,
     migrate: choiceOr(chosen.migrate, migration ? `${migration[1]} ${migration[0]}` : null) ?? undefined,
@@ -56,13 +61,18 @@ export function serverVerification(
   };
 }
 
-/** Vercel's own build command, and a server that hands every request to the function. */
-function functionCommands(folder: string): Partial<Commands> {
-  const entry = FUNCTION_ENTRIES.find((file) => isFile(join(folder, file)));
-  if (!entry) return {};
-  const build = textAt(savedJson(folder, "vercel.json"), "buildCommand");
-  const serve = `import("./${entry}").then((api) => http.createServer(api.default).listen(process.env.PORT, "127.0.0.1"))`;
-  return { ...(build && { build }), start: `node -e ${shellWord(serve)}` };
+/** With no plan to say where the app goes, its files do. */
+export function targetByFiles(folder: string): WebPlan["target"] {
+  const host = (["vercel", "cloudflare"] as const).find((one) => hasHostConfig(folder, one));
+  return host && !isFile(join(folder, "Dockerfile")) ? host : "standalone";
+}
+
+function hostCommands(folder: string, host: RunnableHost): Partial<Commands> {
+  const start = launchCommand(host);
+  if (host === "cloudflare") return { start };
+  const config = savedJson(folder, "vercel.json");
+  const install = textAt(config, "installCommand");
+  return { ...(install && { install }), build: textAt(config, "buildCommand") || null, start };
 }
 
 const choiceOr = (chosen: string | undefined, found: string | null) => (chosen === "none" ? null : (chosen ?? found));

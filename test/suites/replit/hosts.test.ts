@@ -1,0 +1,95 @@
+import { describe, expect, test } from "vitest";
+import { app, replace } from "../../replit/apps.ts";
+import { migrated, onReplit } from "./journal.ts";
+import { rehearse } from "./rehearse.ts";
+
+const SERVER = `import { readFileSync } from "node:fs";
+import express from "express";
+import { plans } from "./plans.js";
+export const app = express();
+app.get("/api/plans", (req, res) => res.json({ plans, query: req.query }));
+app.get("/api/terms", (req, res) => res.json({ terms: readFileSync("legal/terms.txt", "utf8") }));
+app.use(express.static("public"));
+app.listen(process.env.PORT);
+`;
+const shop = (files) =>
+  app({
+    "package.json": { type: "module", scripts: { start: "node server.js" }, dependencies: { express: "*", vue: "*" } },
+    "server.js": SERVER,
+    "plans.js": 'export const plans = ["free", "pro"];\n',
+    "legal/terms.txt": "No refunds",
+    "public/index.html": '<h1>Shop</h1><script src="/site.js"></script>',
+    "public/site.js": "document.title = 1;",
+    ...files,
+  });
+const verdicts = ({ results }) => Object.fromEntries(results.map(({ id, verdict }) => [id, verdict]));
+
+describe("on Vercel", () => {
+  const original = () => shop({ ".replit": 'run = "node server.js"\n' });
+  const deployed = () =>
+    shop({
+      "api/index.js": 'export { app as default } from "../server.js";\n',
+      "vercel.json": {
+        buildCommand: "cp -r public site",
+        outputDirectory: "site",
+        rewrites: [{ source: "/api/(.*)", destination: "/api" }],
+      },
+    });
+
+  test("the built function and site answer as the original", () => {
+    const found = rehearse(deployed(), original());
+    expect(found).toMatchObject({ exitCode: 0, caught: [], outbound: [] });
+    expect(verdicts(found)).toEqual({ "GET /api/plans": "same", "GET /api/terms": "same", "PAGE /": "same" });
+  });
+
+  test("catches a file that the builder does not trace, and a route that no rewrite reaches", () => {
+    const project = replace(deployed(), "server.js", '"legal/terms.txt"', 'atob("bGVnYWwvdGVybXMudHh0")');
+    const found = rehearse(replace(project, "vercel.json", "/api/(.*)", "/api/terms"), original());
+    expect([found.caught, found.log]).toEqual([
+      ["GET /api/plans", "GET /api/terms"],
+      expect.stringContaining("ENOENT"),
+    ]);
+  });
+
+  test("catches an import with no ending, which the builder passes", () => {
+    const found = rehearse(replace(deployed(), "api/index.js", "server.js", "server"), original(), ["skip=/api/terms"]);
+    expect([found.caught, found.log]).toEqual([["GET /api/plans"], expect.stringContaining("Cannot find module")]);
+  });
+});
+
+describe("on Cloudflare", () => {
+  const worker = () =>
+    migrated()
+      .remove("Dockerfile")
+      .write("wrangler.jsonc", {
+        name: "journal",
+        main: "worker.mjs",
+        compatibility_date: "2025-09-01",
+        compatibility_flags: ["nodejs_compat"],
+        vars: { PORT: "5000" },
+      })
+      .write(
+        "worker.mjs",
+        'import { httpServerHandler } from "cloudflare:node";\nimport "./server.js";\nexport default httpServerHandler({ port: 5000 });\n',
+      )
+      .write(
+        "db.js",
+        `import { drizzle } from "drizzle-orm/node-postgres";
+export const db = drizzle({ connection: { connectionString: process.env.DATABASE_URL, maxUses: 1 } });
+`,
+      );
+
+  test("the Worker signs users in and reaches its database and bucket, and its other calls are refused", () => {
+    const call =
+      'app.use((req, res, next) => (req.path === "/api/login" ? fetch("https://metrics.example.test/").then(() => next()) : next()));';
+    const project = replace(worker(), "server.js", "addLogin(app);", `${call}\naddLogin(app);`);
+    const found = rehearse(project.write(".dev.vars", "PORT=1\n"), onReplit());
+    expect(found, found.log).toMatchObject({ exitCode: 0, caught: [], outbound: ["metrics.example.test"] });
+    expect(found.results.filter(({ verdict, signed_in }) => verdict === "same" && signed_in)).toHaveLength(6);
+  });
+
+  test("catches what runs on Node and fails in workerd", () => {
+    const found = rehearse(replace(worker(), "server.js", "addLogin(app);", "addLogin(app); crypto.randomUUID();"));
+    expect([found.caught, found.log]).toEqual([["start"], expect.stringContaining("global scope")]);
+  });
+});
