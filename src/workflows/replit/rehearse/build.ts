@@ -18,6 +18,8 @@ import { appVariables, type Env, machineVariables, registryHosts, type Side } fr
 export const BUILD_SECONDS = 900;
 /** A .env that git would take may hold Replit's variables, and production's database. */
 const DOT_ENV = /(^|\/)\.(env|dev\.vars)(\.(?!example$)[\w.]+)?$/;
+/** Often committed although .gitignore names it, and a frozen install fails without it. */
+const LOCKFILE = /(^|\/)(package-lock\.json|pnpm-lock\.yaml|(yarn|bun|uv|poetry)\.lock)$/;
 /** Replit's own mirror of the npm registry, which answers nowhere else. */
 const REPLIT_MIRROR = /https?:\/\/package-firewall\.replit\.local\/npm\//g;
 
@@ -40,12 +42,12 @@ export interface BuiltApp extends App {
 /** A copy of the project's own files, so that nothing ignored can prop the app up. */
 export function copyApp(app: App): BuiltApp {
   const { files, leftOut } = listAppFiles(app.folder);
-  const minified = leftOut.flatMap(({ path, as }) => (as === "minified" ? [path] : []));
+  const needed = leftOut.flatMap(({ path, as }) => (as === "minified" || LOCKFILE.test(path) ? [path] : []));
   const rules = join(app.folder, ".dockerignore");
   // Docker anchors every pattern at the root.
   const anchored = app.image && isFile(rules) ? readText(rules).replace(/^(!?)(?:\.?\/)?(?=[^#\s])/gm, "$1/") : "";
   const notInImage = ignore().add(anchored);
-  const include = [...files, ...minified].filter((file) => !DOT_ENV.test(file) && !notInImage.ignores(file));
+  const include = [...files, ...needed].filter((file) => !DOT_ENV.test(file) && !notInImage.ignores(file));
   const copies = openPool({ project: app.folder, include });
   const lockfile = join(copies.origin.project, "package-lock.json");
   if (app.side === "old" && isFile(lockfile))
