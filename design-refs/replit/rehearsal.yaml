@@ -57,20 +57,21 @@ placeholders:
 registries: [registry.npmjs.org, registry.yarnpkg.com, pypi.org, files.pythonhosted.org]
 
 # Each host's own tool, which is installed on first use, and what it builds into $PHASEGATE_BUILT.
-# launchers/HOST.mjs serves that. The tool's own calls are refused, and are not reported as the app's.
+# launchers/HOST.mjs serves that. Empty settings leave the tool no account.
+# Its own calls are refused, and are not reported as the app's.
 hosts:
   vercel:
     tool: vercel@58.10.0
     configs: [vercel.json]
     build: >-
       "$PHASEGATE_TOOL/node_modules/.bin/vercel" build --prod --standalone
-      --global-config "$XDG_CONFIG_HOME" --output "$PHASEGATE_BUILT"
+      --global-config "$PHASEGATE_BUILT.settings" --output "$PHASEGATE_BUILT"
     own_calls: [api.vercel.com]
     variables: { VERCEL_TELEMETRY_DISABLED: "1", NO_UPDATE_NOTIFIER: "1" }
   cloudflare:
     # The last that runs on Node 20. A project's own Wrangler comes first.
     tool: wrangler@4.86.0
     configs: [wrangler.jsonc, wrangler.json, wrangler.toml]
-    build: wrangler deploy --dry-run --outfile "$PHASEGATE_BUILT"
+    build: XDG_CONFIG_HOME="$PHASEGATE_BUILT.settings" wrangler deploy --dry-run --outfile "$PHASEGATE_BUILT"
     own_calls: []
     variables: { WRANGLER_SEND_METRICS: "false", WRANGLER_HIDE_BANNER: "true" }

@@ -1,4 +1,4 @@
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import type { IncomingMessage } from "node:http";
 import { type AddressInfo, createServer, type Socket } from "node:net";
 import { tmpdir } from "node:os";
@@ -128,8 +128,12 @@ function takeLog(path: string): string {
 }
 
 async function prepare() {
-  const folder = mkdtempSync(`${tmpdir()}/phasegate-outbound-`);
-  atExit(() => rmSync(folder, { recursive: true, force: true }));
+  const parent = mkdtempSync(`${tmpdir()}/phasegate-outbound-`);
+  atExit(() => rmSync(parent, { recursive: true, force: true }));
+  // Open to the user of a container that it is mounted in. Its parent keeps this machine's other users out.
+  const folder = `${parent}/hooks`;
+  mkdirSync(folder);
+  chmodSync(folder, 0o777);
   const authority = throwawayAuthority();
   writeFileSync(`${folder}/authority.pem`, authority.certificate);
   for (const [name, text] of Object.entries(hooks as Record<string, string>)) writeFileSync(`${folder}/${name}`, text);

@@ -15,7 +15,8 @@ const REFUSED = 503;
 
 /** Reads HTTP from a socket, as a proxy or as the host itself and through TLS, and refuses what no stand-in answers. */
 export function recordCalls(connection: Socket, authority: Authority, calls: OutboundCalls, standIns?: StandIns): void {
-  const server = createServer(async (request, response) => {
+  // workerd gives a proxy the whole address, and no Host header.
+  const server = createServer({ requireHostHeader: false }, async (request, response) => {
     const scheme = request.socket instanceof TLSSocket ? "https" : "http";
     const base = `${scheme}://${request.headers.host}`;
     if (!URL.canParse(request.url ?? "", base)) return void request.destroy();

@@ -13,7 +13,8 @@ const AS_TEXT = { getTypeParser: () => (text: string) => text } as pg.CustomType
 
 /** Neon's pool speaks PostgreSQL's own protocol inside a WebSocket. */
 export function tunnelNeon({ port }: PostgresServer, request: IncomingMessage, socket: Duplex, head: Buffer): boolean {
-  if (!/^\/v[12]\b/.test(request.url ?? "") || request.headers.host !== "localhost") return false;
+  const address = request.url?.startsWith("/") ? `wss://${request.headers.host}${request.url}` : request.url;
+  if (!/^\w+:\/\/localhost\/v[12]\b/.test(address ?? "")) return false;
   new WebSocketServer({ noServer: true }).handleUpgrade(request, socket, head, (webSocket) => {
     const [app, database] = [createWebSocketStream(webSocket), connect(port, "127.0.0.1")];
     for (const [from, to] of [

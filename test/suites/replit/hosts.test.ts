@@ -4,11 +4,12 @@ import { migrated, onReplit } from "./journal.ts";
 import { rehearse } from "./rehearse.ts";
 
 const SERVER = `import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import express from "express";
 import { plans } from "./plans.js";
 export const app = express();
 app.get("/api/plans", (req, res) => res.json({ plans, query: req.query }));
-app.get("/api/terms", (req, res) => res.json({ terms: readFileSync("legal/terms.txt", "utf8") }));
+app.get("/api/terms", (req, res) => res.json({ terms: readFileSync(join(process.cwd(), "legal/terms.txt"), "utf8") }));
 app.use(express.static("public"));
 app.listen(process.env.PORT);
 `;
@@ -43,7 +44,7 @@ describe("on Vercel", () => {
   });
 
   test("catches a file that the builder does not trace, and a route that no rewrite reaches", () => {
-    const project = replace(deployed(), "server.js", '"legal/terms.txt"', 'atob("bGVnYWwvdGVybXMudHh0")');
+    const project = replace(deployed(), "server.js", 'join(process.cwd(), "legal/terms.txt")', '"legal/terms.txt"');
     const found = rehearse(replace(project, "vercel.json", "/api/(.*)", "/api/terms"), original());
     expect([found.caught, found.log]).toEqual([
       ["GET /api/plans", "GET /api/terms"],
@@ -84,7 +85,11 @@ export const db = drizzle({ connection: { connectionString: process.env.DATABASE
       'app.use((req, res, next) => (req.path === "/api/login" ? fetch("https://metrics.example.test/").then(() => next()) : next()));';
     const project = replace(worker(), "server.js", "addLogin(app);", `${call}\naddLogin(app);`);
     const found = rehearse(project.write(".dev.vars", "PORT=1\n"), onReplit());
-    expect(found, found.log).toMatchObject({ exitCode: 0, caught: [], outbound: ["metrics.example.test"] });
+    expect(found, JSON.stringify(found.failures) + found.log).toMatchObject({
+      exitCode: 0,
+      caught: [],
+      outbound: ["metrics.example.test"],
+    });
     expect(found.results.filter(({ verdict, signed_in }) => verdict === "same" && signed_in)).toHaveLength(6);
   });
 

@@ -25,6 +25,7 @@ const COMMANDS = [
   "flows",
   "skip",
   "build_network",
+  "engine",
 ];
 const SPELLINGS = new Map(
   Object.entries({ true: "yes", y: "yes", false: "no", n: "no", authjs: "auth-js", "auth.js": "auth-js" }),

@@ -10,6 +10,7 @@ import { isFile } from "../../../project/walk.ts";
 import { listed } from "../../../report/text.ts";
 import type { ScanReport, Verification } from "../artifacts.ts";
 import { listAppFiles } from "../scan/project/ignored.ts";
+import { type ContainerImage, containerImage } from "./engine.ts";
 import { RehearsalFault } from "./fault.ts";
 import { HOST_RUNTIMES, hostVariables, linkVercelProject } from "./hosts.ts";
 import { installTool, toolFolder } from "./tool-cache.ts";
@@ -24,7 +25,7 @@ const LOCKFILE = /(^|\/)(package-lock\.json|pnpm-lock\.yaml|(yarn|bun|uv|poetry)
 const REPLIT_MIRROR = /https?:\/\/package-firewall\.replit\.local\/npm\//g;
 
 /** One side of a rehearsal. */
-export interface App extends Pick<Verification, "commands" | "tools" | "host" | "build_network"> {
+export interface App extends Pick<Verification, "commands" | "tools" | "engine" | "host" | "build_network"> {
   /** Only where the app ignores PORT. */
   port?: number;
   side: Side;
@@ -37,6 +38,7 @@ export interface App extends Pick<Verification, "commands" | "tools" | "host" | 
 export interface BuiltApp extends App {
   /** Each start gets a fresh copy of what was built, as a container does. */
   copies: SandboxPool;
+  container?: ContainerImage;
 }
 
 /** A copy of the project's own files, so that nothing ignored can prop the app up. */
@@ -52,7 +54,11 @@ export function copyApp(app: App): BuiltApp {
   const lockfile = join(copies.origin.project, "package-lock.json");
   if (app.side === "old" && isFile(lockfile))
     writeFileSync(lockfile, readFileSync(lockfile, "utf8").replace(REPLIT_MIRROR, "https://registry.npmjs.org/"));
-  return { ...app, copies };
+  return {
+    ...app,
+    copies,
+    container: app.engine && containerImage(app.engine, appVariables(app.side, app.folder, app.scan)),
+  };
 }
 
 /** Installs with the network, and builds with only the package registries. `refused` gets what a build called. */
@@ -70,6 +76,13 @@ export async function buildApp(app: BuiltApp, refused?: Set<string>): Promise<vo
   const run = (command: string, env: NodeJS.ProcessEnv) =>
     runShell(command, { cwd, env, timeoutSeconds: BUILD_SECONDS });
 
+  if (app.container) {
+    const result = await run(app.container.build.command, app.container.build.env);
+    const fault = failureOf(result);
+    if (!fault) return;
+    const advice = "Fix the Dockerfile, or run its commands on this machine with --set engine=none.";
+    throw new RehearsalFault("engine", `The build of the image by ${app.engine} ${fault}.`, advice, result);
+  }
   if (commands.install) {
     // Without a virtual environment, pip would install into the user's own Python.
     const prefix = app.scan.stack.runtime === "python" ? "python3 -m venv .venv && " : "";

@@ -35,11 +35,10 @@ export function launchCommand(host: RunnableHost): string {
   return `node "$PHASEGATE_LAUNCHERS/${host}.mjs"`;
 }
 
-/** For the host's tool and its launcher. The tool's settings are empty, so that it finds no account. */
-export function hostVariables(host: RunnableHost, { tmp, home }: Sandbox): Env {
+/** For the host's tool and its launcher. */
+export function hostVariables(host: RunnableHost, { tmp }: Sandbox): Env {
   return {
     ...HOST_RUNTIMES[host].variables,
-    XDG_CONFIG_HOME: home,
     PHASEGATE_LAUNCHERS: packagePath("design-refs/replit/launchers"),
     PHASEGATE_TOOL: toolFolder(HOST_RUNTIMES[host].tool),
     PHASEGATE_BUILT: join(tmp, "built"),

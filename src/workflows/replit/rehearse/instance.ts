@@ -10,6 +10,7 @@ import type { StoredObject } from "../../../parity/services/bucket.ts";
 import { type RowChange, takeRowChanges, unwatchRows, watchRows } from "../../../parity/services/row-changes.ts";
 import { type SignInProvider, signInProvider } from "../../../parity/services/sign-in.ts";
 import { BUILD_SECONDS, type BuiltApp, commandFault, toolsOf } from "./build.ts";
+import type { Launch } from "./engine.ts";
 import { databaseUrl, type Stores, standInsFor } from "./stores.ts";
 import { APP_HOST, appVariables, type Env, ISSUERS, machineVariables } from "./variables.ts";
 
@@ -67,14 +68,15 @@ export function withInstance<T>(
   work: (instance: Instance) => Promise<T>,
 ): Promise<T> {
   const { stores, logs } = conditions;
-  return inCopy(app, conditions, async ({ cwd, env, provider, standIns, calls }) => {
+  return inCopy(app, conditions, async ({ cwd, launch, provider, standIns, calls }) => {
     // The original cannot be edited, and macOS holds its port 5000 and refuses its reusePort.
     const isMoved = app.side === "old" && app.scan.stack.runtime === "node";
     const port = (isMoved ? undefined : app.port) ?? (await freePort());
+    const { command, env } = launch(app.commands.start ?? "");
     if (isMoved) env.PHASEGATE_FIXED_PORT = String(app.port ?? port);
     const start = async (): Promise<RunningServer> => {
       const options = { cwd, env, port, timeoutSeconds: LIFE_SECONDS, readySeconds: READY_SECONDS };
-      const started = await startServer(app.commands.start ?? "", options);
+      const started = await startServer(command, options);
       if ("fault" in started) throw commandFault(app, "start", started.fault, started.ended);
       return started;
     };
@@ -126,8 +128,9 @@ export function withInstance<T>(
 }
 
 /** Runs one of the app's commands, such as its migration, to its end. `name` is the setting that chooses it. */
-export function runInApp(app: BuiltApp, stores: Stores, name: string, command: string): Promise<void> {
-  return inCopy(app, { stores }, async ({ cwd, env }) => {
+export function runInApp(app: BuiltApp, stores: Stores, name: string, text: string): Promise<void> {
+  return inCopy(app, { stores }, async ({ cwd, launch }) => {
+    const { command, env } = launch(text);
     const result = await runShell(command, { cwd, env, timeoutSeconds: BUILD_SECONDS });
     const fault = failureOf(result);
     if (fault) throw commandFault(app, name, fault, result);
@@ -136,8 +139,9 @@ export function runInApp(app: BuiltApp, stores: Stores, name: string, command: s
 
 /** For a program that serves nothing, such as a bot. */
 export function seeRunning(app: BuiltApp, conditions: Conditions): Promise<void> {
-  return inCopy(app, conditions, async ({ cwd, env }) => {
-    const worker = startShell(app.commands.start ?? "", { cwd, env, timeoutSeconds: BUILD_SECONDS });
+  return inCopy(app, conditions, async ({ cwd, launch }) => {
+    const { command, env } = launch(app.commands.start ?? "");
+    const worker = startShell(command, { cwd, env, timeoutSeconds: BUILD_SECONDS });
     const stopped = await within(STEADY_MS, worker.ended);
     worker.kill();
     const ended = await worker.ended;
@@ -145,7 +149,11 @@ export function seeRunning(app: BuiltApp, conditions: Conditions): Promise<void>
   });
 }
 
-type Surroundings = Pick<Instance, "provider" | "standIns"> & { cwd: string; env: NodeJS.ProcessEnv; calls: string[] };
+type Surroundings = Pick<Instance, "provider" | "standIns"> & {
+  cwd: string;
+  launch(command: string): Launch;
+  calls: string[];
+};
 
 function inCopy<T>(
   app: BuiltApp,
@@ -162,7 +170,9 @@ function inCopy<T>(
     // A Worker has no environment but its bindings.
     if (app.host === "cloudflare") variables.PHASEGATE_VARIABLES = Object.keys(variables).join();
     const guard = await guardOutbound(
-      { ...machineVariables(), NODE_ENV: "production", ...app.image, ...variables, ...own },
+      app.container
+        ? { ...variables, TZ: own.TZ }
+        : { ...machineVariables(), NODE_ENV: "production", ...app.image, ...variables, ...own },
       {
         ...standIns,
         async answer(call) {
@@ -175,9 +185,11 @@ function inCopy<T>(
         },
       },
     );
+    const launch = (command: string) => app.container?.launch(command, guard.env) ?? { command, env: guard.env };
     try {
-      return await work({ cwd, env: guard.env, provider, standIns, calls });
+      return await work({ cwd, launch, provider, standIns, calls });
     } finally {
+      app.container?.removeContainer();
       // What does not speak HTTP, such as a database's driver, is known only by its connection.
       for (const [, address = "", port] of guard.close().matchAll(/^connect (.*:(\d+))$/gm))
         if (![HTTP_PORT, ...standIns.localPorts].includes(Number(port))) refused?.add(address);

@@ -49,7 +49,10 @@ export async function rehearse(plan: RehearsalPlan): Promise<Rehearsal> {
     return { ...found, problems: [error.problem], outbound: [] };
   } finally {
     await server?.stop();
-    for (const { copies } of apps) copies.remove();
+    for (const { copies, container } of apps) {
+      container?.remove();
+      copies.remove();
+    }
   }
   const output = {
     stdout: Buffer.concat([...logs].flatMap(({ stdout, stderr }) => [stdout, stderr])),

@@ -37,7 +37,7 @@ export async function rehearsalPasses(context: CheckContext): Promise<Problem[]>
   const scripts = Object.fromEntries(workspaces.map(({ path, scripts }) => [path, scripts]));
   const flows = plan.flows && context.hashFiles([plan.flows]);
   // These may name commands too.
-  const configs = plan.host && context.hashFiles(HOST_RUNTIMES[plan.host].configs);
+  const configs = context.hashFiles(plan.host ? HOST_RUNTIMES[plan.host].configs : plan.engine ? ["Dockerfile"] : []);
   const request = `${describeCommands(plan, project.scan, original !== undefined)}. ${notCheckedClause(not_checked)}`;
   if (!(await context.requireCommands("commands", { ...plan, flows, configs, scripts, not_checked }, request)))
     return [];
@@ -59,7 +59,7 @@ export async function rehearsalPasses(context: CheckContext): Promise<Problem[]>
 }
 
 function describeCommands(
-  { commands, original, schema, migrate, serves, host, tools = [] }: Verification,
+  { commands, original, schema, migrate, serves, engine, host, tools = [] }: Verification,
   { stack }: ScanReport,
   hasOriginal: boolean,
 ): string {
@@ -72,6 +72,7 @@ function describeCommands(
   return [
     `running ${quoted([...Object.values(commands), migrate, hasOriginal ? undefined : schema])} in a copy of the project`,
     hasOriginal && `running ${quoted([...Object.values(original ?? {}), schema])} in a copy of the original`,
+    engine && `building the whole Dockerfile with ${engine}, and starting the app in that image`,
     host && `building it with the host's own tool, as ${HOST_RUNTIMES[host].configs.join(" or ")} says`,
     installed.length > 0 && `installing ${listed(installed)} from npm into your cache if need be`,
     scripts.length > 0 && `with the package scripts ${scripts.join(", ")}`,

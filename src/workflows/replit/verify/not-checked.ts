@@ -26,9 +26,9 @@ export function beyondRehearsal(
   { before, now, hasOriginal }: Sides,
   target?: WebPlan["target"],
 ): string[] {
-  const { commands, serves, skipped, image, original, host } = plan;
+  const { commands, serves, skipped, image, original, host, engine } = plan;
   const unset = Object.entries(commands).flatMap(([name, command]) =>
-    command || name === "start" || (host && name === "build") ? [] : name,
+    command || name === "start" || engine || (host && name === "build") ? [] : name,
   );
   const ran = image ? "its Dockerfile's commands for the project" : "the app's own server";
   const guarded = before.api_routes.filter(({ auth_required }) => auth_required).map(routeName);
@@ -47,7 +47,10 @@ export function beyondRehearsal(
     skipped.length > 0 && `These routes were not requested: ${skipped.join(", ")}.`,
     commands.start && unset.length > 0 && `No ${unset.join(" or ")} command was run.`,
     plan.build_network && "The builds had the network, so what they fetched was not recorded.",
-    host ? ON_HOST_RUNTIME[host] : target && `${NOT_DEPLOYED[target]}: ${ran} ran on this machine.`,
+    host && ON_HOST_RUNTIME[host],
+    engine &&
+      "The image was built with the network, and ran on this machine's network, without compose.yaml's volumes.",
+    !host && !engine && target && `${NOT_DEPLOYED[target]}: ${ran} ran on this machine.`,
   ].filter((text) => typeof text === "string");
 }
 

@@ -26,7 +26,7 @@ export function rehearsalPlan(
   ownServer: boolean,
 ): RehearsalPlan {
   const { commands, original, image, serves, schema = null, migrate = null, skipped, flows } = verification;
-  const { tools, host, build_network } = verification;
+  const { tools, engine, host, build_network } = verification;
   const portFor = ({ scan }: Code, start: string | null) =>
     lockIns(scan, "hardcoded-port").length > 0 && !start?.includes("$PORT") ? portOf(scan) : undefined;
   const { scan } = old ?? now;
@@ -38,6 +38,7 @@ export function rehearsalPlan(
       commands,
       image,
       tools,
+      engine,
       host,
       build_network,
       port: host ? undefined : portFor(now, commands.start),

@@ -3,6 +3,7 @@ import { textAt } from "../../../data/values.ts";
 import { savedJson } from "../../../project/saved-json.ts";
 import { readText } from "../../../project/text.ts";
 import { isFile } from "../../../project/walk.ts";
+import { UsageError } from "../../../runner/failure.ts";
 import type { Context } from "../../../runner/workflow.ts";
 import { serves } from "../app.ts";
 import { commandsOf } from "../app-commands.ts";
@@ -38,6 +39,11 @@ export function serverVerification(
 ): Verification {
   const dockerfile = join(folder, "Dockerfile");
   const recipe = target === "standalone" && isFile(dockerfile) ? recipeOf(readText(dockerfile)) : undefined;
+  const engine = oneOf("engine", chosen.engine ?? "none", ["buildah", "podman", "docker", "none"]);
+  if (engine !== "none" && !recipe)
+    throw new UsageError(
+      "The setting engine needs a Dockerfile that starts the app's own server. Give --set engine=none.",
+    );
   const runsOnHost = target !== "standalone" && hasHostConfig(folder, target) && runsOnHostRuntime(now);
   const host = runsOnHost && chosen.start === undefined ? target : undefined;
   const [old, current] = [commandsOf(before), commandsOf(now)];
@@ -50,6 +56,7 @@ export function serverVerification(
     commands: withChoices(recipe?.commands ?? { ...own, ...(host && hostCommands(folder, host)) }, chosen),
     image: recipe?.env,
     tools: recipe?.tools.length ? recipe.tools : undefined,
+    engine: engine === "none" ? undefined : (engine as Verification["engine"]),
     host,
     build_network: oneOf("build_network", chosen.build_network ?? "no", ["yes", "no"]) === "yes" || undefined,
     original: original.start ? original : undefined,
