@@ -59,8 +59,18 @@ describe("on Vercel", () => {
 });
 
 describe("on Cloudflare", () => {
+  // Under this workerd, express-session loses the last byte of each answer.
+  const SESSION = `const sessions = {};
+export default () => (req, res, next) => {
+  const id = /sid=([\\w-]+)/.exec(req.headers.cookie)?.[1] ?? crypto.randomUUID();
+  res.cookie("sid", id);
+  req.session = sessions[id] ??= {};
+  next();
+};
+`;
   const worker = () =>
-    migrated()
+    replace(migrated(), "server.js", '"express-session"', '"./session.js"')
+      .write("session.js", SESSION)
       .remove("Dockerfile")
       .write("wrangler.jsonc", {
         name: "journal",
@@ -85,7 +95,7 @@ export const db = drizzle({ connection: { connectionString: process.env.DATABASE
       'app.use((req, res, next) => (req.path === "/api/login" ? fetch("https://metrics.example.test/").then(() => next()) : next()));';
     const project = replace(worker(), "server.js", "addLogin(app);", `${call}\naddLogin(app);`);
     const found = rehearse(project.write(".dev.vars", "PORT=1\n"), onReplit());
-    expect(found, JSON.stringify(found.failures) + found.log).toMatchObject({
+    expect(found, JSON.stringify(found)).toMatchObject({
       exitCode: 0,
       caught: [],
       outbound: ["metrics.example.test"],
