@@ -31,6 +31,16 @@ test.each([
   expect(failure(found)).toEqual([1, expect.stringContaining(cause), "no luck\n"]);
 });
 
+test("a server that listens and then cannot load the app is a failed start", () => {
+  const dying = "socket.on('error', () => {}).on('data', () => { console.log('no module'); process.exit(3); })";
+  const start = `start=node -e "net.createServer((socket) => ${dying}).listen(process.env.PORT)"`;
+  expect(failure(rehearse(hello(), hello(), [start]))).toEqual([
+    1,
+    expect.stringContaining("listened on its port, and ended before it answered"),
+    "no module\n",
+  ]);
+});
+
 test("a port in use is named", async () => {
   const holder = createServer();
   await new Promise((resolve) => holder.listen(0, "127.0.0.1", resolve));

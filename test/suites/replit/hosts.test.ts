@@ -91,8 +91,9 @@ export const db = drizzle({ connection: { connectionString: process.env.DATABASE
       );
 
   test("the Worker signs users in and reaches its database and bucket, and its other calls are refused", () => {
-    const call =
-      'app.use((req, res, next) => (req.path === "/api/login" ? fetch("https://metrics.example.test/").then(() => next()) : next()));';
+    // Once for each start, at the first sign-in, whose calls are not compared.
+    const call = `let call;
+app.use((req, res, next) => (call ? next() : (call = fetch("https://metrics.example.test/")).then(() => next())));`;
     const project = replace(worker(), "server.js", "addLogin(app);", `${call}\naddLogin(app);`);
     const found = rehearse(project.write(".dev.vars", "PORT=1\n"), onReplit());
     expect(found, JSON.stringify(found)).toMatchObject({
@@ -100,7 +101,7 @@ export const db = drizzle({ connection: { connectionString: process.env.DATABASE
       caught: [],
       outbound: ["metrics.example.test"],
     });
-    expect(found.results.filter(({ verdict, signed_in }) => verdict === "same" && signed_in)).toHaveLength(6);
+    expect(found.results.filter(({ verdict, signed_in }) => verdict === "same" && signed_in)).toHaveLength(7);
   });
 
   test("catches what runs on Node and fails in workerd", () => {

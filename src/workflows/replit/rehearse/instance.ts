@@ -5,7 +5,7 @@ import { freePort, type RunningServer, startServer } from "../../../exec/server.
 import { failureOf, runShell, startShell } from "../../../exec/shell.ts";
 import { type HttpResponse, type SendOptions, sendRequests } from "../../../parity/http.ts";
 import { guardOutbound, type StandIns } from "../../../parity/outbound/guard.ts";
-import type { HttpRequest } from "../../../parity/requests.ts";
+import { type HttpRequest, requestOf } from "../../../parity/requests.ts";
 import type { StoredObject } from "../../../parity/services/bucket.ts";
 import { type RowChange, takeRowChanges, unwatchRows, watchRows } from "../../../parity/services/row-changes.ts";
 import { type SignInProvider, signInProvider } from "../../../parity/services/sign-in.ts";
@@ -85,7 +85,7 @@ export function withInstance<T>(
       const ended = await server.stop();
       logs?.add(ended);
     };
-    let hangs = 0;
+    let [hangs, hasAnswered] = [0, false];
     let [bucket, keys] = [new Map(stores.bucket), new Map(stores.keys)];
     const instance = (client?: pg.Client): Instance => ({
       ...{ app, provider, standIns, client },
@@ -94,6 +94,7 @@ export function withInstance<T>(
         const limits = { skipsBody, timeoutSeconds: ANSWER_SECONDS[hangs] as number };
         const response = (await sendRequests({ host: server.host, port }, [sent], limits))[0] as HttpResponse;
         if (response.timedOut) hangs = Math.min(hangs + 1, ANSWER_SECONDS.length - 1);
+        hasAnswered ||= response.status > 0;
         return response;
       },
       async takeEffects(settle) {
@@ -109,6 +110,7 @@ export function withInstance<T>(
         if (server.isRunning()) return false;
         await stop();
         server = await start();
+        if (!hasAnswered) await requireAnswer(app, server, port);
         return true;
       },
     });
@@ -125,6 +127,14 @@ export function withInstance<T>(
       await stop();
     }
   });
+}
+
+/** Gunicorn listens before it loads the app, so a server that has only died so far must show that it can answer. */
+async function requireAnswer(app: BuiltApp, server: RunningServer, port: number): Promise<void> {
+  const request = requestOf({ path: "/phasegate-no-such-path", headers: PROXIED });
+  const [answer] = await sendRequests({ host: server.host, port }, [request], { timeoutSeconds: READY_SECONDS });
+  if (!answer?.status)
+    throw commandFault(app, "start", "listened on its port, and ended before it answered", await server.stop());
 }
 
 /** Runs one of the app's commands, such as its migration, to its end. `name` is the setting that chooses it. */
