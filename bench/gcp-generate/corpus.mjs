@@ -1,13 +1,11 @@
 import { existsSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { execaSync } from "execa";
 import { offline, validateTogether } from "../../test/suites/terraform/offline.mjs";
 import { APPLICATIONS } from "../gcp/applications.mjs";
 import { newFolder, node, PHASEGATE } from "../process.mjs";
+import { INSTALL } from "./links.mjs";
 import { samples } from "./samples.mjs";
-
-const INSTALL = fileURLToPath(new URL("../../test/suites/terraform/install", import.meta.url));
 
 /** Trivy's findings that are the design's own choice, and the part of a design that makes each so. */
 const ASKED_FOR = {
