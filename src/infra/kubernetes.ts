@@ -1,7 +1,9 @@
 import { rounded } from "../data/amounts.ts";
 import { sumOf } from "../data/lists.ts";
+import type { Container } from "./containers.ts";
 import { linkedFrom, type Resource } from "./model.ts";
 import { type Billing, type SpecValues, valuesOf } from "./spec.ts";
+import { resourceParts } from "./templates.ts";
 
 export interface Demand {
   vcpu: number;
@@ -21,13 +23,39 @@ export interface PodSet extends Demand {
   unrequested: number;
   images: string[];
   port?: number;
+  containers: PodContainerFacts[];
+  service_account?: string;
   /** What its cloud bills one pod for, which may be more than it requests. */
   billed: Demand;
+}
+
+export interface PodContainerFacts extends Container {
+  name: string;
+  isInit?: boolean;
+  /** Set for the source cloud's database proxy, with the ids of the databases that it serves. */
+  proxies?: string[];
+}
+
+/** One port of a Service. `workload` is the kind and name of what it selects, as in `Deployment/shop/cart`. */
+export interface PodService {
+  name: string;
+  port: number;
+  target_port: number;
+  workload: string;
+}
+
+/** With no host or paths, it takes any. */
+export interface PodRoute {
+  service: string;
+  port: number;
+  host?: string;
+  paths?: string[];
 }
 
 /** What the manifests put on a cluster. */
 export interface Manifests {
   workloads: PodSet[];
+  services: PodService[];
   /** The names of what runs beside them, at a size that is not known. */
   unsized: string[];
   /** How its pods are billed. */
@@ -35,7 +63,28 @@ export interface Manifests {
   /** `storage_gb` is that of all `count` together. */
   volumes: { name: string; count: number; isShared: boolean; spec: SpecValues & { storage_gb: number } }[];
   /** The ways in from outside the cluster. */
-  entries: { name: string; kind: string; isInternal: boolean; accessPolicies?: string[]; billedAs?: Billing }[];
+  entries: {
+    name: string;
+    kind: string;
+    isInternal: boolean;
+    accessPolicies?: string[];
+    routes?: PodRoute[];
+    billedAs?: Billing;
+  }[];
+}
+
+export function inNamespace(qualified: string): { namespace: string; name: string } {
+  const [name = "", namespace = "default"] = qualified.split("/").reverse();
+  return { namespace, name };
+}
+
+/** The ids of the resources that a pod's settings name. */
+export function namedByPod({ containers }: PodSet): string[] {
+  return containers.flatMap(({ proxies = [], environment = [], command = [], args = [] }) => [
+    ...proxies,
+    ...environment.flatMap(({ value }) => value?.refersTo ?? []),
+    ...[...command, ...args].flatMap((word) => resourceParts(word)).map(({ resource }) => resource),
+  ]);
 }
 
 /** What runs all day in numbers of its own. A DaemonSet's number is that of the nodes. */

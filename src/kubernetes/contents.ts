@@ -1,10 +1,13 @@
+import { groupBy } from "../data/lists.ts";
 import { atPath, listAtPath } from "../data/paths.ts";
 import { entryIn } from "../data/values.ts";
 import { redactText } from "../terraform/secrets/redact.ts";
 import type { TerraformWarning } from "../terraform/types.ts";
 import { type AccessPolicyKind, accessPoliciesOf } from "./access.ts";
+import { containerReader } from "./containers.ts";
 import { POD_PATHS } from "./detect.ts";
 import { hasContainers, type KubernetesObject, qualified } from "./documents.ts";
+import { routesOf, servicesIn } from "./services.ts";
 
 /** What a managed Kubernetes service adds to the manifests' own meaning. */
 export interface KubernetesPlatform {
@@ -58,11 +61,13 @@ export function contentsOf(all: KubernetesObject[], platform: KubernetesPlatform
         body.spec,
       ]),
   );
+  const [services, readContainer] = [servicesIn(documents), containerReader(documents)];
+  const served = groupBy(services, ({ workload }) => workload);
   const running = documents
     .filter((document) => hasContainers(document) && !isMadeByAController(document))
     .map((document) => ({
       document,
-      workload: workloadOf(document, scalers.get(`${document.kind} ${document.name}`), platform, warn),
+      workload: workloadOf(document, scalers.get(`${document.kind} ${document.name}`), platform, warn, readContainer),
     }));
   const claims = running.flatMap(({ document, workload }) =>
     listAtPath(document.body, "spec.volumeClaimTemplates").map((claim) =>
@@ -90,9 +95,15 @@ export function contentsOf(all: KubernetesObject[], platform: KubernetesPlatform
     );
   const contents = {
     files: [...new Set(all.map(({ file }) => file))],
-    workloads: running.map(({ workload }) => workload),
+    workloads: running.map(({ workload }) => {
+      const ports = (served.get(`${workload.kind}/${workload.name}`) ?? []).map(({ target_port }) => target_port);
+      return { ...workload, port: ports.find((port) => port === workload.port) ?? ports[0] ?? workload.port };
+    }),
+    services: services.map(({ port_name: _, ...service }) => service),
     volumes: [...claims, ...volumes].filter((volume) => volume !== undefined),
-    entries: documents.flatMap((document) => entryOf(document, documents, platform)),
+    entries: documents.flatMap((document) =>
+      entryOf(document, documents, platform).map((entry) => ({ ...entry, routes: routesOf(document, services) })),
+    ),
   };
   const own = documents.filter(({ body }) => platform.ownApis.test(String(body.apiVersion)));
   for (const { file, line, kind, name } of own) {
@@ -119,7 +130,13 @@ function imageOf(container: unknown): string {
   return typeof image === "string" && /^[\w][\w./:@-]*$/.test(image) ? redactText(image) : "none";
 }
 
-function workloadOf(document: KubernetesObject, scaler: unknown, platform: KubernetesPlatform, warn: Warn) {
+function workloadOf(
+  document: KubernetesObject,
+  scaler: unknown,
+  platform: KubernetesPlatform,
+  warn: Warn,
+  readContainer: ReturnType<typeof containerReader>,
+) {
   const { name, body, file, line } = document;
   const kind = document.kind as keyof typeof POD_PATHS;
   const pod = atPath(body, POD_PATHS[kind]);
@@ -177,6 +194,8 @@ function workloadOf(document: KubernetesObject, scaler: unknown, platform: Kuber
     arm: selector("kubernetes.io/arch") === "arm64" || undefined,
     unrequested: steady.filter((_, index) => cpu.each[index] === undefined || memory.each[index] === undefined).length,
     images: steady.map(imageOf),
+    containers: steady.map((container) => readContainer(document, pod, container)),
+    service_account: qualified("default", atPath(pod, "serviceAccountName") ?? "default"),
     port: port && Number.isInteger(port) ? port : undefined,
     file,
     line,

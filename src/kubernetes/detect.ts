@@ -34,7 +34,13 @@ const OF_INTEREST = new RegExp(
 const GOOGLE_API = /apiVersion["']?: *["']?[\w.]*(gke\.io|google(apis)?\.com)\//;
 
 export function mayBeManifest(text: string): boolean {
-  return text.includes("apiVersion") && (OF_INTEREST.test(text) || GOOGLE_API.test(text));
+  return (
+    text.includes("apiVersion") && (mayAskForCapacity(text) || /\bkind["']?: *["']?(ConfigMap|Secret)\b/.test(text))
+  );
+}
+
+export function mayAskForCapacity(text: string): boolean {
+  return OF_INTEREST.test(text) || GOOGLE_API.test(text);
 }
 
 export function hasManifestName(file: string): boolean {

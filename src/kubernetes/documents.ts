@@ -11,6 +11,8 @@ export interface KubernetesObject extends Location {
   name: string;
   namespace: string;
   body: Record<string, unknown>;
+  /** It is not written out in the repository, so its settings may be secrets. */
+  isUncommitted?: boolean;
   /** Of a claim that stands for one of each replica. */
   copies?: unknown;
 }

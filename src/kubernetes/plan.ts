@@ -3,7 +3,15 @@ import { listed } from "../report/text.ts";
 import type { Location, TerraformResource, TerraformWarning } from "../terraform/types.ts";
 import type { KubernetesPlatform } from "./contents.ts";
 import { workloadNames } from "./custom.ts";
-import { HELM_VALUES, hasManifestName, KUSTOMIZATION, MAX_MANIFEST_MB, manifestText, mayBeManifest } from "./detect.ts";
+import {
+  HELM_VALUES,
+  hasManifestName,
+  KUSTOMIZATION,
+  MAX_MANIFEST_MB,
+  manifestText,
+  mayAskForCapacity,
+  mayBeManifest,
+} from "./detect.ts";
 import { type KubernetesObject, parseManifest } from "./documents.ts";
 import { chartPackage, type Package, packagesIn } from "./packages.ts";
 import { byFolder, type Candidate, chooseSet } from "./sets.ts";
@@ -128,10 +136,9 @@ function readFile({ project, named, platform }: ManifestSources, file: string) {
   if (apis?.every((line) => platform.foreignApis.test(line))) return undefined;
   const { documents, broken } = parseManifest(file, text ?? "");
   const isTemplate = broken.length > 0 && TEMPLATE.test(text ?? "");
+  const fault = isTemplate ? "The file is a template" : broken.length > 0 && "This document is not valid YAML";
   const why =
-    (text === undefined && `The file is over the limit of ${MAX_MANIFEST_MB} MB`) ||
-    (isTemplate && "The file is a template") ||
-    (broken.length > 0 && "This document is not valid YAML");
+    text === undefined ? `The file is over the limit of ${MAX_MANIFEST_MB} MB` : mayAskForCapacity(text) && fault;
   const objects = isTemplate ? [] : documents.filter(({ body }) => !platform.foreignApis.test(String(body.apiVersion)));
   return {
     file,

@@ -1,7 +1,10 @@
 import { posix } from "node:path";
+import { distinct } from "../data/lists.ts";
 import { atPath } from "../data/paths.ts";
+import { gitIgnored } from "../project/git-ignored.ts";
 import { listed, shellWord } from "../report/text.ts";
 import type { Location, TerraformWarning } from "../terraform/types.ts";
+import { secretsIn } from "./containers.ts";
 import { contentsOf, type KubernetesPlatform } from "./contents.ts";
 import { expandCustom, installsChart, sizedOrNot } from "./custom.ts";
 import { manifestText } from "./detect.ts";
@@ -80,9 +83,18 @@ export async function readManifests(
       take(found, object, `The ${qualified("default", object.kind)} ${object.name}`, "its own fields", advice);
   }
 
-  const { contents, valueWarnings } = contentsOf(objects, platform);
+  // What Terraform or a running cluster gave may hold values from anywhere.
+  const files = distinct(objects.map(({ file }) => file));
+  const apart = new Set([...gitIgnored(project, files), ...files.filter((file) => /^\.\.\//.test(file))]);
+  const ofTerraform = new Set([...plan.declared, ...plan.releases].map(({ file }) => file));
+  const marked = objects.map((object) => ({
+    ...object,
+    isUncommitted:
+      apart.has(object.file) || ofTerraform.has(object.file) || Boolean(atPath(object.body, "metadata.uid")),
+  }));
+  const { contents, valueWarnings } = contentsOf(marked, platform);
   const all: TerraformWarning[] = [...warnings, ...unsized.map(({ name: _, ...warning }) => warning), ...valueWarnings];
-  return { contents, unsized, warnings: all };
+  return { contents, unsized, warnings: all, secrets: secretsIn(objects) };
 }
 
 /** Whether the manifests that the user named hold what Helm made for a release. Others may only share its label. */

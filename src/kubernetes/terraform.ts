@@ -34,6 +34,10 @@ const REPEATED: Record<string, string> = {
   container: "containers",
   init_container: "initContainers",
   port: "ports",
+  env: "env",
+  env_from: "envFrom",
+  rule: "rules",
+  path: "paths",
   volume_claim_template: "volumeClaimTemplates",
 };
 /** Stands for a value that Terraform does not know yet, so that it is not taken for one that was left out. */

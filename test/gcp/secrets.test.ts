@@ -123,7 +123,7 @@ spec:
     spec:
       containers:
         - image: web
-          command: [serve, PLANTED-command]
+          command: [serve, PLANTED-secret, --password, PLANTED-command]
           env: [{ name: KEY, value: PLANTED-pod }]
 `;
 

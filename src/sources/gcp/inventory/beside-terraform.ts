@@ -47,7 +47,8 @@ export async function scanBesideTerraform(
       const hasAny = named.length + terraform.length > 0 || manifestInputsAmong(project, own, false).length > 0;
       const manifests = hasAny ? await (await import("./manifests.ts")).scanManifests(project, inputs) : undefined;
       return {
-        kubernetes: manifests?.clusters.length ? manifests.clusters : undefined,
+        kubernetes: manifests?.clusters ?? [],
+        secrets: manifests?.secrets ?? [],
         warnings: [
           ...(manifests?.warnings ?? []),
           ...(resources.length > 0 ? services.warnings : []),

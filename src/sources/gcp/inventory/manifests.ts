@@ -1,7 +1,7 @@
 import { join, posix } from "node:path";
 import { distinctBy, groupBy } from "../../../data/lists.ts";
 import type { ClusterContents, InventoryWarning } from "../../../generated/gcp/gcp-resource-inventory.ts";
-import type { KubernetesPlatform } from "../../../kubernetes/contents.ts";
+import type { contentsOf, KubernetesPlatform } from "../../../kubernetes/contents.ts";
 import { manifestText } from "../../../kubernetes/detect.ts";
 import { planManifests } from "../../../kubernetes/plan.ts";
 import { commandsOf, readManifests } from "../../../kubernetes/read.ts";
@@ -57,8 +57,12 @@ export interface ManifestInputs {
   mayRender?: RenderConsent;
 }
 
+/** Its settings have not been screened for secrets yet. */
+export type ReadCluster = Omit<ClusterContents, "workloads"> & ReturnType<typeof contentsOf>["contents"];
+
 interface ManifestScan {
-  clusters: ClusterContents[];
+  clusters: ReadCluster[];
+  secrets?: Set<string>;
   warnings: InventoryWarning[];
   files: string[];
 }
@@ -95,7 +99,8 @@ export async function scanManifests(project: string, inputs: ManifestInputs): Pr
   );
   const mayRun = commands.length > 0 && (await mayRender?.(commands)) === true;
   for (const { on, paths, plan } of groups) {
-    const { contents, unsized, warnings } = await readManifests(project, plan, mayRun, GKE);
+    const { contents, unsized, warnings, secrets } = await readManifests(project, plan, mayRun, GKE);
+    scan.secrets = new Set([...(scan.secrets ?? []), ...secrets]);
     scan.files.push(...plan.files);
     const first = contents.workloads[0] ?? unsized[0];
     if (paths.length > 0 && contents.workloads.length + plan.packages.length === 0) {
@@ -135,12 +140,12 @@ function refuseStray(clusters: string[], named: string[]): void {
 
 /** Workloads with no cluster run on one that another root, or nobody's Terraform, declares. */
 async function withoutCluster(project: string, plan: ReturnType<typeof planManifests>): Promise<ManifestScan> {
-  const { contents, unsized } = await readManifests(project, plan, false, GKE);
+  const { contents, unsized, secrets } = await readManifests(project, plan, false, GKE);
   const first = [...contents.workloads, ...unsized].find(({ file }) => !isSample(file));
   const message =
     "Kubernetes workloads are declared here, and the inventory has no GKE cluster, so they are not counted. Add the cluster's root with --root, or pass --manifests none if they do not run on GCP.";
   const warnings = first ? [{ code: "manifests-without-cluster", file: first.file, line: first.line, message }] : [];
-  return { clusters: [], warnings, files: plan.files };
+  return { clusters: [], warnings, files: plan.files, secrets };
 }
 
 function filesAt(project: string, path: string): string[] {

@@ -19,10 +19,11 @@ const BUCKET_URL = /(?:gs:\/\/|\/\/storage\.googleapis\.com\/)([\w.-]+)|\/\/([\w
 export const SERVICE_HOST = /[\w-]{1,63}\.[\w-]{1,30}\.run\.app\b|[\w-]{1,63}\.cloudfunctions\.net\/[\w-]+/g;
 const SERVERS = ["cloud_run_v2_service", "cloud_run_service", "cloudfunctions2_function", "cloudfunctions_function"];
 
+type Naming = Pick<TerraformResource, "config" | "references" | "variables" | "settings">;
 type Mention = { path: string; types: string[] | undefined; name: string };
 
 /** Finds the resources that one names by value, whatever expression gave it. A name that two could have links neither. */
-export function nameResolver(resources: TerraformResource[]): (from: TerraformResource) => Reference[] {
+export function nameResolver(resources: TerraformResource[]): (from: Naming) => Reference[] {
   const typeOf = new Map(resources.map(({ address, type }) => [address, shortType(type)]));
   const byName = groupBy(
     resources,
@@ -44,7 +45,7 @@ export function nameResolver(resources: TerraformResource[]): (from: TerraformRe
   };
 }
 
-function inAttributes({ config }: TerraformResource): Mention[] {
+function inAttributes({ config }: Naming): Mention[] {
   return attributeLeaves(config).flatMap(({ path, name, value }) => {
     // An event filter is a pair of an attribute's name and its value.
     const filtered = /^(matching_criteria|event_trigger\.event_filters)\.value$/.test(name);

@@ -15,7 +15,7 @@ import { edgesOf } from "./edges.ts";
 import type { RenderConsent } from "./manifests.ts";
 import { placeholderWarnings, withoutPlaceholderImages } from "./placeholders.ts";
 import { NoGcpResources } from "./root.ts";
-import { settingsScreen } from "./settings.ts";
+import { settingsScreen, withStoredSettings } from "./settings.ts";
 import { scanTerraform, toInventory } from "./terraform.ts";
 import { ignoredSizes } from "./warnings.ts";
 
@@ -67,7 +67,11 @@ export async function scanInventory(
 
   const manifests = await beside.finish(found, live !== undefined, { discovery, mayRender });
   const inDotEnv = dotEnv(project).flatMap(([name, value]) => (isSecretVariable(name) ? value : []));
-  const settingsOf = settingsScreen(found, found, [...(declared?.secrets ?? []), ...inDotEnv]);
+  const settingsOf = settingsScreen(found, manifests.kubernetes, [
+    ...(declared?.secrets ?? []),
+    ...manifests.secrets,
+    ...inDotEnv,
+  ]);
   const resources = found.map((resource) => ({
     ...toInventory(withoutPlaceholderImages(resource)),
     settings: settingsOf(resource).filter(({ parts, same_as }) => parts || same_as),
@@ -87,7 +91,8 @@ export async function scanInventory(
       ...ignoredSizes(found.filter(({ address, type }) => isDesignedByKind(type) && !live?.marks.get(address)?.source)),
     ],
     live_metadata: live?.metadata,
-    kubernetes: manifests.kubernetes,
+    kubernetes:
+      manifests.kubernetes.length > 0 ? withStoredSettings(manifests.kubernetes, found, settingsOf) : undefined,
   };
   const captured = folder?.inProject
     ? [MANIFEST, ...(capture?.lists.map(({ file }) => file) ?? [])].map((name) => `${folder.path}/${name}`)

@@ -15,6 +15,7 @@ import type { Spec } from "../../../infra/spec.ts";
 import { listed } from "../../../report/text.ts";
 import { GCP_LIMITS } from "../limits.ts";
 import { readMachine } from "./machine-types.ts";
+import { readPodContainers } from "./pods.ts";
 import { type Attributes, diskSize, type ReaderInput, type ResourceReader } from "./reader.ts";
 
 const { gke, gke_autopilot } = GCP_LIMITS;
@@ -28,7 +29,7 @@ export const gkeCluster: ResourceReader = {
   read(input) {
     const { resource, attributes, graph } = input;
     const isNodeless = attributes.get("enable_autopilot") === true;
-    const manifests = readManifests(graph.contentsOf(resource), isNodeless);
+    const manifests = readManifests(input, graph.contentsOf(resource), isNodeless);
     const specs = isNodeless ? [readAutopilot(attributes, manifests)] : readOwnPools(input, manifests);
     return { kind: "cluster", specs, billedAs: { product: "GKE" }, isNodeless, manifests };
   },
@@ -36,13 +37,14 @@ export const gkeCluster: ResourceReader = {
 
 export const gkeNodePool: ResourceReader = {
   types: ["container_node_pool"],
-  read({ resource, attributes, graph, open }) {
+  read(input) {
+    const { resource, attributes, graph, open } = input;
     const [cluster] = graph.targets(resource, /^cluster$/);
     if (!cluster) return { kind: "node-pool", specs: [readPool(attributes, attributes)] };
     const parent = open(cluster);
     const pools = graph.referrers(cluster, /^cluster$/).filter(({ type }) => type === resource.type);
     const isAlone = pools.length === 1 && parent.get("remove_default_node_pool") === true;
-    const manifests = isAlone ? readManifests(graph.contentsOf(cluster), false) : undefined;
+    const manifests = isAlone ? readManifests(input, graph.contentsOf(cluster), false) : undefined;
     return { kind: "node-pool", specs: [readPool(attributes, parent, manifests)] };
   },
 };
@@ -133,25 +135,32 @@ function nodesFor(manifests: Manifests, node: Spec): number {
 }
 
 /** On a Standard cluster it is the nodes that are paid for, and pods cost nothing more. */
-function readManifests(contents: ClusterContents | undefined, isAutopilot: boolean): Manifests | undefined {
+function readManifests(
+  input: ReaderInput,
+  contents: ClusterContents | undefined,
+  isAutopilot: boolean,
+): Manifests | undefined {
   if (!contents) return undefined;
   return {
     billedAs: { product: isAutopilot ? "GKE Autopilot" : "GKE Pods" },
     workloads: contents.workloads.map((pod) => ({
       ...pod,
+      containers: readPodContainers(input, pod),
       gpu_type: pod.gpus ? (pod.gpu_type ?? "nvidia-l4") : undefined,
       billed: isAutopilot ? onAutopilot(pod) : { vcpu: pod.vcpu, memory_gb: pod.memory_gb },
     })),
+    services: contents.services ?? [],
     unsized: contents.unsized?.map(({ name }) => name) ?? [],
     volumes: contents.volumes.map(({ name, count, shared, storage_class = "", storage_gb }) => {
       const disk_type = entryIn(gke.storage_classes, storage_class) ?? gke.default_disk_type;
       const billedAs = shared ? { product: "Filestore", tier: "basic-hdd" } : { product: "Persistent Disk", disk_type };
       return { name, count, isShared: shared, spec: { ...billedAs, storage_gb: storage_gb * count } };
     }),
-    entries: contents.entries.map(({ name, kind, internal, access_policies }) => ({
+    entries: contents.entries.map(({ name, kind, internal, access_policies, routes }) => ({
       name,
       kind,
       isInternal: internal,
+      routes,
       accessPolicies: access_policies,
       billedAs: { product: "Cloud Load Balancing" },
     })),

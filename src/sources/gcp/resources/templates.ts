@@ -36,12 +36,19 @@ export interface SettingPlace {
 
 /** Undefined for a value that was not kept, or that holds something which has no equal in another cloud. */
 export function readTemplate(
-  { graph, open }: ReaderInput,
+  input: ReaderInput,
   attributes: Attributes,
   path: string,
-  { name, proxied }: SettingPlace = {},
+  place: SettingPlace = {},
 ): ValueTemplate | undefined {
-  const setting = attributes.setting(path, name);
+  return templateOf(input, attributes.setting(path, place.name), place);
+}
+
+export function templateOf(
+  { graph, open }: ReaderInput,
+  setting: Pick<NonNullable<ReturnType<Attributes["setting"]>>, "parts" | "targets"> | undefined,
+  { name, proxied }: SettingPlace,
+): ValueTemplate | undefined {
   if (!setting?.parts) return undefined;
   const [whole, ...others] = setting.parts;
   // Inside other text, an input may be part of a resource's name, which is another on AWS.

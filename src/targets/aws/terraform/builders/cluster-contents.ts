@@ -5,6 +5,8 @@ import { packagePath } from "../../../../package-path.ts";
 import { block, type HclBody, type HclValue, hclCall, hclCode } from "../hcl/tree.ts";
 import { type DesignItem, partOf } from "../stack/design-index.ts";
 import type { Handle, Stack } from "../stack/stack.ts";
+import { bindingManifest, bindingsOf } from "./cluster-entries.ts";
+import { patchesFor } from "./cluster-patches.ts";
 import { attach, referencesTo, role } from "./policies.ts";
 import { IMAGE_REFERENCE, imageFor } from "./registries.ts";
 
@@ -44,7 +46,11 @@ export function associatePods(stack: Stack, item: DesignItem, cluster: Handle): 
 /** The manifests may hold secrets, so they are not copied. An overlay changes them as they are applied. */
 export function writeOverlay(stack: Stack, cluster: DesignItem, nodes: DesignItem): void {
   if (!isKind(cluster.resource, "cluster") || !cluster.resource.manifests) return;
-  const written = distinct(cluster.resource.manifests.workloads.flatMap((workload) => workload.images));
+  const written = distinct(
+    cluster.resource.manifests.workloads.flatMap(({ images, containers }) =>
+      images.filter((_, at) => !containers[at]?.proxies),
+    ),
+  );
   const images = written
     .filter((name) => IMAGE_REFERENCE.test(name) && /[/:]/.test(name))
     // A name without a tag also matches each with one, so it comes after those.
@@ -54,11 +60,26 @@ export function writeOverlay(stack: Stack, cluster: DesignItem, nodes: DesignIte
       return typeof image === "string" ? [] : { name, ...imageParts(image) };
     });
   for (const file of COMPONENT) stack.addFile(file, readFileSync(packagePath(`design-refs/aws/${file}`), "utf8"));
-  const overlay = hclCall("yamlencode", { resources: ["manifests.yaml"], components: ["eks"], images });
+  const items = bindingsOf(stack, cluster).map(bindingManifest);
+  const bindings =
+    items.length > 0 &&
+    stack.output(
+      cluster,
+      "bindings",
+      hclCall("yamlencode", { apiVersion: "v1", kind: "List", items }),
+      `Puts the pods of ${cluster.key} behind their load balancers.`,
+    );
+  const resources = ["manifests.yaml", ...(bindings ? ["bindings.yaml"] : [])];
+  const overlay = hclCall("yamlencode", {
+    resources,
+    components: ["eks"],
+    images,
+    patches: patchesFor(stack, cluster),
+  });
   const output = stack.output(cluster, "kustomization", overlay, `Turns the manifests of ${cluster.key} into EKS's.`);
   stack.addTask(
     cluster,
-    `In a new folder, save the rendered manifests as manifests.yaml, the output ${output} as kustomization.yaml, and a copy of terraform/eks. Then run kubectl apply -k there. Settings in the manifests that name GCP are not changed.`,
+    `In a new folder, save the rendered manifests as manifests.yaml, the output ${output} as kustomization.yaml, ${bindings ? `the output ${bindings} as bindings.yaml, ` : ""}and a copy of terraform/eks. Then run kubectl apply -k there. Secrets, mounted files and typed IP addresses are not changed.`,
   );
 }
 

@@ -22,6 +22,7 @@ import { routesTo } from "../workloads/deliveries.ts";
 import { type Environment, environmentOf, secretStatements, wordsOf } from "../workloads/environment.ts";
 import { forwarderContainer } from "../workloads/forwarder.ts";
 import { unlessPaused } from "../workloads/pause.ts";
+import { withServiceAddresses } from "../workloads/pods.ts";
 import { joinCluster, joinNetwork, listensOn } from "../workloads/reach.ts";
 import { roleOf } from "../workloads/roles.ts";
 import { callerContainer, isCalledOnSchedule } from "../workloads/scheduled-calls.ts";
@@ -52,7 +53,7 @@ export function buildFargate(stack: Stack, item: DesignItem): Handle {
   if (item.config.workload_kind)
     stack.addTask(
       item,
-      "Only the workload's size, first image and port come from the manifest. Add its environment, volumes, other containers and any schedule. Others find it under services.internal, on the container's port.",
+      "The manifest's init containers, security context and any schedule are not carried over. Add what it needs of them. Others find it under services.internal, on the container's port.",
     );
   else if (isKubernetes(item))
     stack.addTask(
@@ -122,7 +123,7 @@ function taskDefinition(stack: Stack, item: DesignItem): Handle {
   const routes = routesTo(stack, item);
   const port = listens(item) || routes.length > 0 ? listensOn(item) : undefined;
   const containers = containersOf(item).map((container, index) =>
-    define(stack, item, container, index, volumes, index === 0 ? port : undefined),
+    define(stack, item, withServiceAddresses(stack, item, container), index, volumes, index === 0 ? port : undefined),
   );
   const main = containers[0]?.definition ?? {};
   const callers = [

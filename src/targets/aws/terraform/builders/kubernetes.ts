@@ -6,6 +6,7 @@ import type { Handle, Stack } from "../stack/stack.ts";
 import { isKubernetes } from "../workloads/containers.ts";
 import { joinNetwork } from "../workloads/reach.ts";
 import { associatePods, installAddOns, writeOverlay } from "./cluster-contents.ts";
+import { prepareControllers } from "./cluster-controllers.ts";
 import { classOf } from "./databases.ts";
 import { keyFor } from "./keys.ts";
 import { rangeOf, rootVolumeOf, tokensOnly } from "./machines.ts";
@@ -35,14 +36,12 @@ export function buildEksCluster(stack: Stack, item: DesignItem): Handle {
     encryption_config: block({ resources: ["secrets"], provider: block({ key_arn: keyFor(stack, item) }) }),
   });
   stack.output(item, "cluster", handle.get("name"), `The cluster of ${item.key}.`);
-  stack.addTask(
-    item,
-    "The cluster's API is private, so run kubectl from inside the VPC. Install the load balancer controller and an autoscaler, then apply the manifests.",
-  );
+  stack.addTask(item, "The cluster's API is private, so run kubectl from inside the VPC.");
   for (const task of contentTasks(item)) stack.addTask(item, task);
   const groups = stack.design.of("eksNodeGroup").filter((group) => parentOf(stack, group) === item);
   installAddOns(stack, item, handle, groups);
   associatePods(stack, item, handle);
+  prepareControllers(stack, item, handle, groups);
   writeOverlay(stack, item, groups[0] ?? item);
   return handle;
 }

@@ -1,8 +1,10 @@
+import { distinct } from "../../../../data/lists.ts";
 import { type HclValue, text } from "../hcl/tree.ts";
 import { balancerParts, type DesignItem, isService, type Labeled, partOf } from "../stack/design-index.ts";
 import type { Stack } from "../stack/stack.ts";
 import { frontsOf } from "../workloads/addresses.ts";
 import { certificatesOf, domainsOf, issued } from "./certificates.ts";
+import { podRoutes } from "./cluster-entries.ts";
 import { routesOf } from "./routes.ts";
 import { type Pool, poolOf, takesTraffic } from "./target-groups.ts";
 
@@ -39,6 +41,23 @@ export function fromSource(stack: Stack, item: DesignItem, secure: boolean): Pla
     secure ? [issued(stack, each, domainsOf(stack, each))] : [],
   );
   return { certificates, rules, fallback: last, hosts: new Map() };
+}
+
+/** An Ingress's own rules. Undefined for any other load balancer. */
+export function fromIngress(stack: Stack, item: DesignItem): Plan | undefined {
+  const routes = podRoutes(stack, item);
+  if (!routes) return undefined;
+  const hosts = distinct(routes.flatMap(({ host }) => host ?? []));
+  const domains =
+    hosts.length > 0 ? hosts : [stack.requireInput(item, "domain", "domain", `The domain that ${item.key} serves.`)];
+  return {
+    certificates: [issued(stack, item, domains)],
+    rules: routes
+      .filter(({ host, paths }) => host ?? paths)
+      .map(({ host, paths = [], pool }) => ({ hosts: host ? [host] : [], paths, pool })),
+    fallback: routes.find(({ host, paths }) => !host && !paths)?.pool,
+    hosts: new Map(),
+  };
 }
 
 /** For services that had addresses of their own: one gets the domain, and several get a name each under it. */
@@ -81,7 +100,7 @@ export function byName(stack: Stack, item: DesignItem): Plan {
   return plan;
 }
 
-/** The design does not say which pods are behind a cluster's load balancer, so only one of the same name is put there. */
+/** Where the manifests do not show which pods are behind a cluster's load balancer, only one of the same name is put there. */
 export function servedBy({ design }: Stack, item: DesignItem): DesignItem[] {
   const isItsOwn = (each: DesignItem) =>
     each.config.workload_kind === undefined || (item.part !== undefined && `${item.slug}-`.startsWith(`${each.slug}-`));

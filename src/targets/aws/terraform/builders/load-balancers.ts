@@ -5,8 +5,9 @@ import { block, type HclBlock, type HclBody, hclCall } from "../hcl/tree.ts";
 import { numberIn, textsIn } from "../stack/config.ts";
 import { balancerParts, type DesignItem, partOf } from "../stack/design-index.ts";
 import type { Handle, Stack } from "../stack/stack.ts";
+import { podRoutes } from "./cluster-entries.ts";
 import { admitCallers } from "./entrances.ts";
-import { byName, fromSource, servedBy } from "./listener-plans.ts";
+import { byName, fromIngress, fromSource, servedBy } from "./listener-plans.ts";
 import { home } from "./network.ts";
 import { groupOf } from "./security-groups.ts";
 import { type Pool, poolOf, register, targetGroupOf } from "./target-groups.ts";
@@ -24,7 +25,9 @@ export function buildAlb(stack: Stack, item: DesignItem): Handle {
   const listening = portsOf(stack, item);
   const secure = listening.filter((port) => isSecure(item, port));
   const plan =
-    balancerParts(item, "listener").length > 0 ? fromSource(stack, item, secure.length > 0) : byName(stack, item);
+    balancerParts(item, "listener").length > 0
+      ? fromSource(stack, item, secure.length > 0)
+      : (fromIngress(stack, item) ?? byName(stack, item));
   const uses = new Map<Pool, Handle[]>();
   const forward = (pool: Pool, user: Handle): HclBlock => {
     append(uses, pool, user);
@@ -96,16 +99,18 @@ export function buildNlb(stack: Stack, item: DesignItem): Handle {
       item,
       "The load balancer passes TLS through, but its source terminated TLS. Add a TLS listener, or terminate TLS on the targets.",
     );
-  if (item.part)
+  const routes = podRoutes(stack, item);
+  if (item.part && !routes)
     stack.addTask(
       item,
       "The Kubernetes Service's ports are not in the design. Make the listener's port the one that callers use.",
     );
   const [pod] = base.workloads.filter(({ config }) => config.port);
-  for (const port of pod ? [Number(pod.config.port)] : portsOf(stack, item)) {
+  for (const port of routes?.map(({ port }) => port) ?? (pod ? [Number(pod.config.port)] : portsOf(stack, item))) {
+    const own = routes?.find((route) => route.port === port)?.pool ?? base;
     const protocol = listenerOn(item, port)?.isUdp ? "UDP" : "TCP";
-    const workloads = base.workloads.filter(({ service }) => service.id !== "lambda");
-    const pool = { ...base, workloads, who: partOf(base.who, String(port)), passes: { protocol, port } };
+    const workloads = own.workloads.filter(({ service }) => service.id !== "lambda");
+    const pool = { ...own, workloads, who: partOf(base.who, String(port)), passes: { protocol, port } };
     const listener = stack.add("aws_lb_listener", partOf(item, String(port)), {
       load_balancer_arn: handle.get("arn"),
       port,

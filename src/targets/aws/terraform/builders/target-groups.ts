@@ -1,3 +1,4 @@
+import type { PodService } from "../../../../infra/kubernetes.ts";
 import type { Resource } from "../../../../infra/model.ts";
 import type { BalancerBackend, ProbeTiming } from "../../../../infra/routing.ts";
 import { AWS_LIMITS } from "../../limits.ts";
@@ -8,6 +9,7 @@ import type { Handle, Stack } from "../stack/stack.ts";
 import { frontsOf } from "../workloads/addresses.ts";
 import { containersOf, isMachine } from "../workloads/containers.ts";
 import { listensOn } from "../workloads/reach.ts";
+import { bindingsOf } from "./cluster-entries.ts";
 import { isTask } from "./containers.ts";
 import { home } from "./network.ts";
 import { connect } from "./security-groups.ts";
@@ -20,6 +22,8 @@ export interface Pool {
   who: Labeled;
   workloads: DesignItem[];
   backend?: BalancerBackend;
+  /** Set for the pods of a Kubernetes Service. */
+  pods?: { service: PodService; healthPath?: string };
   /** Set for a network load balancer, which passes the listener's port through. */
   passes?: { protocol: string; port: number };
 }
@@ -119,7 +123,9 @@ export function register(stack: Stack, balancer: DesignItem, pool: Pool, after: 
   const [first] = pool.workloads;
   const alike = pool.workloads.filter((workload) => targetTypeOf(workload) === targetTypeOf(first));
   const fitting = first?.service.id === "lambda" ? [first] : alike;
-  if (!first || fitting.length < pool.workloads.length || first.service.id === "eksNodeGroup")
+  if (pool.pods && first?.service.id === "eksNodeGroup")
+    bindingsOf(stack, balancer).push({ balancer, service: pool.pods.service, group });
+  else if (!first || fitting.length < pool.workloads.length || first.service.id === "eksNodeGroup")
     stack.addTask(
       pool.who,
       `Register its targets in ${group.address}. From Kubernetes, a TargetGroupBinding does that.`,
@@ -150,10 +156,14 @@ function invoke(stack: Stack, who: Labeled, workload: DesignItem, group: Handle)
   });
 }
 
-function portsOf({ workloads: [first], backend, passes }: Pool): {
+function portsOf({ workloads: [first], backend, passes, pods }: Pool): {
   port: number;
   check: { port: number; path?: string } & ProbeTiming;
 } {
+  if (pods) {
+    const port = pods.service.target_port;
+    return { port, check: { port, path: pods.healthPath } };
+  }
   if (first && !isMachine(first)) {
     const port = listensOn(first);
     const [{ healthPath, probeTiming }] = containersOf(first);

@@ -6,7 +6,7 @@ const POLICY_KEYS = ["policy", "assume_role_policy"];
 const SWEEPING = /FullAccess|AdministratorAccess|PowerUserAccess|:policy\/ReadOnlyAccess$/;
 /** AWS takes no resource for these. */
 const WITHOUT_RESOURCE =
-  /^(ecr:GetAuthorizationToken|ecs:DescribeTaskDefinition|sts:GetCallerIdentity|cloudwatch:PutMetricData|xray:Put\w+|ec2:Describe\w+)$/;
+  /^(ecr:GetAuthorizationToken|ecs:DescribeTaskDefinition|sts:GetCallerIdentity|cloudwatch:PutMetricData|xray:Put\w+|(ec2|autoscaling|elasticloadbalancing):Describe\w+)$/;
 /** The whole of a service, as in `*`, `arn:aws:s3:::*` or `arn:aws:secretsmanager:*:*:secret:*`. */
 const EVERYTHING =
   /^\*$|^arn:([^:]*:){0,4}(\*|\*\/\*)$|^arn:([^:]*:){4}(secret|function|table|key|role|user|parameter|log-group)[:/]\*$/;

@@ -25,9 +25,11 @@ export function frontsOf(stack: Stack, item: DesignItem): Front[] {
 export function addressOf(stack: Stack, item: DesignItem): { host: HclValue; port?: number } | undefined {
   const host = frontsOf(stack, item).find(({ host, balancer }) => host && balancer.config.scheme !== "internal")?.host;
   if (host) return { host };
-  return isServer(item)
-    ? { host: `${discoveryOf(stack, item).name(63)}.${NAMESPACE}`, port: listensOn(item) }
-    : undefined;
+  return isServer(item) ? { host: privateHostOf(stack, item), port: listensOn(item) } : undefined;
+}
+
+export function privateHostOf(stack: Stack, item: DesignItem): string {
+  return `${discoveryOf(stack, item).name(63)}.${NAMESPACE}`;
 }
 
 /** For a function that takes requests, and has no load balancer. It ends in a slash. */

@@ -1,12 +1,27 @@
 import type { Container } from "../../../../infra/containers.ts";
-import { isKind } from "../../../../infra/model.ts";
+import type { Manifests, PodSet } from "../../../../infra/kubernetes.ts";
+import { isKind, linkedTo, ofKind } from "../../../../infra/model.ts";
 import type { DesignItem } from "../stack/design-index.ts";
 
 /** Whatever is put in a container has at least one, even if nothing is known of it. */
-export function containersOf({ resource }: DesignItem): [Container, ...Container[]] {
+export function containersOf(item: DesignItem): [Container, ...Container[]] {
+  const { resource } = item;
   const [first = {}, ...sidecars] =
-    (isKind(resource, "service", "job", "function", "app") && resource.containers) || [];
+    (isKind(resource, "service", "job", "function", "app") && resource.containers) ||
+    podOf(item)?.containers.filter(({ proxies }) => !proxies) ||
+    [];
   return [first, ...sidecars];
+}
+
+export function manifestsOf({ resource }: DesignItem): Manifests | undefined {
+  const [cluster] = resource ? ofKind([resource, ...linkedTo(resource, "runs-on")], "cluster") : [];
+  return cluster?.manifests;
+}
+
+/** The Kubernetes workload that a task stands for. */
+export function podOf(item: DesignItem): PodSet | undefined {
+  const workloads = item.config.workload_kind === undefined ? [] : (manifestsOf(item)?.workloads ?? []);
+  return workloads.find(({ kind, name }) => `${kind}/${name}` === item.part);
 }
 
 export function isMachine({ resource }: DesignItem): boolean {

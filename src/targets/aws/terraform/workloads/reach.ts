@@ -1,10 +1,11 @@
 import { distinct } from "../../../../data/lists.ts";
+import { namedByPod } from "../../../../infra/kubernetes.ts";
 import { isAurora, isPostgres, isSql, primaryOf } from "../builders/databases.ts";
 import { allowHttpsOut, connect, groupOf } from "../builders/security-groups.ts";
 import { numberIn } from "../stack/config.ts";
 import { type DesignItem, isService, partOf } from "../stack/design-index.ts";
 import type { Handle, Stack } from "../stack/stack.ts";
-import { containersOf, isKubernetes, isMachine } from "./containers.ts";
+import { containersOf, isKubernetes, isMachine, manifestsOf, podOf } from "./containers.ts";
 import { grantsOf, usedBy } from "./roles.ts";
 
 /** The port of a container that states none, which it is told in `PORT`. */
@@ -31,7 +32,9 @@ export function joinCluster(stack: Stack, item: DesignItem): Handle[] {
   const [cluster] = stack.design.itemsAt(item.address);
   if (!cluster || item.config.workload_kind === undefined) return [];
   const pods = partOf(cluster, "pods");
+  const served = manifestsOf(item)?.services.filter(({ workload }) => workload === item.part) ?? [];
   if (item.config.port) connect(stack, pods, pods, listensOn(item));
+  for (const { target_port } of served) connect(stack, pods, pods, target_port);
   return [groupOf(stack, pods)];
 }
 
@@ -50,7 +53,8 @@ export function networkStores(stack: Stack): DesignItem[] {
  */
 export function peersOf(stack: Stack, item: DesignItem): DesignItem[] {
   const { design } = stack;
-  const named = usedBy(stack, item);
+  const pods = podOf(item) ? [] : (manifestsOf(item)?.workloads ?? []);
+  const named = [...usedBy(stack, item), ...design.itemsAt(...pods.flatMap(namedByPod))];
   const direct = named.filter((peer) => peer !== item && (isStore(peer) || isServer(peer)));
   const mayUseSql = grantsOf(stack, item).some(({ allows }) => allows?.subject === "sql") && !direct.some(isSql);
   const ofCluster = design.linkedTo(item.resource, "runs-on").flatMap(({ resource }) => design.linkedTo(resource));

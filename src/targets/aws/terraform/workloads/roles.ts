@@ -1,11 +1,13 @@
 import { distinct, groupBy } from "../../../../data/lists.ts";
 import type { AccessLevel, Grant } from "../../../../infra/grants.ts";
-import { isKind, type Link, type LinkKind, linkedTo, ofKind } from "../../../../infra/model.ts";
+import { inNamespace, namedByPod, type PodSet } from "../../../../infra/kubernetes.ts";
+import { isKind, type Link, type LinkKind, linkedTo, ofKind, type Resource } from "../../../../infra/model.ts";
 import { allow, attach, role } from "../builders/policies.ts";
 import type { HclObject } from "../hcl/tree.ts";
-import { type DesignItem, isService, partOf } from "../stack/design-index.ts";
+import { type DesignIndex, type DesignItem, isService, partOf } from "../stack/design-index.ts";
 import type { Handle, Stack } from "../stack/stack.ts";
 import { type Access, statementsFor } from "./access.ts";
+import { podOf } from "./containers.ts";
 
 /** The platform follows these for the workload, so its own code needs no access. */
 const NOT_AT_RUN_TIME: LinkKind[] = ["built-from", "encrypted-with", "reads-secret"];
@@ -19,7 +21,10 @@ export function buildRole(stack: Stack, item: DesignItem): Handle {
     ...(hasPods ? [fallback] : []),
   ]).sort();
   const handle = role(stack, item, principals.length > 0 ? principals : [fallback]);
-  const implied = users.flatMap((user) => impliedAccess(stack, user));
+  const implied = [
+    ...users.flatMap((user) => impliedAccess(stack, user)),
+    ...impliedAccess(stack, item, linksOfPodsAs(stack.design, item)),
+  ];
   const given = grantsTo(item).map((grant) => ({ ...grant, accesses: accessBy(stack, grant, implied) }));
   allow(stack, handle, item, statementsFor(stack, [...given.flatMap(({ accesses }) => accesses), ...implied]));
   const left = given.filter(({ isOperational, accesses }) => accesses.length === 0 && !isOperational);
@@ -61,7 +66,7 @@ export function allowWorkload(stack: Stack, item: DesignItem, what: string, stat
 
 /** All that a workload's definition names. */
 export function usedBy({ design }: Stack, item: DesignItem): DesignItem[] {
-  return design.itemsAt(...linksOf(item).map(({ to }) => to.id));
+  return design.itemsAt(...linksOf(design, item).map(({ to }) => to.id));
 }
 
 /** The grants of the identity that a workload runs as. */
@@ -73,13 +78,45 @@ function grantsTo(identity: DesignItem | undefined): Grant[] {
   return isKind(identity?.resource, "identity") ? identity.resource.grants : [];
 }
 
-function linksOf({ resource, members }: DesignItem): Link[] {
+/** A pod is no resource of the model, so its links are made here. */
+function podLinks(design: DesignIndex, from: Resource, pod: PodSet): Link[] {
+  const isItsAccount = (account: { namespace: string; name: string }) =>
+    account.name === pod.service_account && account.namespace === inNamespace(pod.name).namespace;
+  const identities = design
+    .of("iamRole")
+    .flatMap(({ resource }) =>
+      isKind(resource, "identity") && resource.podAccounts?.some(isItsAccount) ? resource : [],
+    );
+  return [
+    ...identities.map((to): Link => ({ kind: "runs-as", from, to })),
+    ...namedByPod(pod)
+      .flatMap((id) => design.model.get(id) ?? [])
+      .map((to): Link => ({ kind: "configured-with", from, to })),
+  ];
+}
+
+/** The links of the pods on EKS that run as this identity. */
+function linksOfPodsAs(design: DesignIndex, identity: DesignItem): Link[] {
+  return design
+    .of("eks")
+    .flatMap(({ resource }) =>
+      isKind(resource, "cluster")
+        ? (resource.manifests?.workloads ?? []).map((pod) => podLinks(design, resource, pod))
+        : [],
+    )
+    .filter((links) => links.some(({ kind, to }) => kind === "runs-as" && to === identity.resource))
+    .flat();
+}
+
+function linksOf(design: DesignIndex, item: DesignItem): Link[] {
+  const [{ resource, members }, pod] = [item, podOf(item)];
   const templates = resource ? ofKind(linkedTo(resource), "machine-template") : [];
-  return distinct([...members, ...templates]).flatMap(({ links }) => links);
+  const ofPod = resource && pod ? podLinks(design, resource, pod) : [];
+  return [...ofPod, ...distinct([...members, ...templates]).flatMap(({ links }) => links)];
 }
 
 function identityOf({ design }: Stack, item: DesignItem): DesignItem | undefined {
-  const identities = linksOf(item).flatMap(({ kind, to }) => (kind === "runs-as" ? to.id : []));
+  const identities = linksOf(design, item).flatMap(({ kind, to }) => (kind === "runs-as" ? to.id : []));
   return design.itemsAt(...identities).find(isService("iamRole"));
 }
 
@@ -93,8 +130,8 @@ function usersOf(stack: Stack): Map<DesignItem | undefined, DesignItem[]> {
 }
 
 /** The least that naming a resource implies. Anything more takes a grant. */
-function impliedAccess({ design }: Stack, workload: DesignItem): Access[] {
-  return linksOf(workload)
+function impliedAccess({ design }: Stack, workload: DesignItem, links = linksOf(design, workload)): Access[] {
+  return links
     .filter(({ kind }) => !NOT_AT_RUN_TIME.includes(kind))
     .flatMap(({ kind, to }) => {
       const consumes = kind === "triggered-by" || to.kind === "subscription";
