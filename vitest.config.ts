@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { defineConfig } from "vitest/config";
 import { parse } from "yaml";
+import { TABLE_OPTIONS } from "./scripts/table-options.mjs";
 
 const files = readdirSync(new URL("test", import.meta.url), { recursive: true })
   .map((file) => `test/${file.replaceAll("\\", "/")}`)
@@ -12,7 +13,8 @@ const projectOf = (file) => (testsLimits(file) ? "limits" : mocksModules(file) ?
 
 export const yamlTables = {
   name: "yaml-tables",
-  transform: (text, id) => (id.endsWith(".yaml") ? `export default ${JSON.stringify(parse(text))}` : undefined),
+  transform: (text, id) =>
+    id.endsWith(".yaml") ? `export default ${JSON.stringify(parse(text, TABLE_OPTIONS))}` : undefined,
 };
 
 // The time limits are there to end a hang, not to measure speed.

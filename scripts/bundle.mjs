@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { relative } from "node:path";
 import { build } from "rolldown";
 import { parse } from "yaml";
+import { TABLE_OPTIONS } from "./table-options.mjs";
 
 /** Tables become JSON at build time, so that no command loads a YAML parser for them. */
 export const yamlTables = {
@@ -9,7 +10,7 @@ export const yamlTables = {
   load: {
     filter: { id: /\.yaml$/ },
     handler(path) {
-      const json = JSON.stringify(parse(readFileSync(path, "utf8")));
+      const json = JSON.stringify(parse(readFileSync(path, "utf8"), TABLE_OPTIONS));
       return { code: `export default JSON.parse(${JSON.stringify(json)})`, moduleType: "js" };
     },
   },

@@ -1,7 +1,8 @@
 # What a frontend must change to work with Gen2, whose configuration only Amplify JS v6 reads.
 #
 #   packages   the packages whose v5 names are gone in v6. `default` is what the default import stands for
-#   exports    for each v5 name: `from`, the v6 module; `form`, what replaces it; and `methods`, where each differs
+#   exports    for each v5 name: `from`, the v6 module; `form`, what replaces it; `methods`, where each differs;
+#              and `note`, what else a method does differently
 #
 # Sources: the entry points of aws-amplify 5.3.41 and 6.22.2, and the v5 to v6 guides at commit 6cf6e76e3 of
 # aws-amplify/docs. Read 2026-12-31.
@@ -58,6 +59,14 @@ exports:
       rememberDevice: rememberDevice()
       forgetDevice: forgetDevice()
       fetchDevices: fetchDevices()
+    note:
+      signIn: it gives { isSignedIn, nextStep }, and no user
+      signUp: it gives { isSignUpComplete, userId, nextStep }
+      currentAuthenticatedUser: &user attributes come from fetchUserAttributes(), all as strings
+      currentUserPoolUser: *user
+      currentSession: a JWT is tokens.idToken.toString(), and with no user it gives no tokens and does not throw
+      currentCredentials: it gives { credentials, identityId }
+      userAttributes: it gives an object, and no list
   API:
     from: aws-amplify/api
     form: generateClient() for GraphQL, and a function for each REST method
@@ -71,6 +80,12 @@ exports:
       head: "head({ apiName, path, options }).response"
       cancel: the operation's own cancel()
       isCancel: isCancelError(error)
+    note:
+      get: &body the data is await body.json()
+      post: *body
+      put: *body
+      patch: *body
+      del: *body
   Storage:
     from: aws-amplify/storage
     form: a function for each operation
@@ -82,6 +97,12 @@ exports:
       list: "list({ path })"
       getProperties: "getProperties({ path })"
       cancel: the task's own cancel()
+    note:
+      put: &path the path starts with public/, protected/<identityId>/ or private/<identityId>/
+      remove: *path
+      getProperties: *path
+      get: the path starts with the level's folder, and the link is url.toString()
+      list: the path starts with the level's folder, and the files are in items
   Analytics:
     from: aws-amplify/analytics
     form: a function for each operation
@@ -96,7 +117,11 @@ exports:
   GRAPHQL_AUTH_MODE: { form: 'a string, such as "userPool" or "apiKey"' }
   CognitoHostedUIIdentityProvider: { form: 'a string, such as "Google"' }
   Credentials: { from: aws-amplify/auth, form: fetchAuthSession() }
-  Hub: { from: aws-amplify/utils, form: Hub }
+  Hub:
+    from: aws-amplify/utils
+    form: Hub
+    methods: { remove: "a call of the function that Hub.listen returns" }
+    note: { listen: the auth events signIn and signOut are now signedIn and signedOut }
   I18n: { from: aws-amplify/utils, form: I18n }
   Cache: { from: aws-amplify/utils, form: Cache }
   Logger: { from: aws-amplify/utils, form: ConsoleLogger }
@@ -122,10 +147,3 @@ exports:
   AWSKinesisProvider: { from: aws-amplify/analytics/kinesis, form: record() }
   AWSKinesisFirehoseProvider: { from: aws-amplify/analytics/kinesis-firehose, form: record() }
   AmazonPersonalizeProvider: { from: aws-amplify/analytics/personalize, form: record() }
-
-# Hub's auth events that v6 has renamed. Source: the Gen1 docs on auth events, for v5 and for v6, at the same commit.
-auth_events:
-  signIn: signedIn
-  signOut: signedOut
-  cognitoHostedUI: signInWithRedirect
-  cognitoHostedUI_failure: signInWithRedirect_failure

@@ -18,5 +18,15 @@ large_api_models: 20
 packages:
   aws-amplify: { least: 6.16.2, rule: old-client-library }
   "@aws-amplify/ui-react": { least: 6.0.0, rule: old-client-library }
+  # The first major version of each whose peer dependency is aws-amplify 6, from npm on 2026-12-31.
+  "@aws-amplify/ui-react-storage": { least: 3.0.0, rule: old-client-library }
+  "@aws-amplify/ui-react-native": { least: 2.0.0, rule: old-client-library }
+  "@aws-amplify/ui-vue": { least: 4.0.0, rule: old-client-library }
+  "@aws-amplify/ui-angular": { least: 5.0.0, rule: old-client-library }
+  # The major versions that aws-amplify 6.22.2 depends on. An older copy is never configured.
+  "@aws-amplify/core": { least: 6.0.0, rule: old-client-library }
+  "@aws-amplify/auth": { least: 6.0.0, rule: old-client-library }
+  "@aws-amplify/api": { least: 6.0.0, rule: old-client-library }
+  "@aws-amplify/storage": { least: 6.0.0, rule: old-client-library }
   typescript: { least: 5.0.0, rule: old-toolchain }
 node: 20.0.0

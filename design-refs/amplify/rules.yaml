@@ -800,6 +800,16 @@ v5-call:
   fix: Write each in its v6 form, and adapt the code that uses its result. v6 also works with Gen1, so release it first.
   link: https://docs.amplify.aws/gen1/react/build-a-backend/troubleshooting/migrate-from-javascript-v5-to-v6/
 
+v5-leftover:
+  step: deploy
+  severity: error
+  when: before-lock
+  versions: aws-amplify 6
+  task: Adapt the frontend to v6's events, arguments and results
+  problem: This is written for Amplify JS v5. It may still build against v6, but no longer works.
+  fix: Write each in its v6 form, in the same release as the v5 calls.
+  link: https://docs.amplify.aws/gen1/react/build-a-backend/troubleshooting/migrate-from-javascript-v5-to-v6/
+
 old-toolchain:
   step: deploy
   severity: error
@@ -815,7 +825,7 @@ gen1-config-import:
   when: after-generate
   task: Load amplify_outputs.json in the frontend
   problem: The frontend uses Gen1's configuration, which Gen2 does not write.
-  fix: Make the change shown, on the Gen2 branch. The file is written by the first deployment, or by `npx ampx generate outputs`, whose `--out-dir src` suits a bundler that reads only src/.
+  fix: Make the change shown, on the Gen2 branch. The first deployment, or `npx ampx generate outputs`, writes the file to the project's root. For a frontend that cannot import from there, such as Create React App, pass `--out-dir src` to that command, and `--outputs-out-dir src` to `ampx pipeline-deploy` and `ampx sandbox`.
   link: https://docs.amplify.aws/react/start/migrate-to-gen2/migrate-existing-app/#step-4-post-generate
 
 unsupported-hosting:

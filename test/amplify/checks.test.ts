@@ -337,7 +337,7 @@ test("next gives the run's branches, and the phase's part of the to-do list", as
   const said = (phase) => handover(contextOf(run, phase, { ...files, "generate.json": { code: { branch: "next" } } }));
   expect(said("assess")).toBeUndefined();
   expect(said("lock")).toMatch(
-    /Environment: prod\n\n.*\n\n {4}amplify gen2-migration lock\n\nBefore lock:\n\n- Replace @searchable\. .*\n {2}In Gen1: .*graphql:1 \(Note\)$/,
+    /Environment: prod\n\n.*\n\n {4}amplify gen2-migration lock\n\nBefore lock:\n\n- Replace @searchable\. .* In Gen1:\n {2}- api\/notes, .*graphql:1: Note$/,
   );
   expect(said("refactor")).toContain("- Gen1 branch: main\n- Gen2 branch: next\n");
   expect(said("refactor")).toContain('refactor --to <gen2-root-stack>\n\nNothing is under "Before refactor".');

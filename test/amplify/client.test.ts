@@ -1,8 +1,11 @@
 import { describe, expect, test } from "vitest";
 import { restNameProblems } from "../../src/workflows/amplify/checks/rest-names.ts";
-import { v5CallsIn, v5EventsIn } from "../../src/workflows/amplify/client/calls.ts";
+import { v5CodeIn } from "../../src/workflows/amplify/client/calls.ts";
 import { gen1ConfigIn } from "../../src/workflows/amplify/client/configuration.ts";
 import { addRestUse } from "../../src/workflows/amplify/client/rest.ts";
+import { handover } from "../../src/workflows/amplify/handover.ts";
+import { renderAssessmentMarkdown } from "../../src/workflows/amplify/render/markdown.ts";
+import { renderText } from "../../src/workflows/amplify/render/text.ts";
 import { fail, folder } from "../cli.ts";
 import { add, assessed, commit, everything, GEN2, git, project } from "./projects.ts";
 import { approve, gates } from "./runs.ts";
@@ -39,7 +42,7 @@ test.each([
     "",
   ],
 ])("v5 calls: %s", async (_, text, expected) => {
-  const calls = await v5CallsIn({ file: "src/app.jsx", text });
+  const { calls } = await v5CodeIn({ file: "src/app.jsx", text });
   expect(calls.map(({ line, call }) => `${line} ${call}`).join(", ")).toBe(expected);
 });
 
@@ -130,11 +133,21 @@ const desk = new RestApi(stack, "RestApi", { restApiName: \`desk-\${branchName}\
   });
 });
 
-test.each([
-  ['switch (event) { case "signIn": case "tokenRefresh": }', ["signedIn"]],
-  ["if (payload.event === 'signOut') leave();", ["signedOut"]],
-  ['switch (event) { case "signedIn": } if (route === "signOut") leave();', []],
-])("the Hub listener %s needs the events %j", (body, renamed) => {
-  const text = `Hub.listen("auth", ({ payload }) => { ${body} });`;
-  expect(v5EventsIn({ file: "App.jsx", text }).map(({ v6 }) => v6)).toEqual(renamed);
+test("advice is printed once with all its places, and a phase's to-do list shows each change", async () => {
+  const assessment = await assessed((files) =>
+    Object.assign(files, {
+      "src/a.js":
+        'import { API } from "aws-amplify";\nAPI.graphql(a);\nAPI.graphql(b);\nimport c from "./aws-exports";',
+    }),
+  );
+  for (const report of [renderText(assessment), renderAssessmentMarkdown(assessment)]) {
+    expect(report.match(/API\.graphql becomes/g)).toHaveLength(1);
+    expect(report).toContain("src/a.js:2, src/a.js:3");
+  }
+  const next = handover({
+    phase: "generate",
+    readIfThere: (file) => (file === "assessment.json" ? assessment : undefined),
+  });
+  expect(next).toContain("src/a.js:4: web: import amplify_outputs.json");
+  expect(next).toContain("--out-dir src");
 });

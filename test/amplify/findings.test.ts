@@ -102,6 +102,7 @@ const SIGNALS = [
     both(modes("AWS_IAM"), schema(NOTE.replace("allow: owner", "allow: private, provider: iam"))),
     "iam-auth-roles",
   ],
+  ["IAM that no rule uses", modes("AWS_IAM"), ""],
   [
     "a custom stack on CDK v1",
     (files) => add(files, "custom/role", "customCDK", { "cdk-stack.ts": 'import * as cdk from "@aws-cdk/core";' }),

@@ -6,7 +6,10 @@ import { listed, plain } from "../../report/text.ts";
 import type { Context } from "../../runner/workflow.ts";
 import { PHASES } from "./confirmations.ts";
 import { flagNotes, type OfficialStep, officialCommands, rootStackName } from "./render/commands.ts";
-import { placeOf, STAGE_TITLES } from "./render/wording.ts";
+import { byRemark, STAGE_TITLES } from "./render/wording.ts";
+
+const SHOWN_PLACES = 4;
+const SHOWN_CASES = 20;
 
 /** The official step, and the stage of the to-do list, that fall in each phase. */
 const STAGES: Record<string, [OfficialStep, Task["when"]]> = {
@@ -52,7 +55,14 @@ function taskLines({ todo, findings }: Assessment, stage: Task["when"]): string[
     .filter(({ when }) => when === stage)
     .flatMap(({ task, rule }) => {
       const found = byRule.get(rule) ?? [];
-      const places = found.map((each) => placeOf(each) + (each.detail ? ` (${each.detail})` : ""));
-      return [`- ${task}. ${found[0]?.fix ?? ""}`, `  In Gen1: ${listed(places, 4)}`];
+      const cases = byRemark(found).map(
+        ({ resource, remark, places }) => `  - ${resource}, ${listed(places, SHOWN_PLACES)}${remark && `: ${remark}`}`,
+      );
+      const more = cases.length - SHOWN_CASES;
+      return [
+        `- ${task}. ${found[0]?.fix ?? ""} In Gen1:`,
+        ...cases.slice(0, SHOWN_CASES),
+        ...(more > 0 ? [`  - ${more} more, under ${rule} in assessment.json`] : []),
+      ];
     });
 }

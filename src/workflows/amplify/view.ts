@@ -7,7 +7,7 @@ import { byRule } from "./assess/findings.ts";
 import { artifactOf, confirmationsOf, howGiven, PHASES } from "./confirmations.ts";
 import { commandPlan } from "./render/commands.ts";
 import { categoriesOf, isFullySupported, notesOf, remarksOn, supportMark } from "./render/matrix.ts";
-import { basisOf, caution, hostingSupport, labelOf, placeOf, remarkOf, stagesOf } from "./render/wording.ts";
+import { basisOf, byRemark, caution, hostingSupport, labelOf, stagesOf } from "./render/wording.ts";
 import { idOf } from "./tables.ts";
 
 const MARKS: Record<string, { word: string; tone: Tone }> = {
@@ -148,7 +148,12 @@ function matrix({ resources, hosting, rules }: Assessment): ViewBlock[] {
 function findings(assessment: Assessment): ViewBlock[] {
   return byRule(assessment.findings).map(([first, all]) => {
     const source = { text: "Source", link: first.link };
-    const rows = all.map((finding) => [code(finding.resource), code(placeOf(finding)), remarkOf(finding), source]);
+    const rows = byRemark(all).map(({ resource, places, remark }) => [
+      code(resource),
+      code(places.join(", ")),
+      remark,
+      source,
+    ]);
     const blocks: ViewBlock[] = [
       { kind: "paragraph", text: `Fix: ${first.fix} Holds for ${first.versions}.` },
       ...table(first.rule, ["Resource", "Where", "Detail", "Link"], rows),

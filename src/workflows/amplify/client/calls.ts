@@ -1,18 +1,18 @@
 import table from "../../../../design-refs/amplify/client.yaml";
 import { type AstNode, stringValue, walkAst } from "../../../code/ast.ts";
 import { importsIn } from "../../../code/imports.ts";
+import { distinctBy } from "../../../data/lists.ts";
 import { lineFinder } from "../../../data/strings.ts";
 import { entryIn } from "../../../data/values.ts";
 import type { CodePlace, Source } from "../gen1/document.ts";
+import type { Leftover } from "./leftovers.ts";
 
-const {
-  packages: PACKAGES,
-  exports: EXPORTS,
-  auth_events: EVENTS,
-} = table as {
-  auth_events: Record<string, string>;
+const { packages: PACKAGES, exports: EXPORTS } = table as {
   packages: Record<string, { default: string; only?: string[] }>;
-  exports: Record<string, { from?: string; form: string; methods?: Record<string, string> }>;
+  exports: Record<
+    string,
+    { from?: string; form: string; methods?: Record<string, string>; note?: Record<string, string> }
+  >;
 };
 
 const V5_NAME = new RegExp(
@@ -22,8 +22,9 @@ const V5_NAME = new RegExp(
 );
 const AMPLIFY_IMPORT = /["'`](aws-amplify|@aws-amplify\/[\w-]+)["'`]/;
 const DEFAULT_IMPORT = /\bimport\s+\w+\s*(,[^;"']{0,2000})?from\s*["']@?aws-amplify/;
-
-const EVENT_TEST = /(?:\bcase|\bevent\s*[=!]==?)\s*["'`](\w+)["'`]/g;
+/** A file that only passes a name to Amplify.configure is not parsed, since loading the parser takes time. */
+const MAY_HAVE_LEFTOVERS =
+  /["'`]@?aws-amplify[/-][\w/-]+["'`]|\.graphql\(|\bauthMode\b|\bAmplify\.configure\(\s{0,80}\{/;
 
 export interface V5Call extends CodePlace {
   /** As v5 has it, such as `Auth.signIn`. */
@@ -31,32 +32,34 @@ export interface V5Call extends CodePlace {
   v6: string;
 }
 
-/** Each use of a name that Amplify JS v6 no longer exports from where this file imports it. */
-export async function v5CallsIn({ file, text }: Source): Promise<V5Call[]> {
-  if (!AMPLIFY_IMPORT.test(text) || !(V5_NAME.test(text) || DEFAULT_IMPORT.test(text))) return [];
-  const { parseCode } = await import("../../../code/parse.ts");
-  const isComponent = /\.(vue|svelte)$/.test(file);
-  const { nodes } = await (isComponent ? parseCode(`${file}.ts`, scriptsOf(text)) : parseCode(file, text));
-  const lineOf = lineFinder(text);
-  return usesIn(nodes)
-    .sort((a, b) => a.at - b.at)
-    .map(({ name, method, at }) => {
-      const { from, form, methods } = EXPORTS[name] ?? { form: "" };
-      const v6 = (entryIn(methods, method ?? "") ?? form) + (from ? `, from ${from}` : "");
-      return { call: method ? `${name}.${method}` : name, v6, file, line: lineOf(at) };
-    });
+export interface V5Code {
+  /** Each use of a name that Amplify JS v6 no longer exports from where the file imports it. */
+  calls: V5Call[];
+  /** What runs against v6, and no longer works. */
+  leftovers: V5Call[];
 }
 
-/** A listener for an event that v6 has renamed compiles, and is never called. */
-export function v5EventsIn({ file, text }: Source): V5Call[] {
-  if (!/\bHub\.listen\(\s*["'`]auth\b/.test(text)) return [];
-  const tested = [...text.matchAll(EVENT_TEST)];
+export async function v5CodeIn({ file, text }: Source): Promise<V5Code> {
+  const hasV5Name = AMPLIFY_IMPORT.test(text) && (V5_NAME.test(text) || DEFAULT_IMPORT.test(text));
+  if (!hasV5Name && !MAY_HAVE_LEFTOVERS.test(text)) return { calls: [], leftovers: [] };
+  const [{ parseCode }, { leftoversIn }] = await Promise.all([
+    import("../../../code/parse.ts"),
+    import("./leftovers.ts"),
+  ]);
+  const isComponent = /\.(vue|svelte)$/.test(file);
+  const code = isComponent ? scriptsOf(text) : text;
+  const { nodes } = await parseCode(isComponent ? `${file}.ts` : file, code);
   const lineOf = lineFinder(text);
-  return tested.flatMap(({ 1: name = "", index }) => {
-    const v6 = entryIn(EVENTS, name);
-    const isHandled = tested.some(([, other]) => other === v6);
-    return v6 && !isHandled ? [{ call: `The Hub event ${name}`, v6, file, line: lineOf(index) }] : [];
+  const placed = (found: Leftover[]) =>
+    found.sort((a, b) => a.at - b.at).map(({ call, v6, at }) => ({ call, v6, file, line: lineOf(at) }));
+  const calls = usesIn(nodes).map(({ name, method, at }) => {
+    const { from, form, methods, note } = EXPORTS[name] ?? { form: "" };
+    const v6 = (entryIn(methods, method ?? "") ?? form) + (from ? `, from ${from}` : "");
+    const changed = entryIn(note, method ?? "");
+    return { call: method ? `${name}.${method}` : name, v6: changed ? `${v6}; ${changed}` : v6, at };
   });
+  const leftovers = distinctBy(leftoversIn(nodes, code), ({ call, at }) => `${at} ${call}`);
+  return { calls: placed(calls), leftovers: placed(leftovers) };
 }
 
 interface Use {

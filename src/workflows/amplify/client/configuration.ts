@@ -53,11 +53,16 @@ export function isFrontendSource(file: string): boolean {
   return PLATFORMS.some(({ files }) => files.test(file));
 }
 
+/** Lines stay where they were. */
+export function withoutComments(text: string): string {
+  return text.replace(COMMENT, (comment) => comment.replace(/[^\n]/g, ""));
+}
+
 /** Where a file loads or reads Gen1's configuration, with the change that Gen2 needs. */
 export function gen1ConfigIn({ file, text }: Source): ConfigUse[] {
   const suspected = PLATFORMS.filter(({ files, gen1 }) => files.test(file) && gen1.test(text));
   if (suspected.length === 0) return [];
-  const code = text.replace(COMMENT, (comment) => comment.replace(/[^\n]/g, ""));
+  const code = withoutComments(text);
   return suspected.flatMap(({ gen1, gen2, change }) => {
     const place = !gen2?.test(code) && firstMatch({ file, text: code }, gen1);
     return place ? [{ ...place, change }] : [];

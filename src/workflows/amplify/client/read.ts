@@ -5,8 +5,9 @@ import { type Document, readDocument, readTextSource } from "../gen1/document.ts
 import { amplifyFolder, type Repository } from "../gen1/locate.ts";
 import { collectingErrors } from "../gen1/resource.ts";
 import { LIMITS } from "../tables.ts";
-import { type V5Call, v5CallsIn, v5EventsIn } from "./calls.ts";
+import { type V5Call, v5CodeIn } from "./calls.ts";
 import { type ConfigUse, gen1ConfigIn, isFrontendSource, WEB_SOURCE } from "./configuration.ts";
+import { addDistinctiveUse, type DistinctiveUse } from "./distinctive.ts";
 import { lockedVersion } from "./lockfiles.ts";
 import { addRestUse, type RestUse } from "./rest.ts";
 
@@ -20,6 +21,7 @@ export interface Client {
   /** The package.json at the root, if there is one, and those of frontends in folders of their own. */
   manifests: Manifest[];
   calls: V5Call[];
+  leftovers: V5Call[];
   configuration: ConfigUse[];
   rest: RestUse;
   /** Source files that could not be read. */
@@ -32,10 +34,12 @@ export async function readClient(repository: Repository, folder: string, faults:
   const client: Client = {
     manifests: [],
     calls: [],
+    leftovers: [],
     configuration: [],
     rest: { names: [], configuration: [] },
     unread: [],
   };
+  const distinctive: DistinctiveUse = { found: [], explained: new Set() };
   for (const file of frontendFiles(repository, folder)) {
     if (posix.basename(file) === "package.json")
       await collectingErrors(faults, file, async () => client.manifests.push(await readManifest(root, file)));
@@ -45,9 +49,15 @@ export async function readClient(repository: Repository, folder: string, faults:
         client.configuration.push(...gen1ConfigIn(source));
         if (!WEB_SOURCE.test(file)) return;
         addRestUse(client.rest, source);
-        for (const call of [...(await v5CallsIn(source)), ...v5EventsIn(source)]) client.calls.push(call);
+        addDistinctiveUse(distinctive, source);
+        const { calls, leftovers } = await v5CodeIn(source);
+        for (const call of calls) client.calls.push(call);
+        for (const leftover of leftovers) client.leftovers.push(leftover);
       });
   }
+  const traced = new Set(client.leftovers.map(({ file, line }) => `${file}:${line}`));
+  for (const use of distinctive.found)
+    if (!distinctive.explained.has(use.call) && !traced.has(`${use.file}:${use.line}`)) client.leftovers.push(use);
   return client;
 }
 

@@ -3,7 +3,7 @@ import { markdownOf } from "../../../report/markdown.ts";
 import { byRule } from "../assess/findings.ts";
 import { commandPlan } from "./commands.ts";
 import { categoriesOf, heading, notesOf, remarksOn, summaryOf, supportMark, verdictLine } from "./matrix.ts";
-import { basisOf, caution, hostingSupport, labelOf, placeOf, remarkOf, stagesOf } from "./wording.ts";
+import { basisOf, byRemark, caution, hostingSupport, labelOf, stagesOf } from "./wording.ts";
 
 export function renderAssessmentMarkdown(assessment: Assessment): string {
   const { resources, hosting, findings } = assessment;
@@ -54,7 +54,7 @@ function findingBlocks(first: Finding, all: Finding[]): string[] {
     first.message,
     grid(
       ["Resource", "Where", "Detail"],
-      all.map((finding) => [finding.resource, placeOf(finding), remarkOf(finding)]),
+      byRemark(all).map(({ resource, places, remark }) => [resource, places.join(", "), remark]),
     ),
     `**Fix:** ${first.fix} Holds for ${first.versions}. [Source](${first.link})`,
   ];

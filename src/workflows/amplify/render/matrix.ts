@@ -162,7 +162,7 @@ function widest(least: number, texts: string[]): number {
   return texts.reduce((width, text) => Math.max(width, Math.min(plain(text).length, LINE_WIDTH)), least);
 }
 
-function wrapped(names: string[], indent: string): string[] {
+export function wrapped(names: string[], indent: string): string[] {
   const lines: string[] = [];
   for (const [index, name] of names.entries()) {
     const item = index < names.length - 1 ? `${name},` : name;

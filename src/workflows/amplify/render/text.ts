@@ -2,8 +2,8 @@ import type { Assessment, Finding } from "../../../generated/amplify/assessment.
 import { plain } from "../../../report/text.ts";
 import { byRule } from "../assess/findings.ts";
 import { commandPlan } from "./commands.ts";
-import { renderMatrix } from "./matrix.ts";
-import { basisOf, caution, hostingSupport, labelOf, placeOf, remarkOf, stagesOf } from "./wording.ts";
+import { renderMatrix, wrapped } from "./matrix.ts";
+import { basisOf, byRemark, caution, hostingSupport, labelOf, stagesOf } from "./wording.ts";
 
 export function renderText(assessment: Assessment): string {
   const hosting = assessment.hosting.map(
@@ -33,9 +33,11 @@ function findingLines(first: Finding, all: Finding[]): string[] {
   return [
     `${first.severity === "warning" ? "⚠" : "✘"} ${labelOf(first)}`,
     `  ${first.message}`,
-    ...all.map(
-      (finding) => `    - ${finding.resource}, ${placeOf(finding)}${remarkOf(finding).replace(/.+/s, " ($&)")}`,
-    ),
+    ...byRemark(all).flatMap(({ resource, remark, places }) => {
+      const said = remark && ` (${remark})`;
+      if (places.length === 1) return `    - ${resource}, ${places[0]}${said}`;
+      return [`    - ${resource}, in ${places.length} places${said}:`, ...wrapped(places, "        ")];
+    }),
     `  Fix: ${first.fix}`,
     `  Holds for: ${first.versions}`,
     `  See: ${first.link}`,

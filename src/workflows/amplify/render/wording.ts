@@ -1,3 +1,4 @@
+import { distinct, groupBy } from "../../../data/lists.ts";
 import type { Assessment, Finding, Hosting, Task } from "../../../generated/amplify/assessment.ts";
 import { counted } from "../../../report/text.ts";
 
@@ -41,6 +42,14 @@ export function remarkOf({ detail, inferred }: Finding): string {
 
 export function placeOf({ file, line }: { file: string; line: number }): string {
   return `${file}:${line}`;
+}
+
+/** Findings that say the same of one resource, once, with all their places. */
+export function byRemark(findings: Finding[]): { resource: string; remark: string; places: string[] }[] {
+  return [...groupBy(findings, (finding) => `${finding.resource} ${remarkOf(finding)}`).values()].map((same) => {
+    const first = same[0] as Finding;
+    return { resource: first.resource, remark: remarkOf(first), places: distinct(same.map(placeOf)) };
+  });
 }
 
 export function hostingSupport({ supported }: Hosting): string {
