@@ -102,6 +102,7 @@ const SIGNALS = [
     both(modes("AWS_IAM"), schema(NOTE.replace("allow: owner", "allow: private, provider: iam"))),
     "iam-auth-roles",
   ],
+  ["a v5 authMode", file("src/api.js", 'client.graphql({ query, authMode: "API_KEY" });'), "v5-leftover"],
   ["IAM that no rule uses", modes("AWS_IAM"), ""],
   [
     "a custom stack on CDK v1",
