@@ -132,7 +132,8 @@ shared:
                         implicitFlow: *none
                         parsingCallbackUrl: *none
   cognito: &cognito "a setting under Auth.Cognito, or what amplify_outputs.json has"
-  legacyUi: &legacyUi { otherwise: "a component of the current @aws-amplify/ui-* package, since this one needs v5 or older" }
+  legacyUi:
+    &legacyUi { otherwise: "a component of the current @aws-amplify/ui-* package, since this one needs v5 or older" }
 
 modules:
   aws-amplify:
@@ -167,7 +168,8 @@ modules:
       getCurrentUser: { returns: *user }
       fetchUserAttributes:
         returns:
-          gone: { attributes: "the result itself", find: &byName "a member, such as email", map: *byName, forEach: *byName }
+          gone:
+            { attributes: "the result itself", find: &byName "a member, such as email", map: *byName, forEach: *byName }
           members:
             email_verified: &verified { flag: 'a comparison with the string "true"' }
             phone_number_verified: *verified
@@ -244,7 +246,8 @@ modules:
         object: *located
         takes: [*location]
         returns:
-          gone: { results: items, hasNextToken: nextToken, map: items.map, forEach: items.forEach, length: items.length }
+          gone:
+            { results: items, hasNextToken: nextToken, map: items.map, forEach: items.forEach, length: items.length }
       remove: { object: *located, takes: [*location] }
       getProperties: { object: *located, takes: [*location], returns: { gone: { contentLength: size } } }
       copy:
