@@ -128,6 +128,21 @@ test("with a credential, what it opens is compared too", () => {
   expect(run.cli("step", "cutover", "--set", "header=Authorization: Bearer abc123").exit).toBe(2);
 });
 
+test("a service that GCP closes on every path may be closed by the network, and is compared with a credential", () => {
+  const closed = {
+    "/": [403, ""],
+    "/orders": [403, ""],
+    "signed /": [200, "shop"],
+    "signed /orders": [200, "3 orders"],
+  };
+  answer({ "signed /": [200, "shop"], "signed /orders": [200, "3 orders"] }, closed);
+  const run = record(planned()).must(["step", "cutover", "--set", "header=Authorization: Bearer $API_TOKEN"]);
+  run.exec(["approve", "requests", "--reason", "both are ours"]);
+  const { stdout } = run.exec(["done", "cutover"], { env: { API_TOKEN: "right" } });
+  expect(stdout).toMatch(/must approve finishing.*which only the network protects.*3 answers the same/s);
+  expect(stdout).not.toContain("Make AWS refuse it too");
+});
+
 test("a copy that differs, was never compared, or is called the same with other checksums fails", () => {
   const same = { kind: "bucket", verdict: "same", source: DIGEST, target: DIGEST, checked_at: "2026-05-01T10:00:00Z" };
   const results = [
@@ -137,14 +152,17 @@ test("a copy that differs, was never compared, or is called the same with other 
   ];
   const moves = ["good", "short", "edited", "absent"].map((name) => ({ kind: "bucket", name }));
   const said = [];
-  const { problems } = compareData({
-    project: ".",
-    runDir: folder({ "records/verified.json": { results } }).dir,
-    readIfThere: () => ({ moves, by_hand: [] }),
-    choice: () => undefined,
-    note: (text) => said.push(text),
-    notChecked: (text) => said.push(text),
-  });
+  const { problems } = compareData(
+    {
+      project: ".",
+      runDir: folder({ "records/verified.json": { results } }).dir,
+      readIfThere: () => ({ moves, by_hand: [] }),
+      choice: () => undefined,
+      note: (text) => said.push(text),
+      notChecked: (text) => said.push(text),
+    },
+    new Map(),
+  );
   expect(problems.map(({ message }) => message.replace(/\..*/, ""))).toEqual([
     "bucket:short differs between GCP and AWS",
     "bucket:edited has not been compared",

@@ -78,6 +78,27 @@ test("after an export the gate reads the Terraform there, holds it to the policy
   expect(run.cli("gcp", "export", "infra/aws").stdout).toContain("Wrote");
 });
 
+test("cutover refuses GCP's image for a workload that was ported, and takes a new build", () => {
+  const run = ported().must(
+    "approve commands --reason 'there are none'",
+    "done port",
+    "step cutover --set old_url=none",
+  );
+  const refused = (ofPorted) => {
+    const results = run.read("@generation-infra.json").moves.map((move) => ({
+      ...{ ...move, verdict: "same", source: "a", target: "a" },
+      ...(/\/(web|worker):/.test(move.name) ? ofPorted : {}),
+    }));
+    return run
+      .write("@records/verified.json", { results })
+      .json("done", "cutover")
+      .failures.map(({ message }) => message);
+  };
+  const stale = ["web", "worker"].map((name) => expect.stringContaining(`shop_prod_${name} was ported`));
+  expect([refused({}), refused({ verdict: "different", target: "b" })]).toEqual([stale, stale]);
+  expect(refused({ verdict: "rebuilt", target: "b" })).toEqual([expect.stringContaining("must approve finishing")]);
+});
+
 test("on a clean git tree the original is the commit at which the port began", () => {
   const run = generated();
   commitAll(run.dir);

@@ -91,4 +91,8 @@ test("an image goes by its digest, again when its tag has moved, and only if it 
   run.write("pushed", JSON.stringify(own)).write("@terraform/images.auto.tfvars.json", JSON.stringify(own));
   expect(move(second).stdout).toContain("a build of your own, which is kept");
   expect(run.read("@terraform/images.auto.tfvars.json")).toEqual(own);
+  expect([on("08-verify.sh", second).exit, run.read("@records/verified.json").results]).toMatchObject([
+    0,
+    [{ verdict: "rebuilt", source: second, target: own.image_digests[image] }],
+  ]);
 });

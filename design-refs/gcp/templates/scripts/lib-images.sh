@@ -33,7 +33,10 @@ verify_image() {
   local pinned=""
   if is_in_ecr "$4"; then pinned="$(pinned_digest "$1")"; fi
   if [ "$pinned" = "$DIGEST" ]; then record image "$1" same "$DIGEST" "$pinned" && say "$1: matches ($DIGEST)." && return; fi
+  if runs_own_build "$1" "$4"; then
+    record image "$1" rebuilt "$DIGEST" "$(pinned_digest "$1")"
+    say "$1: AWS runs a build of your own." | tee -a "$WORK/own" && return
+  fi
   record image "$1" different "$DIGEST" "$pinned"
-  if runs_own_build "$1" "$4"; then say "$1: AWS runs a build of your own." | tee -a "$WORK/own" && return; fi
   die "$1 is $DIGEST on GCP, which AWS would not run. Run 04-move-images.sh --execute, and apply."
 }

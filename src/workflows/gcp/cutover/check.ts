@@ -3,11 +3,12 @@ import type { Problem } from "../../../runner/failure.ts";
 import type { CheckContext } from "../../../runner/workflow.ts";
 import { CUTOVER_RESULTS } from "../artifacts.ts";
 import { compareData } from "./data.ts";
+import { portedImages } from "./deployed.ts";
 import { compareSystems } from "./systems.ts";
 
 /** What a pass saw is kept, since GCP will be shut down and the scripts' records written again. */
 export async function cloudsAgree(context: CheckContext): Promise<Problem[]> {
-  const data = compareData(context);
+  const data = compareData(context, await portedImages(context));
   const systems = await compareSystems(context);
   const results: CutoverResults = {
     checked_at: new Date().toISOString(),

@@ -1,15 +1,21 @@
 import { relative } from "node:path";
 import type { ComparedCopy } from "../../../generated/gcp/cutover-results.ts";
 import type { Generation } from "../../../generated/gcp/generation-infra.ts";
-import { counted } from "../../../report/text.ts";
+import { counted, listed } from "../../../report/text.ts";
 import type { Problem } from "../../../runner/failure.ts";
 import type { CheckContext } from "../../../runner/workflow.ts";
 import { GENERATION_INDEX, GUIDE } from "../artifacts.ts";
 import { verifiedMoves, workingFolder } from "../generate/records.ts";
 import { type Difference, unaccepted } from "./differences.ts";
 
-/** Holds every store, secret and image that the scripts move to what their last comparison recorded. */
-export function compareData(context: CheckContext): { problems: Problem[]; copies: ComparedCopy[] } {
+/**
+ * Holds every store, secret and image that the scripts move to what their last comparison recorded. An image whose
+ * code was ported must not be GCP's.
+ */
+export function compareData(
+  context: CheckContext,
+  ported: Map<string, string | undefined>,
+): { problems: Problem[]; copies: ComparedCopy[] } {
   const index = context.readIfThere<Generation>(GENERATION_INDEX);
   if (!index?.moves) {
     context.notChecked("Data, since this run has no scripts that record a comparison.");
@@ -20,7 +26,18 @@ export function compareData(context: CheckContext): { problems: Problem[]; copie
   }));
   const folder = relative(context.project, workingFolder(context.runDir));
   const compare = `Run scripts/08-verify.sh in ${folder}, or bring its records/ there from the machine on which it ran.`;
+  const portedBy = new Map([...ported].map(([workload, image]) => [`image:${image}`, workload]));
+  const unseen = [...ported].filter(([, image]) => !copies.some(({ id }) => id === `image:${image}`));
+  if (unseen.length > 0)
+    context.notChecked(`That AWS runs the ported code of ${listed(unseen.map(([workload]) => workload))}.`);
   const differences = copies.flatMap(({ id, verdict, source, target }): Difference[] => {
+    const workload = portedBy.get(id);
+    if (workload && verdict === "rebuilt") return [];
+    if (workload && verdict !== "unchecked") {
+      const text = `The code of ${workload} was ported, and AWS runs no new build of ${id}.`;
+      const advice = `Build it, push it to ECR, put its digest in terraform/images.auto.tfvars.json, and apply. ${compare}`;
+      return [{ id, text, advice, digests: { source, target } }];
+    }
     if (verdict === "same") return [];
     if (verdict === "unchecked") return [{ id, text: `${id} has not been compared.`, advice: compare }];
     return [

@@ -9,6 +9,7 @@ import type { Problem } from "../../../runner/failure.ts";
 import type { CheckContext } from "../../../runner/workflow.ts";
 import { CUTOVER_PLAN, type CutoverChoices, PORT_PLAN } from "../artifacts.ts";
 import { isNone } from "../choices/later.ts";
+import { isPrivate } from "./deployed.ts";
 import { type Difference, unaccepted } from "./differences.ts";
 
 const TIMEOUT_SECONDS = 30;
@@ -56,6 +57,7 @@ async function compareSystem(context: CheckContext, system: ComparedSystem) {
   const fail = (message: string, reason: Problem["reason"] = "changed") =>
     void problems.push({ file: CUTOVER_PLAN, reason, message, fix: "done cutover" });
   const [open, refused]: [string[], string[]] = [[], []];
+  const admitted: { path: string; message: string }[] = [];
   let isServed = false;
   for (const path of system.paths) {
     const [before, after] = await Promise.all([get(oldUrl, path), get(newUrl, path)]);
@@ -67,13 +69,19 @@ async function compareSystem(context: CheckContext, system: ComparedSystem) {
     if (!refuses(before)) open.push(path);
     else if (refuses(after)) refused.push(...(before.status === 404 ? [] : [path]));
     else
-      fail(
-        `GET ${path} is refused on GCP when signed out (${before.status}), and ${newUrl} answers ${after.status}. Make AWS refuse it too.`,
-      );
+      admitted.push({
+        path,
+        message: `GET ${path} is refused on GCP when signed out (${before.status}), and ${newUrl} answers ${after.status}. Make AWS refuse it too.`,
+      });
   }
+  // Where GCP asks every caller who it is, AWS admits only the network, and this machine is in it.
+  const isBehindNetwork = admitted.length > 0 && open.length === 0 && (await isPrivate(context, newUrl));
+  if (isBehindNetwork)
+    context.notChecked(`Who can reach ${newUrl}, which only the network protects, where GCP asked for a sign-in.`);
+  else for (const { message } of admitted) fail(message);
 
   const [key = "", value = ""] = header?.split(/: */) ?? [];
-  const signedIn = header ? refused : [];
+  const signedIn = header ? [...refused, ...(isBehindNetwork ? admitted.map(({ path }) => path) : [])] : [];
   const flows = [
     ...open.map((path) => ({ id: name + path, requests: [{ path }] })),
     ...signedIn.map((path) => ({ id: name + path, requests: [{ path, headers: { [key]: value } }] })),

@@ -9,7 +9,8 @@ export const VERIFIED = "records/verified.json";
 export type Move = NonNullable<Generation["moves"]>[number];
 
 export interface VerifiedMove extends Move {
-  verdict: "same" | "different" | "unchecked";
+  /** `rebuilt`: the Terraform runs an image in ECR that is no copy of GCP's. */
+  verdict: "same" | "different" | "rebuilt" | "unchecked";
   /** Checksums of each side. A secret has none. */
   source?: string;
   target?: string;
@@ -31,7 +32,11 @@ export function verifiedMoves(runDir: string, { moves = [] }: Generation): Verif
   return moves.map((move) => {
     const found = recorded.get(`${move.kind} ${move.name}`);
     const isBacked = move.kind === "secret" || (found?.source !== undefined && found.source === found.target);
-    const isSound = found?.verdict === "different" || (found?.verdict === "same" && isBacked);
+    const isRebuilt = move.kind === "image" && Boolean(found?.target) && found?.source !== found?.target;
+    const isSound =
+      found?.verdict === "different" ||
+      (found?.verdict === "same" && isBacked) ||
+      (found?.verdict === "rebuilt" && isRebuilt);
     return isSound ? found : { ...move, verdict: "unchecked" };
   });
 }

@@ -1,6 +1,6 @@
 import { entryIn } from "../../../data/values.ts";
 import type { CutoverPlan } from "../../../generated/gcp/cutover-plan.ts";
-import type { ComparedAnswer, CutoverResults } from "../../../generated/gcp/cutover-results.ts";
+import type { ComparedAnswer, ComparedCopy, CutoverResults } from "../../../generated/gcp/cutover-results.ts";
 import type { PortPlan } from "../../../generated/gcp/port-plan.ts";
 import { counted, listed, shortTime } from "../../../report/text.ts";
 import type { Cell, Section, ViewBlock } from "../../../report/view.ts";
@@ -10,7 +10,10 @@ import { isNone } from "../choices/later.ts";
 import { folded, openUpTo } from "./blocks.ts";
 
 const OPEN_ROWS = 20;
-const VERDICTS: Record<ComparedAnswer["verdict"], Cell> = {
+type Compared = ComparedAnswer | ComparedCopy;
+
+const VERDICTS: Record<Compared["verdict"], Cell> = {
+  rebuilt: { text: "A build of your own", tone: "neutral" },
   same: { text: "Same", tone: "good" },
   refused: { text: "Refused by both when signed out", tone: "good" },
   different: { text: "Different", tone: "warning" },
@@ -79,12 +82,8 @@ function portPlan({ work }: PortPlan): ViewBlock[] {
 function cutoverProof(context: Context): ViewBlock[] {
   const { checked_at, copies, answers } = context.read<CutoverResults>(CUTOVER_RESULTS);
   const reasons = context.choice<CutoverChoices>("cutover")?.accept_difference ?? {};
-  const outcome = ({ id, verdict }: ComparedAnswer): Cell[] => [
-    code(id),
-    VERDICTS[verdict],
-    (["different", "unchecked"].includes(verdict) && entryIn(reasons, id)) || "",
-  ];
-  const count = (rows: ComparedAnswer[], verdict: string) => rows.filter((row) => row.verdict === verdict).length;
+  const outcome = ({ id, verdict }: Compared): Cell[] => [code(id), VERDICTS[verdict], entryIn(reasons, id) ?? ""];
+  const count = (rows: Compared[], verdict: string) => rows.filter((row) => row.verdict === verdict).length;
   const refused = count(answers, "refused");
   return [
     ...titled(`At ${shortTime(checked_at)} the gate showed:`, [
