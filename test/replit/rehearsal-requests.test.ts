@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { bodyOf } from "../../src/workflows/replit/rehearse/bodies.ts";
+import { differenceOf, noiseOf } from "../../src/workflows/replit/rehearse/compare.ts";
 import { newHoldings } from "../../src/workflows/replit/rehearse/known.ts";
 import { candidatesFor, repaired } from "../../src/workflows/replit/rehearse/requests.ts";
 import { readUsage } from "../../src/workflows/replit/rehearse/usage.ts";
@@ -92,4 +93,24 @@ test.each([
   const store = `import connect from "connect-pg-simple";\nnew (connect(session))(${options});`;
   const { usage } = await sent(express(`${store}\napp.post("/a", (req, res) => res.json(req.body.a));`));
   expect(usage.sessionTable).toBe(table);
+});
+
+test("what varies for one request to a route is noise for the others, and nothing else is", () => {
+  const seen = (answer, status = 200) => ({
+    response: { status, headers: {}, body: Buffer.from(JSON.stringify(answer)) },
+    effects: { rows: [], objects: [], keys: [], calls: [] },
+  });
+  const yardstick = { columns: new Map(), moved: new Set() };
+  const first = { tips: ["a"], roll: 1, name: "x" };
+  const [one, same, elsewhere] = ["GET /a", "GET /a", "GET /b"].map((route) => ({
+    step: { route, as: "owner" },
+    observation: seen(first),
+  }));
+  const other = { ...first, tips: ["b", "c"], roll: 2 };
+  const noise = noiseOf([one, same, elsewhere], [seen(other), seen(first), seen(first)], yardstick);
+  expect(differenceOf(same, seen(other), yardstick, noise[1])).toBe(undefined);
+  expect(differenceOf(same, seen({ tips: ["a"], name: "y" }), yardstick, noise[1])).toBe(
+    'For the owner, answer.roll was present and is absent; answer.name was "x" and is "y".',
+  );
+  expect(differenceOf(elsewhere, seen(other), yardstick, noise[2])).toContain("answer.roll was 1 and is 2");
 });

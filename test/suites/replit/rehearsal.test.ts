@@ -34,7 +34,7 @@ test.each([
       ["server.js", "and(own(req), ", "and("],
       ["login.js", "req.session.user ??=", "false &&"],
     ],
-    ["DELETE /api/entries/:id", "GET /api/entries"],
+    ["DELETE /api/entries/:id", "GET /api/entries", "GET /api/motto"],
   ],
   [
     "uploads that are discarded",

@@ -2,6 +2,7 @@ import type { PostgresServer } from "../../../parity/services/postgres.ts";
 import { ownRoutes } from "../app.ts";
 import type { ApiRoute, ScanReport } from "../artifacts.ts";
 import type { BuiltApp } from "./build.ts";
+import { type Noise, noiseOf } from "./compare.ts";
 import { type Conditions, type Instance, runInApp, withInstance } from "./instance.ts";
 import { moveData } from "./move.ts";
 import { gather, type Observation } from "./observe.ts";
@@ -36,7 +37,7 @@ export interface Baseline {
   /** Those who visit the migrated app. */
   identities: Identity[];
   /** What the original does in a second run, which is made when it is first asked for. */
-  again(): Promise<Observation[] | undefined>;
+  again(): Promise<Noise[] | undefined>;
 }
 
 export async function baselineOf(
@@ -55,7 +56,7 @@ export async function baselineOf(
   const runAgain = async () => {
     const twin = { stores: await cloneStores(recording.seeded, "twin") };
     const seen = await replayParts(old, twin, recording, identities, casting.login);
-    return typeof seen === "string" ? undefined : seen;
+    return typeof seen === "string" ? undefined : noiseOf(recording.parts.flat(), seen, recording);
   };
   let second: ReturnType<Baseline["again"]> | undefined;
   return { casting, recording, stores, login, identities, again: () => (second ??= runAgain()) };

@@ -1,7 +1,7 @@
-import { distinct } from "../../../data/lists.ts";
+import { distinct, remember } from "../../../data/lists.ts";
 import { listed, plain, shortened } from "../../../report/text.ts";
 import type { Exchange } from "./explore.ts";
-import { factsOf, OBJECT_URL, type Observation, outcomeOf } from "./observe.ts";
+import { factsOf, OBJECT_URL, type Observation, outcomeOf, type Step } from "./observe.ts";
 import { IDENTITY_NAMES, USER_IDS } from "./visitors.ts";
 
 const UUID = /\b[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\b/gi;
@@ -26,35 +26,56 @@ export function needsReplitService({ effects }: Observation): boolean {
   return effects.calls.some((host) => REPLIT_SERVICE.test(host));
 }
 
+/** What the original did for a request in a second run. */
+export interface Noise {
+  again: Observation;
+  /** The places that varied for any request to the route, since two runs of one request may agree by chance. */
+  varying: Set<string>;
+}
+
+const anyItem = (place: string) => place.replace(/\[\d+\]/g, "[]");
+
+export function noiseOf(exchanges: Exchange[], second: Observation[], yardstick: Yardstick): Noise[] {
+  const byRoute = new Map<string, Set<string>>();
+  return exchanges.map(({ step, observation }, index) => {
+    const [again, varying] = [second[index] as Observation, remember(byRoute, step.route, () => new Set<string>())];
+    const [first, repeated] = [maskedFacts(step, observation, yardstick), maskedFacts(step, again, yardstick)];
+    if (first.get("status") !== repeated.get("status")) return { again, varying };
+    for (const place of [...first.keys(), ...repeated.keys()])
+      if (first.get(place) !== repeated.get(place))
+        varying.add(first.has(place) && repeated.has(place) ? place : anyItem(place));
+    return { again, varying };
+  });
+}
+
 /**
- * How the new app's part differs from the original's, as a sentence. `again` is the original's part in a second run:
- * a value that differs there too is noise, and need only be present.
+ * How the new app's part differs from the original's, as a sentence. A value that is noise need only be present, and a
+ * list whose length is noise may have any.
  */
 export function differenceOf(
   { step, observation }: Exchange,
   now: Observation,
-  { columns, moved }: Yardstick,
-  again?: Observation,
+  yardstick: Yardstick,
+  { again, varying }: Noise = { again: observation, varying: new Set() },
 ): string | undefined {
-  const masked = (seen: Observation) =>
-    new Map(
-      [...factsOf(seen, columns, step.statusOnly)].map(([place, value]) => [
-        place.replace(UUID, "<id>"),
-        withoutFreshValues(value, moved),
-      ]),
-    );
-  const [before, after, repeated] = [masked(observation), masked(now), masked(again ?? observation)];
+  const masked = (seen: Observation) => maskedFacts(step, seen, yardstick);
+  const [before, after, repeated] = [masked(observation), masked(now), masked(again)];
   const outcomes = [observation, now].map(({ response }) => outcomeOf(response));
   if (needsReplitService(observation) && outcomes[1] !== "refused") return undefined;
   // Replit served a workspace's pages beside its server, and the new server must do so itself.
   if (step.route.startsWith("PAGE") && outcomes[1] === "succeeded") return undefined;
   const isSteady = (place: string) =>
-    before.get(place) === repeated.get(place) && !(step.as === "newcomer" && before.get(place)?.includes(NEW_USER));
+    before.get(place) === repeated.get(place) &&
+    !varying.has(place) &&
+    !(step.as === "newcomer" && before.get(place)?.includes(NEW_USER));
   const differs = (place: string) => {
+    if (place.includes("[") && varying.has(anyItem(place))) return false;
     if (isSteady(place)) return before.get(place) !== after.get(place);
     return before.has(place) && repeated.has(place) && !after.has(place);
   };
-  const places = distinct([...before.keys(), ...after.keys()]).filter(differs);
+  // A new user's id differs, and with it the order of any list that has them.
+  const counts = (place: string) => step.as !== "newcomer" || !place.startsWith("answer");
+  const places = distinct([...before.keys(), ...after.keys()]).filter((place) => counts(place) && differs(place));
   if (places.length === 0) return undefined;
   // Ids are drawn anew in each rehearsal, and an approval must outlast them.
   const shown = (value?: string) =>
@@ -65,6 +86,11 @@ export function differenceOf(
   );
   const more = changes.length > SHOWN_FACTS ? [`${listed(places.slice(SHOWN_FACTS), SHOWN_PLACES)} changed too`] : [];
   return plain(`For ${IDENTITY_NAMES[step.as]}, ${[...changes.slice(0, SHOWN_FACTS), ...more].join("; ")}.`);
+}
+
+function maskedFacts({ statusOnly }: Step, seen: Observation, { columns, moved }: Yardstick): Map<string, string> {
+  const facts = [...factsOf(seen, columns, statusOnly)];
+  return new Map(facts.map(([place, value]) => [place.replace(UUID, "<id>"), withoutFreshValues(value, moved)]));
 }
 
 function withoutFreshValues(value: string, moved: Set<string>): string {

@@ -58,8 +58,11 @@ export async function gather(instance: Instance, identities: Identity[], login: 
     async visit({ as, request }) {
       const visitor = visitors.get(as) ?? newVisitor(instance);
       // What their first sign-in writes is part of this observation.
-      if (as === "newcomer" && login === "password") await signUp(instance, as);
-      if (as === "newcomer") await signIn(instance, visitor, as, login);
+      if (as === "newcomer" && !visitors.has(as)) {
+        visitors.set(as, visitor);
+        if (login === "password") await signUp(instance, as);
+        await signIn(instance, visitor, as, login);
+      }
       if (visitor.expiresAt) await sleep(Math.max(0, visitor.expiresAt - Date.now()));
       const observation = await observe(instance, visitor, request);
       await restoreRanks(observation.effects);

@@ -88,7 +88,7 @@ export async function recordApp(
     parts.push(exchanges);
     return { scan, usage, audience, own, holder, exchanges, hung, nextSerial };
   };
-  const { reads, signedIn, cut, faults } = await withInstance(app, conditions, async (instance) => {
+  const { reads, firstVisit, cut, faults } = await withInstance(app, conditions, async (instance) => {
     const audience = await gather(instance, identities, login);
     return { ...(await perform(explorerFor(audience), casting)), faults: audience.faults };
   });
@@ -97,7 +97,7 @@ export async function recordApp(
       const explorer = explorerFor(await gather(instance, identities, login));
       // Last, since each side gives a new user another id, which would reorder later answers.
       const canJoin = identities.includes("owner") && (login === "provider" || login === "password");
-      const joins = signedIn.slice(0, canJoin ? 1 : 0).map((step): Step => ({ ...step, as: "newcomer" }));
+      const joins = (canJoin ? firstVisit : []).map((step): Step => ({ ...step, as: "newcomer" }));
       for (const step of [...reads, ...joins]) await exchange(explorer, step);
     });
   return { seeded, parts, cut, faults, columns, moved };

@@ -25,8 +25,8 @@ export interface Repertoire {
 export interface Performance {
   /** To be repeated. */
   reads: Step[];
-  /** For each guard, a request that it let through. */
-  signedIn: Step[];
+  /** What someone asks for who has just joined. */
+  firstVisit: Step[];
   /** The routes that have more variants than were sent. */
   cut: string[];
 }
@@ -72,13 +72,13 @@ export async function perform(
   // Only now is there a row with each value, or any at all in an app that keeps its data in memory.
   for (const route of gets) await asEveryone(route);
   const admitted = [...attempts].filter(([{ auth_required }, { worksFor }]) => auth_required && worksFor === holder);
-  const signedIn = distinctBy(admitted, ([{ guard }]) => guard).map(([route, { request }]) => ({
+  const stepOf = ([route, { request }]: [ApiRoute, Attempt]): Step => ({
     route: routeName(route),
     as: holder,
     request,
-  }));
+  });
   // The second request shows whose session a renewed token continues.
-  for (const step of signedIn)
+  for (const step of distinctBy(admitted, ([{ guard }]) => guard).map(stepOf))
     for (const as of all.filter((who) => EXPIRING.includes(who)).flatMap((who) => [who, who]))
       await exchange(explorer, { ...step, as });
   for (const route of routesWith(routes, "DELETE").reverse()) await findRequest(explorer, route, identities);
@@ -96,7 +96,10 @@ export async function perform(
     });
     await exchange(explorer, { ...guarded, route, statusOnly: true });
   }
-  return { reads, signedIn, cut };
+  const firstVisit = admitted
+    .filter(([{ method, params }], index) => index === 0 || (method === "GET" && params.length === 0))
+    .map(stepOf);
+  return { reads, firstVisit, cut };
 }
 
 /** Sends a write that worked with each other value of its fields. False if there were too many. */

@@ -4,7 +4,7 @@ import { ownRoutes } from "../app.ts";
 import { routeKey } from "../paths.ts";
 import { loginUnset, unverifiedAddress } from "./accounts.ts";
 import { type Baseline, type BuiltPlan, baselineOf, castingFor, replayParts, routesOf } from "./baseline.ts";
-import { differenceOf } from "./compare.ts";
+import { differenceOf, type Noise } from "./compare.ts";
 import { type Exchange, type Explorer, findRequest, routesWith } from "./explore.ts";
 import { type Conditions, type Instance, withInstance } from "./instance.ts";
 import { newHoldings } from "./known.ts";
@@ -75,7 +75,7 @@ export async function compareWith(
   if (typeof seen === "string")
     return { results: [], problems: [{ file: "sign-in", message: seen, fix: "run" }], not_checked };
 
-  const judged = (second?: Observation[]): Trial[] =>
+  const judged = (second?: Noise[]): Trial[] =>
     exchanges.map((one, index) => {
       const observation = seen[index] as Observation;
       return { ...one, now: observation, difference: differenceOf(one, observation, recording, second?.[index]) };
