@@ -28,10 +28,7 @@ export async function move(checkout, project) {
   const run = execa({ cwd: project, env });
   const replit = async (...args) =>
     JSON.parse((await run(process.execPath, [PHASEGATE, "replit", ...args, "--json"], { reject: false })).stdout);
-  await run({ shell: true, env: { checkout } })(
-    `tar -C "$checkout" -c --exclude=.git --exclude=node_modules --exclude=.venv . | tar -x && git init -q && git add -A &&
-     git -c user.name=bench -c user.email=bench@localhost commit -qm Original`,
-  );
+  await committedCopy(checkout, project);
   const packages = await execa({ cwd: checkout, lines: true })`find . -name node_modules -prune`;
   const install = packages.stdout.map((path) => `cp -al '${join(checkout, path)}' '${path}'`).join(" && ") || "none";
 
@@ -54,4 +51,13 @@ export async function move(checkout, project) {
   ].join("; ");
   const starts = !failed.some((field) => /^(old_|schema$)/.test(field));
   return { starts, passed, guarded: guarded.length, signedIn, outcome, answer: last };
+}
+
+/** Copies a checkout without its packages, as a repository of one commit. */
+export async function committedCopy(checkout, cwd = newFolder()) {
+  await execa({ cwd, shell: true, env: { checkout } })(
+    `tar -C "$checkout" -c --exclude=.git --exclude=node_modules --exclude=.venv . | tar -x && git init -q && git add -A &&
+     git -c user.name=bench -c user.email=bench@localhost commit -qm Original`,
+  );
+  return cwd;
 }

@@ -1,0 +1,2 @@
+export { corpus } from "./corpus.mjs";
+export { speed } from "./speed.mjs";
