@@ -6,7 +6,7 @@ import { type Json, type PlainVariable, REDACTED, type SettingText } from "../ty
 import { ANY_TOKEN, SECRET_TOKEN, textParts } from "../values/partial.ts";
 import { isHarmless } from "./patterns.ts";
 
-const ENVIRONMENT = /(^|_)(env|env_vars|(env|environment)_variables)$/;
+export const ENVIRONMENT = /(^|_)(env|env_vars|(env|environment)_variables)$/;
 /** Beside the environment, what a workload is started or called with, and whom it runs as. */
 const SETTING =
   /(^|\.)(command|args)\.\d+$|_target\.0\.(uri|body|data|headers\.content-type)$|\.push_endpoint$|^(secret_data|member|members\.\d+)$/i;

@@ -4,13 +4,15 @@ import { checkReferences } from "../limits.ts";
 import { type Evaluated, resolveReferences } from "../modules/evaluate-root.ts";
 import { WHOLE_ROOT } from "../modules/evaluation.ts";
 import type { Module } from "../modules/tree.ts";
-import type { StateConflict, TerraformResource, TerraformWarning } from "../types.ts";
+import type { SettingText, StateConflict, TerraformResource, TerraformWarning } from "../types.ts";
 import { blockAddress, withoutSecretKeys } from "./address.ts";
 import { chooseStateAndPlan } from "./choose.ts";
 import { stateConflicts } from "./conflicts.ts";
+import { withWrittenVariables } from "./environment.ts";
 import { renamer } from "./moves.ts";
 import type { RecordedInstance, StateOrPlan } from "./record.ts";
 import { referenceFinder } from "./references.ts";
+import { narrowSensitive, publicNames } from "./sensitive.ts";
 import { recordedConfig, recordedSecrets } from "./values.ts";
 
 interface Applied {
@@ -33,10 +35,20 @@ export function mergeStateAndPlan({ evaluation, resources: written, warnings: pe
       files: [],
       conflicts: [],
     };
-  const { winners, settled } = effectiveInstances(records, root, prefix);
+  const { winners: effective, settled } = effectiveInstances(records, root, prefix);
   const byAddress = new Map(written.map((resource) => [resource.address, resource]));
   const byBlock = groupBy(written, ({ address }) => blockAddress(address));
-  const secrets = records.flatMap((record) => record.instances).flatMap(recordedSecrets);
+  const all = records.flatMap((record) => record.instances);
+  const names = publicNames(all);
+  const narrowed = <T extends RecordedInstance>(instance: T, address: string): T => ({
+    ...instance,
+    sensitive: narrowSensitive(instance, byAddress.get(address), names),
+  });
+  const winners = effective.map((instance) =>
+    withWrittenVariables(narrowed(instance, instance.address), byAddress.get(instance.address)?.config),
+  );
+  const rename = renamer(root);
+  const secrets = all.flatMap((instance) => recordedSecrets(narrowed(instance, prefix + rename(instance.address))));
   for (const secret of secrets) evaluation.secrets.add(secret);
   const holdsSecret = secretFinder(secrets.filter(({ length }) => length >= SHORTEST_ANYWHERE));
   const referencesOf = referenceFinder(winners);
@@ -61,7 +73,7 @@ export function mergeStateAndPlan({ evaluation, resources: written, warnings: pe
       source: kind,
       ...values,
       // Only the code shows which part of a setting names another resource.
-      settings: same?.settings ?? values.settings,
+      settings: same?.settings ? withUnwritten(same.settings, values.settings) : values.settings,
       references,
       provider,
     };
@@ -91,6 +103,12 @@ export function mergeStateAndPlan({ evaluation, resources: written, warnings: pe
       ...mismatch("state-only", hasCode ? unwritten : [], `in ${files.join(" or ")} but not in the code`),
     ],
   };
+}
+
+/** The code's settings, and the variables that only a record has. */
+function withUnwritten(written: SettingText[], recorded: SettingText[] = []): SettingText[] {
+  const names = new Set(written.map(({ name }) => name));
+  return [...written, ...recorded.filter(({ name }) => name !== undefined && !names.has(name))];
 }
 
 /** `settled` holds the blocks whose instances the records decide, even if that leaves none. */

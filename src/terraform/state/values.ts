@@ -20,7 +20,8 @@ export function recordedConfig(
     ...instance.sensitive,
     ...leavesOf(written?.config ?? {}).flatMap(([path, text]) => (text === REDACTED ? [path] : [])),
   ];
-  for (const path of hidden) if (valueAt(values, path) !== undefined) setAt(values, path, REDACTED);
+  for (const path of hidden)
+    if (![undefined, ""].includes(valueAt(values, path) as string)) setAt(values, path, REDACTED);
   const unknowns: UnknownAttribute[] = [];
   for (const path of instance.pending) {
     const fallback = valueAt(written?.config, path);
@@ -30,7 +31,10 @@ export function recordedConfig(
       ...(written?.unknowns ?? []).filter((each) => each.path === name || each.path.startsWith(`${name}.`)),
     );
   }
-  const settings = settingTextsOf(values).map((each) => ({ ...each, isUncommitted: !each.path.startsWith("member") }));
+  const marked = { isSecret: true, isUncommitted: true, refers: false, variables: [] };
+  const settings = settingTextsOf(values, new Map(instance.sensitive.map((path) => [path.join("."), marked]))).map(
+    (each) => ({ ...each, isUncommitted: !each.path.startsWith("member") }),
+  );
   return { config: redact(instance.type, values), unknowns, deployed, settings };
 }
 
@@ -40,7 +44,7 @@ export function recordedSecrets({ type, values, sensitive }: RecordedInstance): 
   const named = leavesOf(values).filter(
     ([path]) => isSecretKey(path.at(-1) ?? "") || (type === "random_password" && path[0] === "result"),
   );
-  return [...declared, ...named].map(([, text]) => text).filter((text) => !isHarmless(text));
+  return [...declared, ...named].map(([, text]) => text).filter((text) => text !== REDACTED && !isHarmless(text));
 }
 
 /** Every string in a value, with its path. */
@@ -63,7 +67,7 @@ function withoutNulls(json: Json): Json {
   );
 }
 
-function valueAt(json: Json | undefined, path: AttributePath): Json | undefined {
+export function valueAt(json: Json | undefined, path: AttributePath): Json | undefined {
   return path.reduce<Json | undefined>(
     (value, key) =>
       typeof value === "object" && value !== null && Object.hasOwn(value, key) ? (value as JsonObject)[key] : undefined,

@@ -27,7 +27,7 @@ export function environmentOf(stack: Stack, who: Labeled, container: Container, 
   const [open, openSecrets] = [new Set<string>(), new Set<string>()];
   for (const variable of container.environment ?? []) {
     if (isUnknown(variable)) {
-      stack.addTask(who, "Some environment variables could not be read. Add them.");
+      stack.addTask(who, `An environment variable could not be read: ${variable.cause} Add it.`);
       continue;
     }
     const { name, isSecret, value, sameAs, refersTo } = variable.value;
