@@ -6,7 +6,7 @@ import { changesProject, hasSources } from "./graph.ts";
 import { addProblems, type Judgment } from "./judgment.ts";
 import { isSkipped, newestCompleted, receiptOf, successors } from "./phases.ts";
 import { drift } from "./receipts.ts";
-import { displacesUserFiles, redoCommand } from "./reentry.ts";
+import { displacesUserFiles, keepingEdits, redoCommand } from "./reentry.ts";
 import { diskOf, type Receipt, type Run, statusOf } from "./run.ts";
 import { validate } from "./validate.ts";
 import type { Phase } from "./workflow.ts";
@@ -26,7 +26,8 @@ const isOfArtifact = ({ reason = "invalid" }: Problem) => OF_ARTIFACTS.includes(
 
 /** Adds what is wrong with a phase that should be completed. `judgment` already covers the phases before it. */
 export async function addCompleted(run: Run, phase: Phase, judgment: Judgment, recheck: Recheck): Promise<void> {
-  const report = (problems: Problem[]) => addProblems(judgment, run, problems, redoCommand(run, phase));
+  const report = (problems: Problem[]) =>
+    addProblems(judgment, run, keepingEdits(run, phase, problems), redoCommand(run, phase));
   judgment.notChecked = [];
   if (statusOf(run, phase) !== "completed") {
     const message = `The ${phase.name} phase is ${statusOf(run, phase)}, and must be completed first.`;

@@ -5,7 +5,7 @@ import { ancestors, changesProject } from "./graph.ts";
 import { addProblems, emptyJudgment, type Judgment } from "./judgment.ts";
 import { isSkipped, receiptOf, startedDependants } from "./phases.ts";
 import { drift } from "./receipts.ts";
-import { isInner, redoCommand, reentry } from "./reentry.ts";
+import { isInner, keepingEdits, redoCommand, reentry } from "./reentry.ts";
 import { type Run, statusOf } from "./run.ts";
 import { validate } from "./validate.ts";
 import type { Phase } from "./workflow.ts";
@@ -27,7 +27,7 @@ export async function judge(run: Run, phase: Phase, recheck: Recheck = "other-ve
     judgment.failures.push(...reentry(run, phase));
     const original = changesProject(run.workflow, phase) || phase.sources.length === 0 ? undefined : run.project;
     const { problems } = await validate(run, phase, judgment, { maySave: true, original });
-    addProblems(judgment, run, problems, redoCommand(run, phase));
+    addProblems(judgment, run, keepingEdits(run, phase, problems), redoCommand(run, phase));
   } else {
     await addCompleted(run, phase, judgment, isInner(run, phase) && recheck !== "resuming" ? "always" : recheck);
     // With no receipt to compare, the sign that a phase was redone is that later work no longer follows from it.

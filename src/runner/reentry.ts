@@ -1,5 +1,5 @@
 import { STATUS_FILE } from "../project/walk.ts";
-import type { Failure } from "./failure.ts";
+import type { Failure, Problem } from "./failure.ts";
 import { outputs } from "./graph.ts";
 import { startedDependants } from "./phases.ts";
 import { failureIn, type Run, statusOf } from "./run.ts";
@@ -26,6 +26,20 @@ export function redoCommand(run: Run, phase: Phase): string {
   if (reentry(run, phase).length > 0) return `begin ${phase.name} --confirm`;
   if (phase.step) return `step ${phase.name}`;
   return statusOf(run, phase) === "completed" ? `done ${phase.name}` : "next";
+}
+
+/** Taking the step again would set a person's edits aside, so a fault in what they may edit leads back to the gate. */
+export function keepingEdits(run: Run, phase: Phase, problems: Problem[]): Problem[] {
+  if (reentry(run, phase).length > 0) return problems;
+  const editable = outputs(phase).filter(
+    (name) => run.workflow.code.editable?.includes(name) && run.disk.entry(name).hash !== null,
+  );
+  return problems.map((problem) => {
+    if (problem.fix || !editable.some((name) => problem.file.startsWith(name))) return problem;
+    const restore =
+      problem.reason === "missing" ? " Restore it, or take the step again, which sets all edits aside." : "";
+    return { ...problem, message: problem.message + restore, fix: `done ${phase.name}` };
+  });
 }
 
 function reviser(run: Run, phase: Phase): Phase | undefined {

@@ -77,6 +77,8 @@ export interface WorkflowCode {
   livePhase?: string;
   /** By an artifact that only commands write: the arguments to `phasegate` that clear it when it is malformed. */
   fixes?: Record<string, string>;
+  /** The artifacts that a step writes and a person may then edit. A fault in one is fixed in place, and not by the step. */
+  editable?: string[];
   /** By the format that they lead to, and then by a glob of the JSON artifacts that they convert. */
   upgrades?: Record<number, Record<string, ArtifactUpgrade>>;
   /** Whether only approvals that were typed at a terminal count. */

@@ -22,6 +22,7 @@ export const code: WorkflowCode = {
   listSources: discoverSources,
   upgrades,
   fixes: { "scenarios.json": "skip workshop", "scenarios/": "skip workshop" },
+  editable: ["terraform/", "scripts/", "ai-migration/", "MIGRATION_GUIDE.md"],
   intent,
   position,
   offer,

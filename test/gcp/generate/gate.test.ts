@@ -87,7 +87,7 @@ describe("against the design", () => {
     ).toEqual(changes.map((each) => each[3]).sort());
   });
 
-  test("a resource that is gone fails whatever the index says, and the printed command fixes it", () => {
+  test("a resource that is gone fails whatever the index says, and the step that it offers restores it", () => {
     const run = small().remove("@terraform/caches.tf");
     run.edit("@generation-infra.json", (index) => index.built.splice(0));
     const { failures } = run.json("check", "generate");
@@ -95,8 +95,8 @@ describe("against the design", () => {
       { reason: "missing", message: expect.stringContaining("google_redis_instance.cache") },
       { reason: "needs_approval" },
     ]);
-    run.follow(failures[0].fix);
-    expect(run.cli("done", "generate").exit).toBe(0);
+    expect(failures[0].message).toContain("take the step again, which sets all edits aside");
+    expect(run.must("step generate").cli("done", "generate").exit).toBe(0);
   });
 
   test("so does one that is billed and was not priced, another region, and a setting for the whole account", async () => {
