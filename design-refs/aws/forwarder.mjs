@@ -52,13 +52,40 @@ async function sqs(action, input, signal = AbortSignal.timeout(30_000)) {
   return JSON.parse(text || "{}");
 }
 
+/** An event of S3, as Cloud Storage describes an object. */
+function objectOf({ time, detail }) {
+  const { key: name, size, etag } = detail.object;
+  return { bucket: detail.bucket.name, name, size: size?.toString(), etag, updated: time };
+}
+
+/** A message's data and attributes. An event of S3 is given those of a bucket's notification. */
+function contentOf({ Body, MessageAttributes = {} }) {
+  const event = /^\{[^{]*"source": ?"aws\.s3"/.test(Body) && JSON.parse(Body);
+  if (!event) {
+    const attributes = Object.entries(MessageAttributes).map(([name, each]) => [name, each.StringValue]);
+    return { data: Body, attributes: Object.fromEntries(attributes) };
+  }
+  const object = objectOf(event);
+  const eventType = event["detail-type"] === "Object Deleted" ? "OBJECT_DELETE" : "OBJECT_FINALIZE";
+  return {
+    data: JSON.stringify(object),
+    attributes: {
+      eventType,
+      eventTime: event.time,
+      bucketId: object.bucket,
+      objectId: object.name,
+      payloadFormat: "JSON_API_V1",
+    },
+  };
+}
+
 function pushOf(message, route) {
-  const attributes = Object.entries(message.MessageAttributes ?? {}).map(([name, each]) => [name, each.StringValue]);
+  const { data, attributes } = contentOf(message);
   const [id, time] = [message.MessageId, new Date(Number(message.Attributes.SentTimestamp)).toISOString()];
   return {
     message: {
-      data: Buffer.from(message.Body).toString("base64"),
-      attributes: Object.fromEntries(attributes),
+      data: Buffer.from(data).toString("base64"),
+      attributes,
       messageId: id,
       message_id: id,
       publishTime: time,
@@ -85,7 +112,7 @@ const cloudEvent = (type, id, source, time) => ({
 /** The request for a message, in the form that the service took before it moved. */
 const FORMATS = {
   request: (message) => JSON.parse(message.Body),
-  raw: (message) => ({ body: message.Body }),
+  raw: (message) => ({ body: contentOf(message).data }),
   push: (message, route) => json(pushOf(message, route)),
   "message-event"(message, route) {
     const push = pushOf(message, route);
@@ -95,16 +122,12 @@ const FORMATS = {
     );
   },
   "object-event"(message, route) {
-    const { id, time, detail, "detail-type": type } = JSON.parse(message.Body);
-    const { key: name, size, etag } = detail.object;
-    const change = type === "Object Deleted" ? "deleted" : "finalized";
-    return json(
-      { bucket: detail.bucket.name, name, size: size?.toString(), etag, updated: time },
-      {
-        ...cloudEvent(`storage.object.v1.${change}`, id, route.name, time),
-        "ce-subject": `objects/${encodeURI(name)}`,
-      },
-    );
+    const event = JSON.parse(message.Body);
+    const change = event["detail-type"] === "Object Deleted" ? "deleted" : "finalized";
+    return json(objectOf(event), {
+      ...cloudEvent(`storage.object.v1.${change}`, event.id, route.name, event.time),
+      "ce-subject": `objects/${encodeURI(event.detail.object.key)}`,
+    });
   },
 };
 

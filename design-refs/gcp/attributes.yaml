@@ -379,6 +379,18 @@
     - { lost: [autoclass], effect: cost, advice: Move the objects to Intelligent-Tiering. }
     - { lost: [logging], effect: behaviour, advice: Turn on server access logging. }
     - { lost: [website, cors], effect: behaviour, advice: Set its equal on the bucket or on CloudFront. }
+- types: [storage_notification]
+  rows:
+    - carried: [bucket, topic, event_types, object_name_prefix]
+    - lost: [topic]
+      effect: behaviour
+      advice: The topic is not in this Terraform. Add an EventBridge rule that sends the bucket's events to it.
+    - { irrelevant: [payload_format], reason: An event of S3 always has a body. }
+    - {
+        lost: [custom_attributes],
+        effect: behaviour,
+        advice: An event of S3 has no attributes. Set them in its handler.,
+      }
 - types: [storage_bucket_object]
   rows: [{ irrelevant: ["*"], reason: The object is copied with its bucket's contents. }]
 - types: [filestore_instance]

@@ -1,3 +1,5 @@
+import type { Kind } from "./kinds.ts";
+
 export type AccessSubject =
   "storage" | "messaging" | "secret" | "encryption" | "database" | "sql" | "compute" | "orchestration";
 export type AccessLevel = "list" | "read" | "create" | "delete" | "publish" | "consume" | "sign" | "invoke";
@@ -14,4 +16,8 @@ export interface Grant {
   on: string[];
   /** It also covers every resource of its subject in the project or account. */
   isBroad?: boolean;
+  /** What the role allows is not known, and may include a store, a topic or a queue. */
+  mayAllowData?: boolean;
+  /** The only kinds of resource that the role is for, where its subject covers more. */
+  kinds?: Kind[];
 }

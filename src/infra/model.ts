@@ -31,6 +31,7 @@ export type LinkKind =
   | "dead-letters-to"
   | "encrypted-with"
   | "in-network"
+  | "notifies"
   | "protected-by"
   | "pulls-from"
   | "reads-secret"

@@ -10,6 +10,7 @@ import {
   type Model,
   type UnlinkedResource,
 } from "../../infra/model.ts";
+import { throughEvents } from "./event-links.ts";
 import { GCP } from "./platform.ts";
 import { pathsOf, type ResourceGraph } from "./resource-graph.ts";
 import { rowFor, shortType } from "./resource-types.ts";
@@ -73,7 +74,7 @@ export function readModel(graph: ResourceGraph): Model {
       to: edge.to,
     })),
   );
-  return createModel(declared, [...links, ...throughSecrets(declared, links)], GCP);
+  return createModel(declared, [...links, ...throughSecrets(declared, links), ...throughEvents(declared, links)], GCP);
 }
 
 /** A workload that reads a secret which is made from a server's address connects to that server. */

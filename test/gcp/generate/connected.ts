@@ -43,6 +43,13 @@ export const SENDERS = [
     ack_deadline_seconds: 60,
     push_config: [{ push_endpoint: `=${hcl(`{${API}.uri}/events`)}` }],
   }),
+  resource("storage_notification", "uploads", {
+    bucket: "files",
+    topic,
+    payload_format: "JSON_API_V1",
+    event_types: ["OBJECT_FINALIZE"],
+    object_name_prefix: "in/",
+  }),
   resource("cloud_scheduler_job", "tick", {
     name: "tick",
     schedule: "0 * * * *",

@@ -61,6 +61,12 @@ test("the forwarder makes each kind of request, and deletes only what was answer
     },
     { name: "order", format: "message-event", path: "/ordered", message: { Body: "order" } },
     { name: "upload", format: "object-event", path: "/uploaded", message: { Body: JSON.stringify(created) } },
+    {
+      name: "notice",
+      format: "push",
+      path: "/notified",
+      message: { Body: JSON.stringify({ source: "aws.s3", ...created }) },
+    },
     { name: "again", format: "raw", path: "/fails", message: { Body: "x" } },
     { name: "once", format: "request", attempts: 1, message: request("/fails/once") },
     { name: "broken", format: "request", message: { Body: "{" } },
@@ -72,6 +78,11 @@ test("the forwarder makes each kind of request, and deletes only what was answer
   expect(requests["/ordered"].headers["ce-type"]).toBe("google.cloud.pubsub.topic.v1.messagePublished");
   expect(requests["/uploaded"].headers["ce-type"]).toBe("google.cloud.storage.object.v1.finalized");
   expect(JSON.parse(requests["/uploaded"].body)).toMatchObject({ bucket: "files", name: "a b", size: "3" });
+  const { data, attributes } = JSON.parse(requests["/notified"].body).message;
+  expect([JSON.parse(atob(data)), attributes]).toMatchObject([
+    { bucket: "files", name: "a b", size: "3" },
+    { eventType: "OBJECT_FINALIZE", bucketId: "files", objectId: "a b" },
+  ]);
   const kept = Object.keys(verdicts).filter((name) => verdicts[name] !== "DeleteMessage");
-  expect([kept.sort(), Object.keys(verdicts).length, exit]).toEqual([["again", "broken"], 7, 0]);
+  expect([kept.sort(), Object.keys(verdicts).length, exit]).toEqual([["again", "broken"], 8, 0]);
 });

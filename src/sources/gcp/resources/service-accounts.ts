@@ -8,6 +8,10 @@ import type { ReaderInput, ResourceReader } from "./reader.ts";
 
 const ROLES = table as { allows: Record<string, [AccessSubject, ...AccessLevel[]]>; operational: string[] };
 
+/** Both become messaging on AWS, and a role of one gives nothing on the other. */
+const KINDS_REACHED: Record<string, Grant["kinds"]> = { cloudtasks: ["task-queue"], pubsub: ["topic", "subscription"] };
+/** A basic or custom role, one that is not known, or one of a product that holds data. */
+const MAY_ALLOW_DATA = /^(?![a-zA-Z]+\.)|^(storage|pubsub|cloudtasks|datastore|firebase|bigtable|spanner)\./;
 const POD_ACCOUNT = /\[([\w-]+)\/([\w.-]+)\]$/;
 
 export const serviceAccount: ResourceReader = {
@@ -61,5 +65,7 @@ function readGrant({ graph, open }: ReaderInput, grant: InventoryResource): Gran
     isOperational: ROLES.operational.includes(role),
     on: isBroad ? addressesOf(unnamed) : named.map(({ to }) => to),
     isBroad,
+    mayAllowData: !subject && MAY_ALLOW_DATA.test(role),
+    kinds: entryIn(KINDS_REACHED, role.replace(/\..*/, "")),
   };
 }

@@ -1,5 +1,6 @@
 import { entryIn } from "../../../data/values.ts";
 import { readCorsRule, readLifecycleRule, STORAGE_CLASSES } from "./bucket-rules.ts";
+import { readNotification } from "./events.ts";
 import { grantsToAll } from "./grants.ts";
 import { readSeconds } from "./quantities.ts";
 import { diskSize, type ResourceReader } from "./reader.ts";
@@ -27,7 +28,10 @@ export const storageBucket: ResourceReader = {
       access: access ?? "frequent",
       isVersioned: String(attributes.get("versioning.0.enabled")) === "true",
       isPublic: graph.referrers(resource).map(open).some(grantsToAll),
-      hasNotifications: graph.referrers(resource).some(({ type }) => type === "google_storage_notification"),
+      notifications: graph
+        .referrers(resource, /^bucket$/)
+        .filter(({ type }) => type === "google_storage_notification")
+        .map((each) => readNotification(each.address, open(each))),
       retentionSeconds: attributes.has("retention_policy")
         ? attributes.field("retention_policy.0.retention_period", readSeconds)
         : undefined,

@@ -27,6 +27,7 @@ const VERBS: Partial<Record<LinkKind, string>> = {
   "configured-with": "is configured with",
   "dead-letters-to": "sends dead letters to",
   "encrypted-with": "is encrypted with",
+  notifies: "notifies",
   "protected-by": "is protected by",
   "reads-secret": "reads",
   replicates: "replicates",
@@ -53,6 +54,7 @@ const ATTACHMENTS: Record<string, RegExp> = {
   aws_lb_listener: /_listener_rule$/,
   aws_route53_zone: /_record$/,
   aws_s3_bucket: /_encryption_configuration$/,
+  aws_sns_topic: /_event_target$/,
   aws_sqs_queue: /_(topic_subscription|event_target)$/,
   aws_wafv2_web_acl: /_association$/,
 };
@@ -99,6 +101,9 @@ export function unbuiltLinks(
   const ends = new Map<string, ReturnType<typeof describe>>();
   const describe = (main: WiredResource | undefined) => {
     const own = new Set(main && [main]);
+    // A job is given its security group when it is started, so only their names tie the two.
+    const group = main && byAddress.get(main.address.replace(/^aws_ecs_task_definition\./, "aws_security_group."));
+    if (group) own.add(group);
     for (const each of own) {
       const isPart = ({ type, address }: WiredResource) =>
         PARTS.test(type) && (!mains.has(address) || /role$|cluster$/.test(type));

@@ -5,6 +5,7 @@ import { isKind } from "../../../../infra/model.ts";
 import { block, type HclBlock, type HclBody, type HclObject, type HclValue, text } from "../hcl/tree.ts";
 import type { DesignItem, Labeled } from "../stack/design-index.ts";
 import { accountId, type Handle, KEEP, type Stack } from "../stack/stack.ts";
+import { notifyTopic } from "./bucket-events.ts";
 import { keyFor } from "./keys.ts";
 import { policy } from "./policies.ts";
 
@@ -49,8 +50,7 @@ export function buildBucket(stack: Stack, item: DesignItem): Handle {
   const cors = (source.cors ?? []).flatMap((rule) => corsRule(stack, item, rule));
   if (cors.length > 0) setting("cors_configuration", { cors_rule: cors });
   setting("policy", { policy: policy([onlyTls(handle), ...readersOf(stack, item)]) });
-  if (source.hasNotifications)
-    stack.addTask(item, "Add the bucket's notifications. S3 events have a different format.");
+  for (const notification of source.notifications ?? []) notifyTopic(stack, item, notification);
   if (source.isPublic)
     stack.addTask(
       item,

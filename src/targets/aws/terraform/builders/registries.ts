@@ -1,3 +1,4 @@
+import { isKind } from "../../../../infra/model.ts";
 import { printValue } from "../hcl/print.ts";
 import { block, type HclValue, hclCall, hclCode, text } from "../hcl/tree.ts";
 import { type DesignItem, type Labeled, shared } from "../stack/design-index.ts";
@@ -27,8 +28,17 @@ export function mainImagesOf(stack: Stack): Map<DesignItem, { source: string; re
 export function imageFor(stack: Stack, item: DesignItem, container: Labeled, written: string | undefined): HclValue {
   const architecture = item.config.cpu_architecture === "arm64" ? "arm64" : "amd64";
   const [source, path = "", label, digest] = IMAGE_REFERENCE.exec(written ?? "") ?? [];
-  if (!source)
-    return stack.requireInput(container, "image", "image", `The image of ${container.key}, built for ${architecture}.`);
+  if (!source) {
+    const isOwn = isKind(item.resource, "service", "job", "function", "app");
+    const output = isOwn && repositoryOutput(stack, repository(stack, container));
+    const place = output ? ` Push it to the repository in the output ${output}.` : "";
+    return stack.requireInput(
+      container,
+      "image",
+      "image",
+      `The image of ${container.key}, built for ${architecture}.${place}`,
+    );
+  }
   const version = digest ? `@sha256:${digest}` : `:${label ?? "latest"}`;
   const note = (output?: string) =>
     imagesOf(stack).set(`${source} ${architecture}`, {

@@ -52,10 +52,14 @@ export function allowIngress(
 
 /** Image pulls, AWS's own APIs and most others are HTTPS. Nothing else leaves the network unless a rule is added. */
 export function allowHttpsOut(stack: Stack, who: Labeled): void {
-  stack.add(EGRESS_RULE, partOf(who, "https"), {
+  allowOut(stack, who, "https", 443);
+}
+
+export function allowOut(stack: Stack, who: Labeled, name: string, port: number): void {
+  stack.add(EGRESS_RULE, partOf(who, name), {
     security_group_id: groupOf(stack, who).get("id"),
     cidr_ipv4: ANYWHERE,
-    ...ports("tcp", 443),
+    ...ports("tcp", port),
   });
 }
 

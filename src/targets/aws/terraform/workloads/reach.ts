@@ -1,7 +1,7 @@
 import { distinct } from "../../../../data/lists.ts";
 import { namedByPod } from "../../../../infra/kubernetes.ts";
 import { isAurora, isPostgres, isSql, primaryOf } from "../builders/databases.ts";
-import { allowHttpsOut, connect, groupOf } from "../builders/security-groups.ts";
+import { allowHttpsOut, allowOut, connect, groupOf } from "../builders/security-groups.ts";
 import { numberIn } from "../stack/config.ts";
 import { type DesignItem, isService, partOf } from "../stack/design-index.ts";
 import type { Handle, Stack } from "../stack/stack.ts";
@@ -10,10 +10,14 @@ import { grantsOf, usedBy } from "./roles.ts";
 
 /** The port of a container that states none, which it is told in `PORT`. */
 const DEFAULT_PORT = 8080;
+const MAIL_SERVER = /SMTP|MAIL_?(HOST|SERVER)/i;
+/** For submitting mail, with TLS from the start and with STARTTLS (RFC 8314, section 3.3). */
+const MAIL_PORTS = [465, 587];
 
 /** The workload's security group, with a rule for each thing in the network that it uses. */
 export function joinNetwork(stack: Stack, item: DesignItem): Handle {
   allowHttpsOut(stack, item);
+  allowMailOut(stack, item);
   for (const peer of peersOf(stack, item)) {
     const cluster = isAurora(peer) ? primaryOf(stack, peer) : undefined;
     connect(stack, item, cluster ?? peer, listensOn(peer));
@@ -25,6 +29,16 @@ export function joinNetwork(stack: Stack, item: DesignItem): Handle {
       );
   }
   return groupOf(stack, item);
+}
+
+function allowMailOut(stack: Stack, item: DesignItem): void {
+  const names = containersOf(item).flatMap(({ environment = [] }) => environment.map(({ value }) => value?.name ?? ""));
+  if (!names.some((name) => MAIL_SERVER.test(name))) return;
+  for (const port of MAIL_PORTS) allowOut(stack, item, `mail-${port}`, port);
+  stack.addTask(
+    item,
+    `The workload names a mail server, so it may also call out on ports ${MAIL_PORTS.join(" and ")}. Add a rule if the server has another port, and tell it the new address if it admits senders by that.`,
+  );
 }
 
 /** Pods of one cluster may all call each other, so their tasks share a group that admits its own members. */

@@ -26,7 +26,8 @@ export function buildRole(stack: Stack, item: DesignItem): Handle {
     ...impliedAccess(stack, item, linksOfPodsAs(stack.design, item)),
   ];
   const given = grantsTo(item).map((grant) => ({ ...grant, accesses: accessBy(stack, grant, implied) }));
-  allow(stack, handle, item, statementsFor(stack, [...given.flatMap(({ accesses }) => accesses), ...implied]));
+  const granted = given.flatMap(({ accesses }) => accesses);
+  allow(stack, handle, item, statementsFor(stack, [...granted, ...ungranted(stack, item, implied, granted)]));
   const left = given.filter(({ isOperational, accesses }) => accesses.length === 0 && !isOperational);
   if (left.length > 0)
     stack.addTask(
@@ -141,10 +142,42 @@ function impliedAccess({ design }: Stack, workload: DesignItem, links = linksOf(
     .filter(({ item }) => item !== workload && item.terraform.access);
 }
 
+/**
+ * Naming a store, a topic or a queue gives no access to it where the source says who may use it, and leaves this identity
+ * out. Elsewhere its grants may be made by hand, so the guide says what was assumed.
+ */
+function ungranted(stack: Stack, identity: DesignItem, implied: Access[], granted: Access[]): Access[] {
+  const { design } = stack;
+  const managed = stack.once(
+    "granted",
+    () =>
+      new Set(
+        design
+          .of("iamRole")
+          .flatMap(grantsTo)
+          .flatMap(({ on }) => design.itemsAt(...on)),
+      ),
+  );
+  const isKnown = !grantsTo(identity).some(({ mayAllowData }) => mayAllowData);
+  const isAssumed = ({ item, levels }: Access) =>
+    isService("sns", "sqs", "s3", "dynamoDb")(item) &&
+    !levels.includes("consume") &&
+    !granted.some((each) => each.item === item);
+  const kept = implied.filter((access) => !(isKnown && isAssumed(access) && managed.has(access.item)));
+  const assumed = distinct(kept.filter(isAssumed).map(({ item }) => item.key));
+  if (assumed.length > 0)
+    stack.addTask(
+      identity,
+      `The role may use ${assumed.join(", ")}, which its workloads name and no grant here gives. Remove what it does not need.`,
+    );
+  return kept;
+}
+
 /** A broad grant is narrowed to what the identity's workloads name. */
-function accessBy({ design }: Stack, { allows, on, isBroad }: Grant, implied: Access[]): Access[] {
+function accessBy({ design }: Stack, { allows, on, isBroad, kinds }: Grant, implied: Access[]): Access[] {
   if (!allows) return [];
   return [...(isBroad ? implied.map(({ item }) => item) : []), ...design.itemsAt(...on)]
     .filter(({ terraform }) => terraform.access?.subject === allows.subject)
+    .filter(({ resource }) => !kinds || isKind(resource, ...kinds))
     .map((item) => ({ item, levels: allows.levels }));
 }
