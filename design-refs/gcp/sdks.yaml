@@ -222,7 +222,7 @@
     imports: [gcp-metadata],
     urls: [metadata.google.internal, /computeMetadata/],
     replacement: Environment variables,
-    change: "Google's metadata server does not answer on AWS. Pass the project, zone and name in.",
+    change: "Google's metadata server does not answer on AWS. Pass the project, zone and name in, and send no token from it.",
   }
 - {
     product: Vertex AI platform,

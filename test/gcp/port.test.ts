@@ -35,6 +35,7 @@ test("the work list has each call, and nothing is kept of the project before the
     `${WORKER}:6 save()`,
     `${WORKER}:9 subscription()`,
     `${WORKER}:11 ack()`,
+    "services/worker/server.js:15 google_cloud_scheduler_job.shipping",
   ]);
   expect(workloads.map(({ code }) => code)).toEqual([["services/api"], ["services/web"], ["services/worker"]]);
   expect(run.json("done", "port").failures.map(({ field }) => field)).toEqual([
@@ -57,7 +58,7 @@ test("a whole port passes, earlier phases are verified against the original, and
   const { ok, gates } = run.json("verify", "--require", "port");
   expect([ok, gates[0].not_checked]).toEqual([true, []]);
   expect(run.must("report").text("@report.html")).toMatch(
-    /The code had 7 places to change.*in shop_prod_api.*invoice\.test\.js&#34; passed.*How the code behaves on AWS/s,
+    /The code had 8 places to change.*in shop_prod_api.*invoice\.test\.js&#34; passed.*How the code behaves on AWS/s,
   );
   change(run, "services/worker/invoice.js", "1 x", "2 x");
   expect(run.json("verify").failures.map(({ field, reason }) => [field, reason])).toEqual([
@@ -142,10 +143,12 @@ describe("hasty work fails", () => {
 });
 
 test("a missing permission is fixed in the Terraform while the port is open, or waived under an approval", () => {
-  const run = ported().write(
-    "services/web/tidy.py",
-    'import os, boto3\nboto3.client("s3").delete_object(Bucket=os.environ["MEDIA_BUCKET"], Key="a")\n',
-  );
+  const run = ported()
+    .write("services/web/requirements.txt", "boto3\n")
+    .write(
+      "services/web/tidy.py",
+      'import os, boto3\nboto3.client("s3").delete_object(Bucket=os.environ["MEDIA_BUCKET"], Key="a")\n',
+    );
   expect(faults(run)).toEqual([expect.stringContaining("Its id for a waiver is shop_prod_web:s3:DeleteObject.")]);
 
   const waived = run.copy().must(["step", "port", "--set", "waive@shop_prod_web:s3:DeleteObject=It never runs"]);
@@ -160,4 +163,16 @@ test("a missing permission is fixed in the Terraform while the port is open, or 
       run.write("@terraform/tidy.tf", policy).must("approve unvalidated-terraform --reason Reviewed", "done generate"),
     ),
   ).toEqual([]);
+});
+
+test("a fault in edited Terraform leads back to its gate, and never to the step that would set the edit aside", () => {
+  const run = ported().write("@terraform/more.tf", 'locals {\n  password = "hunter2hunter2"\n}\n');
+  const fixes = (phase) =>
+    run
+      .json("done", phase)
+      .failures.filter(({ file }) => file.startsWith("terraform/"))
+      .map(({ fix }) => fix);
+  for (const phase of ["generate", "port"])
+    expect(fixes(phase)).toContainEqual(expect.stringMatching(/ done generate$/));
+  expect(run.cli("done", "port").stdout + run.cli("done", "generate").stdout).not.toContain("step generate");
 });

@@ -9,12 +9,13 @@ import { codeLanguageOf } from "../../../sources/gcp/code/module.ts";
 import { languagesNotParsed } from "../../../sources/gcp/code/search.ts";
 import { operationsByRequestType, operationsIn } from "../../../targets/aws/code/operations.ts";
 import type { ParsedRoot } from "../../../targets/aws/terraform/checks/root.ts";
-import { runtimesIn } from "../../../targets/aws/terraform/checks/runtimes.ts";
 import { GENERATION_INDEX, PORT_PLAN, type PortChoices } from "../artifacts.ts";
-import { modelOf } from "../model.ts";
-import { deniedOperations, droppedCalls, type PortedWorkload, type PortFinding, unsetVariables } from "./findings.ts";
-import { reachedFrom } from "./imported.ts";
+import { gcpAddresses } from "./addresses.ts";
+import { deniedOperations, droppedCalls, type PortFinding, unsetVariables } from "./findings.ts";
+import { unportedHandlers } from "./handlers.ts";
+import { isPackageFile, undeclaredPackages } from "./packages.ts";
 import { type ProjectCode, readProject, variablesRead } from "./project.ts";
+import { workloadsOf } from "./runtimes.ts";
 import { gcpUses } from "./work.ts";
 import { exportViolations, generatedRoot } from "./workloads.ts";
 
@@ -28,6 +29,7 @@ export async function codeIsPorted(context: CheckContext): Promise<Problem[]> {
     context.notChecked("The work list was not compared with the original code, which is not here.");
   const plan = context.read<PortPlan>(PORT_PLAN);
   const code = await readProject(context, context.project);
+  context.watch(code.files.filter(isPackageFile));
   context.watch([...code.files.filter(codeLanguageOf), ...code.tests, ...code.dockerfiles.map(({ file }) => file)]);
   const unlocated = unlocatedWorkloads(context, plan, code);
   if (unlocated.length > 0) return unlocated;
@@ -42,7 +44,7 @@ async function findingsIn(
   plan: PortPlan,
   code: ProjectCode,
 ): Promise<PortFinding[]> {
-  const workloads = root ? workloadsOf(context, root, plan, code) : [];
+  const workloads = root ? workloadsOf(context, root, plan.workloads, code) : [];
   const reads = variablesRead(code);
   const uses = await gcpUses(code, reads);
   const operations = [
@@ -84,7 +86,10 @@ async function findingsIn(
     ...workloads.flatMap((workload) => [
       ...unsetVariables(workload, reads, code, plan),
       ...deniedOperations(workload, operations, root as ParsedRoot),
+      ...unportedHandlers(workload, code, root as ParsedRoot),
+      ...gcpAddresses(workload, root as ParsedRoot),
     ]),
+    ...undeclaredPackages(code, plan.implied_packages, others.length > 0 ? [] : workloads),
     ...unowned.map(({ file, line, what }) =>
       ofFile(
         file,
@@ -97,23 +102,6 @@ async function findingsIn(
       .filter((file) => !code.tests.includes(file))
       .map((file) => ofFile(file, 1, "This file of tests was removed", "Port its tests.")),
   ];
-}
-
-function workloadsOf(context: CheckContext, root: ParsedRoot, plan: PortPlan, code: ProjectCode): PortedWorkload[] {
-  const subjects = new Map(
-    context.read<Generation>(GENERATION_INDEX).built.map((each) => [each.address, each.subject]),
-  );
-  const paths = new Map(plan.workloads.map(({ name, code }) => [name, code]));
-  return runtimesIn(root).map((runtime) => {
-    const subject = [runtime.resource, ...root.referrers(runtime.resource, "aws_ecs_service")]
-      .map(({ address }) => subjects.get(address))
-      .find(Boolean);
-    return {
-      ...runtime,
-      holds: reachedFrom(paths.get(runtime.name), code.sources, code.resolve),
-      source: modelOf(context).get(subject ?? ""),
-    };
-  });
 }
 
 function unlocatedWorkloads(context: CheckContext, { workloads }: PortPlan, { files }: ProjectCode): Problem[] {

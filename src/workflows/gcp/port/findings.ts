@@ -44,7 +44,7 @@ export function unsetVariables(
     .filter((read) => !byPlatform.test(read.name) && !isDefaulted(read))
     .map(({ file, line, name }) => ({
       ...{ file, line, id: `${who}:${name}`, advice },
-      message: `${name} is read here, and the Terraform does not set it for ${who}`,
+      message: `${name} is read here, and the Terraform ${workload.hasUnknownVariables ? "may" : "does"} not set it for ${who}`,
     }));
 }
 

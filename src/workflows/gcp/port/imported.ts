@@ -12,15 +12,7 @@ export type OwnSource = CodeSource & { file: string };
 
 export function sourceResolver(folder: string, files: string[], sources: OwnSource[]): SourceResolver<OwnSource> {
   const [present, byFile] = [new Set(files), new Map(sources.map((source) => [source.file, source]))];
-  const readConfig = (file: string): unknown => {
-    const read = present.has(file) ? readSource(folder, file) : undefined;
-    try {
-      return read && "text" in read ? Hjson.parse(read.text) : undefined;
-    } catch {
-      // The build will say what is wrong with it.
-      return undefined;
-    }
-  };
+  const readConfig = (file: string) => (present.has(file) ? configIn(folder, file) : undefined);
   const manifests = files.filter((file) => posix.basename(file) === "package.json");
   const inNode = nodeResolver({
     isScript: (path) => byFile.has(path),
@@ -50,4 +42,14 @@ export function reachedFrom(
     }
   const imported = new Set([...reached].map(({ file }) => file));
   return (file) => imported.has(file) || isOwn(file);
+}
+
+export function configIn(folder: string, file: string): unknown {
+  const read = readSource(folder, file);
+  try {
+    return "text" in read ? Hjson.parse(read.text) : undefined;
+  } catch {
+    // The build will say what is wrong with it.
+    return undefined;
+  }
 }

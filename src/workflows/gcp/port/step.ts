@@ -5,32 +5,44 @@ import { codeSpan, counted } from "../../../report/text.ts";
 import type { Context } from "../../../runner/workflow.ts";
 import { runtimesIn } from "../../../targets/aws/terraform/checks/runtimes.ts";
 import { PORT_GUIDE, PORT_PLAN } from "../artifacts.ts";
-import { readProject, variablesRead } from "./project.ts";
+import type { PortedWorkload } from "./findings.ts";
+import { handlerWork } from "./handlers.ts";
+import { impliedPackages } from "./packages.ts";
+import { type ProjectCode, readProject, variablesRead } from "./project.ts";
+import { workloadsOf } from "./runtimes.ts";
 import { gcpUses, workList } from "./work.ts";
 import { generatedRoot, locateCode } from "./workloads.ts";
 
-/** The list is of the code as it was, so taking the step again changes only where the workloads' code is. */
+/** The list is of the code as it was, so taking the step again changes only where the workloads' code and handlers are. */
 export async function port(context: Context): Promise<Record<string, unknown>> {
+  const root = await generatedRoot(context);
+  const names = root ? distinct(runtimesIn(root).map(({ name }) => name)) : [];
+  const workloads = locateCode(context, names, await readProject(context, context.project));
   const original = await context.original();
-  const before = original ? await describeOriginal(context, original) : context.readIfThere<PortPlan>(PORT_PLAN);
+  const before = original
+    ? await describeOriginal(context, original, (code) => (root ? workloadsOf(context, root, workloads, code) : []))
+    : context.readIfThere<PortPlan>(PORT_PLAN);
   if (!before)
     throw new InputError("The code as it was before the port is not here.", {
       file: PORT_PLAN,
       remedy: 'step port --old "<folder or revision>"',
     });
-  const root = await generatedRoot(context);
-  const names = root ? distinct(runtimesIn(root).map(({ name }) => name)) : [];
-  const { files } = await readProject(context, context.project);
-  const plan = { ...before, workloads: locateCode(context, names, files) };
+  const plan = { ...before, workloads };
   return { [PORT_PLAN]: plan, [PORT_GUIDE]: guideOf(plan) };
 }
 
-async function describeOriginal(context: Context, folder: string): Promise<Omit<PortPlan, "workloads">> {
+async function describeOriginal(
+  context: Context,
+  folder: string,
+  workloadsIn: (code: ProjectCode) => PortedWorkload[],
+): Promise<Omit<PortPlan, "workloads">> {
   const code = await readProject(context, folder);
   const reads = variablesRead(code);
+  const handlers = workloadsIn(code).flatMap((workload) => handlerWork(workload, code));
   return {
-    work: workList(code, (await gcpUses(code, reads)).ties),
+    work: workList(code, [...(await gcpUses(code, reads)).ties, ...handlers]),
     variables: distinct(reads.map(({ name }) => name)).sort(),
+    implied_packages: impliedPackages(code),
     tests: code.tests,
   };
 }

@@ -28,6 +28,13 @@ const MODEL_CALL = {
   playbook: "models",
 };
 
+const TOKEN_PATH = /service-accounts\/[^/\s]+\/(identity|token)\b/;
+const TOKEN_CALL = {
+  replacement: "No token",
+  difference:
+    "This gets a token from Google. A private service on AWS admits its callers by security group, so send none, and remove the receiver's check of it. AWS's SDKs sign as the role.",
+};
+
 export interface GcpUses {
   /** Imports, addresses, variables and calls to Google's models: what ties the code to GCP. */
   ties: WorkItem[];
@@ -43,6 +50,9 @@ export async function gcpUses(code: ProjectCode, reads: EnvRead[]): Promise<GcpU
     ...use,
     row: SDKS.find(({ product }) => product === use.product),
   }));
+  const askingForTokens = new Set(
+    [...code.sources, ...code.compiled].filter(({ text }) => TOKEN_PATH.test(text)).map(({ file }) => file),
+  );
   const sdks = uses
     .filter(({ row }) => !row?.not_needed)
     .flatMap(({ product, imports, row }) =>
@@ -51,6 +61,7 @@ export async function gcpUses(code: ProjectCode, reads: EnvRead[]): Promise<GcpU
         replacement: row?.replacement ?? "None",
         difference: row?.change ?? "No rule covers this library. See what the code does with it.",
         playbook: entryIn(CALL_SITES, product)?.playbook,
+        ...(product === "Metadata server" && askingForTokens.has(file) && TOKEN_CALL),
       })),
     );
   const calls = detected.calls

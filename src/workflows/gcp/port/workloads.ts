@@ -9,12 +9,15 @@ import { listed } from "../../../report/text.ts";
 import { type Problem, UsageError } from "../../../runner/failure.ts";
 import type { CheckContext, Context } from "../../../runner/workflow.ts";
 import { codeLanguageOf } from "../../../sources/gcp/code/module.ts";
+import { requiredKeys } from "../../../targets/aws/terraform/checks/filled.ts";
 import { parseRoot } from "../../../targets/aws/terraform/checks/parse.ts";
 import { policyViolations } from "../../../targets/aws/terraform/checks/policy.ts";
 import type { ParsedRoot } from "../../../targets/aws/terraform/checks/root.ts";
 import { GENERATION_INDEX, INVENTORY, type PortChoices, TERRAFORM_FOLDER } from "../artifacts.ts";
 import { isNone, itemsOf } from "../choices/later.ts";
 import { EXPORT_POINTER, workingFolder } from "../generate/records.ts";
+import { copiedFolders } from "./images.ts";
+import type { ProjectCode } from "./project.ts";
 
 /** The Terraform that is applied, in the run or its export. Undefined where there is none, or only a bill's skeleton. */
 export async function generatedRoot(context: Context): Promise<ParsedRoot | undefined> {
@@ -30,7 +33,7 @@ export async function generatedRoot(context: Context): Promise<ParsedRoot | unde
       },
     );
   }
-  return parseRoot(folder, "terraform", (file) => /\.tfstate/.test(file));
+  return withRequiredKeys(folder);
 }
 
 /** The generate gate sees only the run's Terraform, so an export, where the port's edits go, is held to its policy here. */
@@ -47,8 +50,8 @@ export function exportViolations(context: CheckContext, root: ParsedRoot): Probl
   }));
 }
 
-/** Where each workload's code is: where the user says, or else in the one folder that is named as it ends. */
-export function locateCode(context: Context, names: string[], files: string[]): WorkloadCode[] {
+/** Where each workload's code is: where the user says, the one folder that is named as it ends, or what its Dockerfile copies. */
+export function locateCode(context: Context, names: string[], { files, dockerfiles }: ProjectCode): WorkloadCode[] {
   const said = Object.entries(context.choice<PortChoices>("port")?.code ?? {});
   const given = Object.fromEntries(said.map(([name, paths]) => [snakeCase(name), paths]));
   const stray = said.find(([name]) => !names.includes(snakeCase(name)));
@@ -59,11 +62,22 @@ export function locateCode(context: Context, names: string[], files: string[]): 
     const typed = entryIn(given, name);
     if (typed !== undefined) return { name, code: isNone(typed) ? [] : itemsOf(typed) };
     const named = folders.filter((folder) => `_${name}`.endsWith(`_${snakeCase(posix.basename(folder))}`));
-    return { name, code: names.length === 1 ? ["."] : named.length === 1 ? named : undefined };
+    return {
+      name,
+      code: names.length === 1 ? ["."] : named.length === 1 ? named : copiedFolders(name, dockerfiles, folders),
+    };
   });
 }
 
 function foldersOf(file: string): string[] {
   const parts = file.split("/");
   return parts.slice(1).map((_, index) => parts.slice(0, index + 1).join("/"));
+}
+
+async function withRequiredKeys(folder: string): Promise<ParsedRoot> {
+  const parse = (vars?: Record<string, string>) =>
+    parseRoot(folder, "terraform", (file) => /\.tfstate/.test(file), vars);
+  const root = await parse();
+  const vars = requiredKeys(root);
+  return Object.keys(vars).length > 0 ? parse(vars) : root;
 }

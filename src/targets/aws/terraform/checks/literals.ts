@@ -36,7 +36,7 @@ export function literalFaults(root: ParsedRoot, source: string): TerraformFindin
 }
 
 /** Each piece of text in an expression, with the name that it is the whole value of. */
-function textsIn(expression: Expression, under: string): [under: string, text: string][] {
+export function textsIn(expression: Expression, under: string): [under: string, text: string][] {
   if (expression.kind === "literal") return typeof expression.value === "string" ? [[under, expression.value]] : [];
   if (expression.kind === "object") {
     const label = wordOf(expression.entries.find(([key]) => wordOf(key) === "name")?.[1]);

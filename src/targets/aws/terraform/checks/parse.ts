@@ -6,11 +6,12 @@ export async function parseRoot(
   folder: string,
   root: string,
   isExcluded: (file: string) => boolean,
+  vars: Record<string, string> = {},
 ): Promise<ParsedRoot> {
   const inspection = await inspectRoot({
     project: folder,
     root,
-    vars: {},
+    vars,
     varFiles: [],
     stateFiles: [],
     isExcluded,

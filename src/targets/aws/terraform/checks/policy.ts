@@ -1,6 +1,7 @@
 import { openings, openStores } from "./exposure.ts";
 import { wildcards } from "./iam.ts";
 import { literalFaults } from "./literals.ts";
+import { missingPermissions } from "./permissions.ts";
 import { findingAt, type ParsedRoot, type TerraformFinding } from "./root.ts";
 
 /** `sourceText` is what the user's own infrastructure says, which is never taken for a placeholder. */
@@ -14,6 +15,7 @@ export function policyViolations(root: ParsedRoot, sourceText = ""): TerraformFi
     ...openings(root),
     ...openStores(root),
     ...wildcards(root),
+    ...missingPermissions(root),
     ...literalFaults(root, sourceText),
   ];
 }

@@ -35,7 +35,7 @@ export function runtimesIn(root: ParsedRoot): Runtime[] {
 }
 
 /** Whether the role may take the action on the resource or, where none is given, on any. */
-export function allows({ statements }: Runtime, action: string, on?: TerraformResource): boolean {
+export function allows({ statements }: Pick<Runtime, "statements">, action: string, on?: TerraformResource): boolean {
   const named = statements.filter(({ actions }) =>
     actions.some((each) => String(each).toLowerCase() === action.toLowerCase()),
   );
