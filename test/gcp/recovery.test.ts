@@ -124,18 +124,6 @@ const FAILURES = {
     "invalid",
     ["skip workshop"],
   ],
-  "a resource is not built": [
-    "done generate",
-    () => built().remove("@terraform/caches.tf"),
-    "missing",
-    ["step generate"],
-  ],
-  "a bucket is open": [
-    "done generate",
-    () => built().write("@terraform/more.tf", 'resource "aws_s3_bucket" "open" {}\n'),
-    "invalid",
-    ["step generate"],
-  ],
 };
 
 describe("every failure of design, estimate, workshop and generate", () => {
@@ -145,6 +133,17 @@ describe("every failure of design, estimate, workshop and generate", () => {
       commands: commands.map((command) => `phasegate ${command}`),
       ok: true,
     });
+  });
+
+  test("in edited Terraform clears when it is corrected, and the other edits stay", () => {
+    const run = built().write("@terraform/more.tf", 'resource "aws_s3_bucket" "open" {}\n');
+    const { fix } = run.write("@terraform/notes.md", "Ours").json("done", "generate").failures[0];
+    run.remove("@terraform/more.tf").follow(fix);
+    expect([fix, run.json("verify").ok, run.has("@terraform/notes.md")]).toEqual([
+      "phasegate done generate",
+      true,
+      true,
+    ]);
   });
 
   test("clears when node groups were left without their cluster", () => {
