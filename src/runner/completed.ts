@@ -6,7 +6,7 @@ import { changesProject, hasSources } from "./graph.ts";
 import { addProblems, type Judgment } from "./judgment.ts";
 import { isSkipped, newestCompleted, receiptOf, successors } from "./phases.ts";
 import { drift } from "./receipts.ts";
-import { displacesUserFiles, keepingEdits, redoCommand } from "./reentry.ts";
+import { displacesUserFiles, isEditable, keepingEdits, redoCommand } from "./reentry.ts";
 import { diskOf, type Receipt, type Run, statusOf } from "./run.ts";
 import { validate } from "./validate.ts";
 import type { Phase } from "./workflow.ts";
@@ -128,12 +128,17 @@ function lostApprovals(run: Run, phase: Phase, receipt: Receipt | undefined): Pr
 function outdated(run: Run, phase: Phase, problem: Problem): Problem {
   if (!isOfArtifact(problem)) return problem;
   const isMigrated = successors(run, phase).length > 0;
+  const atRisk = !isMigrated && isEditable(run, phase, problem.file);
+  const advice = atRisk
+    ? ` Redoing it sets any edits aside. To keep them, correct the file and pass its gate again.`
+    : "";
   return {
     ...problem,
     reason: "outdated",
-    message: `${problem.message} The ${phase.name} phase passed under another version of its gate.`,
+    message: `${problem.message} The ${phase.name} phase passed under another version of its gate.${advice}`,
+    // With no fix of its own, it gets the command that redoes the phase and keeps its edits.
     fix: isMigrated
-      ? redoCommand(run, phase)
+      ? undefined
       : `run --until ${newestCompleted(run)?.name}${displacesUserFiles(run, phase) ? " --confirm" : ""}`,
   };
 }

@@ -6,7 +6,7 @@ import { judge, type Verdict } from "./gate.ts";
 import { emptyJudgment } from "./judgment.ts";
 import { isSkipped, receiptOf } from "./phases.ts";
 import { drift } from "./receipts.ts";
-import { displacesUserFiles, reentry } from "./reentry.ts";
+import { displacesUserFiles, isEditable, reentry } from "./reentry.ts";
 import { openRun, type Run, statusOf, type Target } from "./run.ts";
 import { begin, done, saveChoices, skip, step } from "./transitions.ts";
 import type { Choices, Phase, Question } from "./workflow.ts";
@@ -91,6 +91,7 @@ async function existingWork(saved: Run, phase: Phase, choices: Choices): Promise
   const sections = Object.keys(verdict.earned.get(phase)?.choices ?? {});
   if (sections.some((section) => digestOf(choices[section]) !== digestOf(saved.choices[section]))) return undefined;
   if (!phase.step && statusOf(run, phase) === "in_progress") return verdict;
+  if (verdict.failures.some(({ file }) => isEditable(run, phase, file))) return verdict;
   return verdict.failures.every(({ reason }) => reason === "needs_approval") ? verdict : undefined;
 }
 

@@ -31,15 +31,18 @@ export function redoCommand(run: Run, phase: Phase): string {
 /** Taking the step again would set a person's edits aside, so a fault in what they may edit leads back to the gate. */
 export function keepingEdits(run: Run, phase: Phase, problems: Problem[]): Problem[] {
   if (reentry(run, phase).length > 0) return problems;
-  const editable = outputs(phase).filter(
-    (name) => run.workflow.code.editable?.includes(name) && run.disk.entry(name).hash !== null,
-  );
   return problems.map((problem) => {
-    if (problem.fix || !editable.some((name) => problem.file.startsWith(name))) return problem;
+    if (problem.fix || !isEditable(run, phase, problem.file)) return problem;
     const restore =
       problem.reason === "missing" ? " Restore it, or take the step again, which sets all edits aside." : "";
     return { ...problem, message: problem.message + restore, fix: `done ${phase.name}` };
   });
+}
+
+export function isEditable({ workflow, disk }: Run, phase: Phase, file: string): boolean {
+  return outputs(phase).some(
+    (name) => workflow.code.editable?.includes(name) && file.startsWith(name) && disk.entry(name).hash !== null,
+  );
 }
 
 function reviser(run: Run, phase: Phase): Phase | undefined {

@@ -138,6 +138,7 @@ describe("every failure of design, estimate, workshop and generate", () => {
   test("in edited Terraform clears when it is corrected, and the other edits stay", () => {
     const run = built().write("@terraform/more.tf", 'resource "aws_s3_bucket" "open" {}\n');
     const { fix } = run.write("@terraform/notes.md", "Ours").json("done", "generate").failures[0];
+    expect([run.cli("run", "--until", "generate").exit, run.has("@terraform/more.tf")]).toEqual([1, true]);
     run.remove("@terraform/more.tf").follow(fix);
     expect([fix, run.json("verify").ok, run.has("@terraform/notes.md")]).toEqual([
       "phasegate done generate",

@@ -10,7 +10,8 @@ import type { PortedWorkload, PortFinding } from "./findings.ts";
 import { configIn } from "./imported.ts";
 import type { ProjectCode } from "./project.ts";
 
-const PYTHON = table as { standard: string[]; provided_by: Record<string, string[]>; with_google_clients: string[] };
+const PYTHON = table as { standard: string; provided_by: Record<string, string[]>; with_google_clients: string[] };
+const STANDARD = new Set(PYTHON.standard.split(" "));
 const PYTHON_MANIFEST =
   /(^|\/)(requirements[^/]*(\/[^/]+)?\.txt|pyproject\.toml|Pipfile|setup\.(py|cfg)|environment\.ya?ml)$/;
 const NODE_MANIFEST = /(^|\/)package\.json$/;
@@ -62,9 +63,7 @@ function undeclaredImports(code: ProjectCode): UndeclaredImport[] {
       const [name] = (source.python ? /^\w+/ : NODE_PACKAGE).exec(from) ?? [];
       if (
         !name ||
-        (source.python
-          ? PYTHON.standard.includes(name) || own.has(name)
-          : isBuiltin(from) || code.resolve(source, from))
+        (source.python ? STANDARD.has(name) || own.has(name) : isBuiltin(from) || code.resolve(source, from))
       )
         return [];
       const lacking = (source.python ? inPython : inNode)(source.file, name);
