@@ -6,6 +6,8 @@ import { outputError, processTerminal } from "./terminal.ts";
 // Node 20's V8 optimises functions so early that a command of under a second spends a quarter of its CPU time on code
 // that it hardly runs again. Later versions have no such flag.
 if (process.versions.v8.startsWith("11.")) setFlagsFromString("--interrupt-budget=1000000");
+// V8 lets the heap grow to four times what is live before it collects, which is most of a large run's peak memory.
+setFlagsFromString("--heap-growing-percent=50");
 
 let finished = false;
 let reportCrash: ((error: unknown) => number) | undefined;
