@@ -13,6 +13,8 @@ export interface Terminal {
   writeErr(text: string): void;
   /** Present only when a person can answer. */
   prompt?(text: string): Promise<string>;
+  /** Has long work shown while it goes on, if a person is watching. */
+  showProgress?(): void;
   /** Receives the function that reports a crash of this command line and returns its exit code. */
   onCrash?(report: (error: unknown) => number): void;
 }
@@ -37,6 +39,7 @@ export async function main(argv: string[], terminal: Terminal): Promise<number> 
   const { writeOut, writeErr } = terminal;
   const program = argumentParser(wanted, { writeOut, writeErr }, async (command, given) => {
     input = given;
+    if (!json) terminal.showProgress?.();
     exitCode = finish(await execute(command, input, io));
   });
   program

@@ -1,8 +1,10 @@
 import { fstatSync, writeSync } from "node:fs";
+import { clearProgress, showProgressOn } from "../exec/progress.ts";
 import { UsageError } from "../runner/failure.ts";
 import type { Terminal } from "./main.ts";
 
-const STDOUT = 1;
+const [STDOUT, STDERR] = [1, 2] as const;
+const STREAMS = ["stdin", "stdout", "stderr"] as const;
 let streaming = false;
 let writeError: string | undefined;
 
@@ -15,13 +17,20 @@ export function processTerminal(): Terminal {
   return {
     cwd: process.cwd(),
     writeOut,
-    writeErr: (text) => void process.stderr.write(text),
+    writeErr(text) {
+      clearProgress();
+      process.stderr.write(text);
+    },
+    showProgress() {
+      if (isTerminal(STDERR) && process.env.TERM !== "dumb") showProgressOn(process.stderr);
+    },
     prompt: isTerminal(STDOUT) && isTerminal(0) ? prompt : undefined,
   };
 }
 
 /** Setting up process.stdout takes a sixth as long as starting Node, so it is left for a terminal or a full pipe. */
 function writeOut(text: string): void {
+  clearProgress();
   let rest = Buffer.from(text);
   try {
     while (!streaming && !isTerminal(STDOUT) && rest.length > 0) rest = rest.subarray(writeSync(STDOUT, rest));
@@ -40,9 +49,9 @@ function writeOut(text: string): void {
   process.stdout.write(rest);
 }
 
-function isTerminal(descriptor: 0 | 1): boolean {
+function isTerminal(descriptor: 0 | 1 | 2): boolean {
   const mayBe = process.platform === "win32" || fstatSync(descriptor).isCharacterDevice();
-  return mayBe && (descriptor === STDOUT ? process.stdout : process.stdin).isTTY === true;
+  return mayBe && process[STREAMS[descriptor]].isTTY === true;
 }
 
 async function prompt(text: string): Promise<string> {

@@ -24,6 +24,8 @@ export interface Command {
   gate?: boolean;
   /** It records a person's consent, so the hook asks before an agent may run it. */
   consent?: boolean;
+  /** It always runs the project's own commands, and so is refused on Windows. */
+  runsProject?: boolean;
   /** It is also an MCP tool, which changes the run or does not. */
   tool?: "reads" | "writes";
   /** MCP tools that run it under names and arguments of their own. */

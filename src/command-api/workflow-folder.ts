@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
-import { basename, dirname, join, relative } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { digestOf } from "../data/digest.ts";
+import { relativePath } from "../project/relative-path.ts";
 import { hashSource } from "../project/sources.ts";
 import { readText } from "../project/text.ts";
 import { isFile } from "../project/walk.ts";
@@ -48,5 +49,5 @@ async function lineInModule(module: string, error: Error): Promise<number> {
 }
 
 export function describeMistakes(mistakes: Mistake[], cwd: string): string[] {
-  return mistakes.map(({ file, line, message }) => `${relative(cwd, file)}:${line}: ${message}`);
+  return mistakes.map(({ file, line, message }) => `${relativePath(cwd, file)}:${line}: ${message}`);
 }

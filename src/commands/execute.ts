@@ -1,6 +1,7 @@
 import type { Command, FrontEnd, Input, Result } from "../command-api/command.ts";
 import { commandLine, inputKey } from "../command-api/spelling.ts";
 import { exitFor } from "../command-api/verdict.ts";
+import { refuseOnWindows } from "../exec/platform.ts";
 import { InputError } from "../project/input-error.ts";
 import { plain } from "../report/text.ts";
 import { type Failure, inputProblem, messageOf, Refusal, toFailure, UsageError } from "../runner/failure.ts";
@@ -18,6 +19,7 @@ export async function execute(command: Command, input: Input, io: FrontEnd): Pro
 }
 
 async function handle(command: Command, input: Input, frontEnd: FrontEnd): Promise<Result> {
+  if (command.runsProject) refuseOnWindows(`phasegate ${command.name}`);
   const call = (name: string, given: Input) => {
     const other = COMMANDS.find((candidate) => candidate.name === name);
     if (!other) throw new Error(`There is no command "${name}".`);

@@ -1,7 +1,8 @@
-import { relative, resolve } from "node:path";
+import { resolve } from "node:path";
 import type { Handler } from "../command-api/command.ts";
 import { describeMistakes, loadFolder } from "../command-api/workflow-folder.ts";
 import { packagePath } from "../package-path.ts";
+import { relativePath } from "../project/relative-path.ts";
 import { counted } from "../report/text.ts";
 import { loadWorkflow } from "../runner/definition/load.ts";
 import { WORKFLOWS } from "./workflows.ts";
@@ -21,7 +22,7 @@ export const lint: Handler = async ({ dir }, io) => {
   }
   const mistakes = loaded
     .flatMap((result) => result.mistakes)
-    .map((mistake) => ({ ...mistake, file: relative(io.cwd, mistake.file) }));
+    .map((mistake) => ({ ...mistake, file: relativePath(io.cwd, mistake.file) }));
   return { exit: mistakes.length > 0 ? 1 : 0, data: { ok: mistakes.length === 0, mistakes } };
 };
 

@@ -1,8 +1,9 @@
-import { spawn } from "node:child_process";
-import { closeSync } from "node:fs";
+import { type ChildProcess, spawn } from "node:child_process";
 import { constants } from "node:os";
 import { atExit } from "./cleanup.ts";
 import { openPipe } from "./pipes.ts";
+import { refuseOnWindows } from "./platform.ts";
+import { killTree } from "./tree.ts";
 
 export const MAX_OUTPUT_MB = 16;
 /** How long output may go on arriving from background processes once the command itself has ended. */
@@ -45,6 +46,7 @@ export interface ProcessGroup {
 
 /** Starts a program in a process group of its own, none of which outlives it, its time limit or this process. */
 export function startGroup([file = "", ...args]: string[], options: GroupOptions): ProcessGroup {
+  refuseOnWindows("Running the project's commands");
   const { cwd, env, stdin = "ignore", timeoutSeconds, pauseAtMs, maxOutputMb = MAX_OUTPUT_MB } = options;
   const cut: Pick<Ended, "fault" | "timedOut"> = {};
   const chunks: [Buffer[], Buffer[]] = [[], []];
@@ -58,25 +60,34 @@ export function startGroup([file = "", ...args]: string[], options: GroupOptions
   );
   const started = performance.now();
   const child = (() => {
+    let spawned: ChildProcess | undefined;
     try {
       const outputs = pipes.map((pipe) => pipe.writeEnd);
-      return spawn(file, args, { cwd, env, detached: true, stdio: [stdin, ...outputs], ...options.user });
+      spawned = spawn(file, args, { cwd, env, detached: true, stdio: [stdin, ...outputs], ...options.user });
+      return spawned;
     } finally {
-      for (const { writeEnd } of pipes) closeSync(writeEnd);
+      for (const [index, pipe] of pipes.entries()) pipe.started([spawned?.stdout, spawned?.stderr][index]);
     }
   })();
   let running = true;
   let gone = false;
   const kill = (signal: NodeJS.Signals = "SIGKILL") => {
+    if (child.pid === undefined || gone) return;
     try {
-      if (child.pid !== undefined && !gone) process.kill(-child.pid, signal);
+      if (signal === "SIGKILL" && child.exitCode === null && child.signalCode === null) {
+        // Stopped first, so that it neither starts nor prints more while its descendants are listed.
+        process.kill(-child.pid, "SIGSTOP");
+        killTree(child.pid);
+      }
+      process.kill(-child.pid, signal);
     } catch {
       // The group is already empty.
     }
   };
   const killNow = atExit(kill);
   function stopFor(reason: typeof cut): void {
-    if (cut.fault === undefined) Object.assign(cut, reason);
+    if (cut.fault !== undefined) return;
+    Object.assign(cut, reason);
     kill();
   }
   const limit = setTimeout(

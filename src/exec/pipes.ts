@@ -1,9 +1,8 @@
 import { execFileSync } from "node:child_process";
-import { constants, mkdtempSync, openSync, readSync, rmSync } from "node:fs";
+import { closeSync, constants, openSync, readSync } from "node:fs";
 import { Socket } from "node:net";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { atExit } from "./cleanup.ts";
+import type { Readable } from "node:stream";
+import { scratchFolder } from "./cleanup.ts";
 
 const BATCH = 16;
 const [POLL_MS, MAX_READS] = [10, 32];
@@ -13,15 +12,38 @@ let folder: string | undefined;
 let made = 0;
 
 export interface Pipe {
-  /** For the child. Close it once the child has started. */
-  writeEnd: number;
+  /** For the child's `stdio`. */
+  writeEnd: number | "pipe";
+  /** Call it once the child has started, or has failed to, with the child's stream if it has one. */
+  started(stream?: Readable | null): void;
   /** Reads what is left, and settles when every writer has gone, or on `abandon`. */
   drain(): Promise<void>;
   abandon(): void;
 }
 
-/** A real pipe. Node's own are sockets, on which a program that opens /dev/stdout or /dev/stderr fails. */
+/**
+ * Node's own pipes are sockets. Linux alone cannot open one as /dev/stdout or /dev/stderr, as old programs do; macOS
+ * and the BSDs duplicate the descriptor. A file would be truncated by each such opening, and Node has no pipe(2).
+ */
 export function openPipe(onData: (chunk: Buffer) => void): Pipe {
+  return process.platform === "linux" ? namedPipe(onData) : nodePipe(onData);
+}
+
+function nodePipe(onData: (chunk: Buffer) => void): Pipe {
+  let reader: Readable | undefined;
+  let closed: Promise<void> | undefined;
+  return {
+    writeEnd: "pipe",
+    started(stream) {
+      reader = stream?.on("data", onData).on("error", () => {});
+      closed = reader && new Promise((resolve) => reader?.on("close", resolve));
+    },
+    drain: async () => closed,
+    abandon: () => reader?.destroy(),
+  };
+}
+
+function namedPipe(onData: (chunk: Buffer) => void): Pipe {
   const path = free.pop() ?? makeMore();
   const readEnd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
   const writeEnd = openSync(path, constants.O_WRONLY);
@@ -36,7 +58,7 @@ export function openPipe(onData: (chunk: Buffer) => void): Pipe {
     .on("data", onData)
     .on("end", end)
     .on("error", () => {});
-  // macOS sends no event for the end of a FIFO (golang/go issue 24164), while a read reports it everywhere.
+  // A read reports the end of a FIFO at once, whether or not an event does.
   const readRest = () => {
     try {
       for (let count = 0; count < MAX_READS && !reader.destroyed; count++) {
@@ -56,15 +78,11 @@ export function openPipe(onData: (chunk: Buffer) => void): Pipe {
     // One that a stray process still holds would carry its output into another command's.
     if (ended) free.push(path);
   };
-  return { writeEnd, drain, abandon: () => reader.destroy() };
+  return { writeEnd, started: () => closeSync(writeEnd), drain, abandon: () => reader.destroy() };
 }
 
 function makeMore(): string {
-  if (folder === undefined) {
-    const created = mkdtempSync(join(tmpdir(), "phasegate-pipes-"));
-    atExit(() => rmSync(created, { recursive: true, force: true }));
-    folder = created;
-  }
+  folder ??= scratchFolder("pipes")[0];
   const paths = Array.from({ length: BATCH }, () => `${folder}/${made++}`);
   execFileSync("mkfifo", paths, { env: { PATH: `/usr/bin:/bin:${process.env.PATH}` } });
   free.push(...paths.slice(1));

@@ -1,4 +1,7 @@
 import { execa } from "execa";
+import { atExit } from "./cleanup.ts";
+import { findOnPath } from "./platform.ts";
+import { killTree } from "./tree.ts";
 
 const MAX_OUTPUT_MB = 64;
 
@@ -16,18 +19,26 @@ export async function runProgram(
   cwd: string,
   timeoutSeconds: number,
   env?: Record<string, string>,
+  extendEnv = true,
 ): Promise<ProgramResult> {
-  const result = await execa(file, args, {
-    cwd,
-    env,
-    stdin: "ignore",
-    timeout: timeoutSeconds * 1000,
-    killSignal: "SIGKILL",
-    maxBuffer: MAX_OUTPUT_MB * 1e6,
-    reject: false,
-  });
+  // Windows would look in `cwd` first, which is the project's, and cmd.exe reports a missing program as exit 1.
+  const path = process.platform === "win32" && /^[\w-]+$/.test(file) ? findOnPath(file) : file;
+  if (path === undefined) return { stdout: "", stderr: "", fault: "could not be started (ENOENT)", notFound: true };
+  const limits = { killSignal: "SIGKILL", maxBuffer: MAX_OUTPUT_MB * 1e6 } as const;
+  const child = execa(path, args, { cwd, env, extendEnv, stdin: "ignore", reject: false, cleanup: false, ...limits });
+  const kill = atExit(() => child.pid && child.exitCode === null && child.signalCode === null && killTree(child.pid));
+  let timedOut = false;
+  const limit = setTimeout(() => {
+    timedOut = true;
+    kill();
+    // A process that it left behind may hold these open.
+    for (const stream of [child.stdout, child.stderr]) stream.destroy();
+  }, timeoutSeconds * 1000);
+  const result = await child;
+  clearTimeout(limit);
+  kill();
   const { stdout = "", stderr = "" } = result;
-  if (result.timedOut) return { stdout, stderr, fault: `did not end within ${timeoutSeconds} s` };
+  if (timedOut) return { stdout, stderr, fault: `did not end within ${timeoutSeconds} s` };
   if (result.isMaxBuffer) return { stdout, stderr, fault: `printed over ${MAX_OUTPUT_MB} MB` };
   if (result.signal) return { stdout, stderr, fault: `was killed by ${result.signal}` };
   if (result.exitCode === undefined)

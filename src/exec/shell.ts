@@ -3,6 +3,7 @@ import { existsSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { shellWord } from "../report/text.ts";
+import { atExit } from "./cleanup.ts";
 import { type Ended, type GroupOptions, type ProcessGroup, startGroup } from "./group.ts";
 
 const BROKEN_PIPE = 141;
@@ -39,8 +40,9 @@ export function failureOf({ fault, exit, firstFailure }: ShellResult): string | 
 
 export function startShell(text: string, options: GroupOptions): Shell {
   const log = COMPOUND.test(text) ? join(tmpdir(), `phasegate-failures-${randomUUID()}`) : undefined;
+  const removeLog = atExit(() => log && rmSync(log, { force: true }));
   const group = startGroup(shellFor(USUAL_UMASK + text, log), options);
-  return { ...group, ended: group.ended.then((ended) => judge(ended, log ? takeLog(log) : [])) };
+  return { ...group, ended: group.ended.then((ended) => judge(ended, log ? readLog(log) : [])).finally(removeLog) };
 }
 
 let bash: string | null | undefined;
@@ -66,10 +68,9 @@ function shellFor(text: string, log: string | undefined): string[] {
 }
 
 /** The statuses of each pipe that failed. */
-function takeLog(log: string): number[][] {
+function readLog(log: string): number[][] {
   if (!existsSync(log)) return [];
   const lines = readFileSync(log, "utf8").trim().split("\n");
-  rmSync(log);
   return lines.map((line) => line.split(" ").map(Number));
 }
 

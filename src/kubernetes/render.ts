@@ -1,8 +1,8 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { scratchFolder } from "../exec/cleanup.ts";
+import { findOnPath } from "../exec/platform.ts";
 import { runProgram } from "../exec/program.ts";
-import { isFile } from "../project/walk.ts";
 import { manifestText } from "./detect.ts";
 import { type KubernetesObject, parseManifest } from "./documents.ts";
 import type { Package } from "./packages.ts";
@@ -13,13 +13,12 @@ const TIMEOUT_SECONDS = 120;
 export type Rendering = { objects: KubernetesObject[] } | { fault: string };
 
 export function isInstalled(program: string): boolean {
-  const folders = (process.env.PATH ?? "").split(delimiter).filter(Boolean);
-  return folders.some((folder) => ["", ".exe"].some((ending) => isFile(join(folder, program + ending))));
+  return findOnPath(program) !== undefined;
 }
 
 /** Runs the package's command, which must have been approved. Each object's location is the package's. */
 export async function render(project: string, { command, values, file, line, inputs }: Package): Promise<Rendering> {
-  const scratch = mkdtempSync(join(tmpdir(), "phasegate-values-"));
+  const [scratch, remove] = scratchFolder("values");
   try {
     const valuesFile = join(scratch, "values.json");
     if (values) writeFileSync(valuesFile, JSON.stringify(values));
@@ -33,7 +32,7 @@ export async function render(project: string, { command, values, file, line, inp
     if (broken.length > 0) return { fault: `${command[0]} printed invalid YAML` };
     return { objects: documents.map((document) => ({ ...document, line })) };
   } finally {
-    rmSync(scratch, { recursive: true, force: true });
+    remove();
   }
 }
 

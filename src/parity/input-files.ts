@@ -1,9 +1,10 @@
 import { closeSync, existsSync, lstatSync, openSync, readSync } from "node:fs";
-import { join, posix, relative, resolve } from "node:path";
+import { join, posix, resolve } from "node:path";
 import picomatch from "picomatch";
 import { parse } from "shell-quote";
 import { distinct, remember } from "../data/lists.ts";
 import { listOwnFiles } from "../project/own-files.ts";
+import { relativePath } from "../project/relative-path.ts";
 import { hashSource } from "../project/sources.ts";
 import type { Boundary } from "./boundaries.ts";
 import type { Sandbox } from "./sandbox/sandbox.ts";
@@ -42,7 +43,7 @@ export function inputFileFinder(project: string): (boundary: Boundary) => string
   return ({ setup, server, command, dump, env = {}, files: outputs = [] }) => {
     const values = Object.values(env).map((word) => ({ word, isData: false }));
     const found = [...[setup, server, command, dump].flatMap(argumentsIn), ...values].flatMap(({ word, isData }) =>
-      remember(matches, `${isData} ${word}`, () => named(relative(project, resolve(project, word)), isData)),
+      remember(matches, `${isData} ${word}`, () => named(relativePath(project, resolve(project, word)), isData)),
     );
     return distinct(found)
       .filter((file) => !outputs.some((output) => `${file}/`.startsWith(`${output}/`)))

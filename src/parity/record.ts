@@ -40,7 +40,8 @@ export async function record({
   boundaries,
   ...options
 }: SessionOptions & { boundaries: Boundary[] }): Promise<Recorded> {
-  const results = await withSession({ ...options, notesOpened: true }, boundaries, async (session) =>
+  const settings = { ...options, notesOpened: true, activity: "Capturing the old behaviour" };
+  const results = await withSession(settings, boundaries, async (session) =>
     (await recordIn(session, boundaries)).map((master, index) =>
       unlessOvermasked(unlessAstray(boundaries[index] as Boundary, master)),
     ),

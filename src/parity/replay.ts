@@ -50,7 +50,7 @@ export async function replay({ boundaries, baseline, only, ...options }: ReplayO
       );
     else cases.push({ boundary: asNew(boundary), master });
   }
-  await withSession(options, boundaries, async (session) => {
+  await withSession({ ...options, activity: "Comparing with the baseline" }, boundaries, async (session) => {
     const judgeAll = (batch: Case[]) =>
       Promise.all(batch.map(({ boundary, master }) => replayOne(session, boundary, master)));
     for (const batch of readOnlyBatches(cases)) {

@@ -2,6 +2,7 @@ import { realpathSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { limitFunction } from "p-limit";
 import { escapeRegExp } from "../data/strings.ts";
+import { countProgress, withProgress } from "../exec/progress.ts";
 import { type Boundary, inputOf, isIgnored, shellCommandsOf } from "./boundaries.ts";
 import { type Channels, placeholder } from "./content.ts";
 import { openedFiles } from "./input-files.ts";
@@ -45,6 +46,8 @@ export interface SessionOptions extends Omit<CopyOptions, "commands"> {
   /** A time, in milliseconds since 1970, past which no command goes on. */
   deadline?: number;
   notesOpened?: boolean;
+  /** What a terminal shows meanwhile. */
+  activity?: string;
 }
 
 /** Runs cases in parallel, each in a fresh copy of the project, and leaves nothing behind. */
@@ -106,6 +109,7 @@ export async function withSession<T>(
       const env = envOf(boundary, sandbox, conditions);
       const start = Date.now();
       const seen = await runBoundary(moved, sandbox, env, input, conditions.pauseAtMs);
+      countProgress("runs");
       const clean = cleaner(sandbox, pool.origin.project, "port" in seen ? seen.port : undefined);
       if ("fault" in seen) return cleanFault(seen, clean);
       const opened = options.notesOpened ? openedFiles(sandbox, changes()) : undefined;
@@ -133,7 +137,7 @@ export async function withSession<T>(
   const parallel = limitFunction(runOne, { concurrency: WORKERS });
   const inTurn = limitFunction(runOne, { concurrency: 1 });
   try {
-    return await work({
+    const session: SandboxSession = {
       project: options.project,
       isSameLine,
       run: (boundary, conditions = USUAL) => (runsAlone(boundary) ? inTurn : parallel)(boundary, conditions),
@@ -146,7 +150,8 @@ export async function withSession<T>(
         assumeReadOnly = false;
         return opened.filter((pool) => pool.wasWritten()).length === 0 ? result : undefined;
       },
-    });
+    };
+    return await withProgress(options.activity ?? "Comparing old and new", () => work(session));
   } finally {
     parallel.clearQueue();
     inTurn.clearQueue();

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
-import { dirname, join, relative, sep } from "node:path";
+import { dirname, join } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import { remember } from "../data/lists.ts";
+import { relativePath } from "./relative-path.ts";
 import { readText } from "./text.ts";
 import { isFile } from "./walk.ts";
 
@@ -16,10 +17,10 @@ export function gitIgnored(project: string, files: string[]): string[] {
     });
   return files.filter((file) => {
     const path = join(project, file);
-    if (relative(top, path).startsWith("..")) return false;
+    if (relativePath(top, path).startsWith("..")) return false;
     // As in git, the nearest file that has a rule for the path decides.
     for (let folder = dirname(path); ; folder = dirname(folder)) {
-      const result = rulesIn(folder)?.test(relative(folder, path).replaceAll(sep, "/"));
+      const result = rulesIn(folder)?.test(relativePath(folder, path));
       if (result?.ignored || result?.unignored) return result.ignored;
       if (folder === top || folder === dirname(folder)) return false;
     }

@@ -1,5 +1,5 @@
 import { existsSync, statSync } from "node:fs";
-import { basename, join, relative } from "node:path";
+import { basename, join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { create, extract } from "tar";
 import { distinct, sumOf } from "../data/lists.ts";
@@ -7,6 +7,7 @@ import { changedFiles, git, resolveCommit } from "./git.ts";
 import { gitIgnored } from "./git-ignored.ts";
 import { InputError } from "./input-error.ts";
 import { listOwnFiles } from "./own-files.ts";
+import { relativePath } from "./relative-path.ts";
 import { isFile, RUNS_FOLDER } from "./walk.ts";
 
 const MAX_ARCHIVE_MB = 500;
@@ -41,7 +42,7 @@ async function cleanCommit(project: string, runDir: string): Promise<string | un
   const commit = await resolveCommit(project, "HEAD");
   // A project that the repository ignores as a whole has no changes, and is in no commit either.
   if (!commit || (await git(project, ["rev-parse", "--verify", `${commit}:./`])).fault) return undefined;
-  const run = relative(project, runDir);
+  const run = relativePath(project, runDir);
   const runs = [`:(exclude,glob)**/${RUNS_FOLDER}/**`, ...(run.startsWith("..") ? [] : [`:(exclude,literal)${run}`])];
   const changed = await changedFiles(project, ["--untracked-files=normal", "--", ".", ...runs]);
   // A commit names its submodules' commits, and does not hold their files.

@@ -1,4 +1,4 @@
-import { relative } from "node:path";
+import { relativePath } from "../project/relative-path.ts";
 
 /** One line with nothing in it that a terminal would obey or that would reorder what is around it. */
 export function plain(text: string): string {
@@ -57,7 +57,7 @@ export function percent(share: number): string {
 
 /** Relative when it lies under the user's folder, and whole when it does not. */
 export function shownPath(cwd: string, path: string): string {
-  const short = relative(cwd, path) || ".";
+  const short = relativePath(cwd, path) || ".";
   return short.startsWith("..") ? path : short;
 }
 

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { sha256 } from "../data/digest.ts";
 import { toJson } from "../data/json.ts";
+import { atExit } from "../exec/cleanup.ts";
 import type { Snapshot } from "../project/snapshot.ts";
 import { STATUS_FILE } from "../project/walk.ts";
 import { Refusal } from "./failure.ts";
@@ -39,7 +40,7 @@ export async function locked<T>(target: Place & Partial<Target>, work: () => Pro
   const retries = { retries: LOCK_WAIT_SECONDS * 10, factor: 1, minTimeout: 100 };
   // A lost lock needs no alarm of its own: a commit compares the disk with what was read.
   const options = { lockfilePath: join(target.dir, ".lock"), stale: LOCK_STALE_MS, onCompromised: () => {} };
-  const release = await lockfile
+  await lockfile
     .lock(target.dir, options)
     .catch((error) =>
       error.code === "ELOCKED" ? lockfile.lock(target.dir, { ...options, retries }) : Promise.reject(error),
@@ -49,6 +50,13 @@ export async function locked<T>(target: Place & Partial<Target>, work: () => Pro
       const message = `Another phasegate process has held this run for ${LOCK_WAIT_SECONDS} s. Let it finish.`;
       throw new Refusal([failureIn(target, { file: ".lock", reason: "blocked", message })]);
     });
+  const release = atExit(() => {
+    try {
+      lockfile.unlockSync(target.dir, { lockfilePath: options.lockfilePath });
+    } catch {
+      // The lock was lost.
+    }
+  });
   try {
     finishCommit(target.dir);
     return await work();
@@ -56,7 +64,7 @@ export async function locked<T>(target: Place & Partial<Target>, work: () => Pro
     if (error instanceof Refusal) error.workflow = target.workflow?.name;
     throw error;
   } finally {
-    await release().catch(() => {});
+    release();
   }
 }
 

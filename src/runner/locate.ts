@@ -1,5 +1,6 @@
 import { existsSync, lstatSync, readdirSync, statSync } from "node:fs";
-import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, join, resolve, sep } from "node:path";
+import { relativePath } from "../project/relative-path.ts";
 import { RUNS_FOLDER, STATUS_FILE } from "../project/walk.ts";
 import { shellWord } from "../report/text.ts";
 import { openDisk } from "./disk.ts";
@@ -27,7 +28,7 @@ export function locate(where: RunQuery, isWanted: (workflow: string | undefined)
     return !status || isWanted(status.workflow);
   });
   if (runs.length > 1) {
-    const flags = runs.map((dir) => `--run ${shellWord(relative(where.cwd, dir))}`).join(", ");
+    const flags = runs.map((dir) => `--run ${shellWord(relativePath(where.cwd, dir))}`).join(", ");
     throw new UsageError(`There are ${runs.length} runs in this project. Say which: ${flags}.`);
   }
   return placeOf(where, runs[0] ?? join(project, RUNS_FOLDER));
@@ -72,12 +73,12 @@ function placeOf(where: RunQuery, dir: string, oneOfSeveral = false): Place {
     [dir, ...(basename(dir) === RUNS_FOLDER ? [] : [dirname(dir)])].find(isLink);
   if (link)
     throw new UsageError(
-      `${relative(where.cwd, link)} is a link, and is not followed. Name the run's folder with --run.`,
+      `${relativePath(where.cwd, link)} is a link, and is not followed. Name the run's folder with --run.`,
     );
   const holder = basename(dirname(dir)) === RUNS_FOLDER ? dirname(dirname(dir)) : undefined;
   const project = where.project === undefined && holder ? holder : projectFolder(where);
   const flags = Object.entries({
-    run: oneOfSeveral ? relative(where.cwd, dir) : where.run,
+    run: oneOfSeveral ? relativePath(where.cwd, dir) : where.run,
     project: project === where.cwd ? undefined : where.project,
     workflow: where.workflowFolder,
   }).flatMap(([flag, value]) => (value === undefined ? [] : [`--${flag}`, shellWord(value)]));

@@ -1,8 +1,7 @@
-import { cpSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { cpSync, mkdirSync } from "node:fs";
 import { basename, isAbsolute, join } from "node:path";
 import { textAt } from "../data/values.ts";
-import { atExit } from "../exec/cleanup.ts";
+import { scratchFolder } from "../exec/cleanup.ts";
 import { exportCommit, resolveCommit } from "../project/git.ts";
 import { type Snapshot, takeSnapshot, unpackArchive } from "../project/snapshot.ts";
 import { hashSource } from "../project/sources.ts";
@@ -77,8 +76,7 @@ async function unpack(run: Run): Promise<string | undefined> {
   // Beside a commit, the archive holds only what git ignores.
   if (!commit && (saved || !isFile(archive))) return undefined;
 
-  const scratch = mkdtempSync(join(tmpdir(), "phasegate-original-"));
-  const remove = atExit(() => rmSync(scratch, { recursive: true, force: true }));
+  const [scratch, remove] = scratchFolder("original");
   run.defer?.(remove);
   const folder = join(scratch, "code", basename(run.project));
   mkdirSync(folder, { recursive: true });

@@ -1,8 +1,9 @@
-import { isAbsolute, posix, relative, resolve, sep } from "node:path";
+import { isAbsolute, posix, resolve } from "node:path";
+import { relativePath } from "../project/relative-path.ts";
 
 /** The path that the segments lead to from `project`, relative to it, with forward slashes. */
 export function projectPath(project: string, ...segments: string[]): string {
-  return relative(project, resolve(project, ...segments)).replaceAll(sep, "/") || ".";
+  return relativePath(project, resolve(project, ...segments)) || ".";
 }
 
 export function escapesProject(path: string): boolean {

@@ -1,5 +1,6 @@
 import { listAt, textAt } from "../../data/values.ts";
 import { runProgram } from "../../exec/program.ts";
+import { withProgress } from "../../exec/progress.ts";
 
 export const PLUGIN = "phasegate@phasegate";
 
@@ -32,5 +33,5 @@ export const HOSTS: Record<string, Host> = {
 };
 
 export function runHost(program: string, args: string[], cwd: string): ReturnType<typeof runProgram> {
-  return runProgram([program, ...args], cwd, 120);
+  return withProgress(`Waiting for ${program}`, () => runProgram([program, ...args], cwd, 120));
 }

@@ -1,9 +1,9 @@
-import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join, posix } from "node:path";
 import table from "../../../design-refs/parity/coverage-probes.yaml";
 import { remember } from "../../data/lists.ts";
-import { atExit } from "../../exec/cleanup.ts";
+import { scratchFolder } from "../../exec/cleanup.ts";
+import { refuseOnWindows } from "../../exec/platform.ts";
 import type { Boundary } from "../boundaries.ts";
 import { mapChannels } from "../content.ts";
 import { DEFAULT_TIMEOUT, type Fault } from "../observe.ts";
@@ -48,8 +48,8 @@ export async function withProbe<T>(
   work: (probe: Probe) => Promise<T>,
 ): Promise<T> {
   const { sources, ...code } = options;
-  const probes = realpathSync(mkdtempSync(`${tmpdir()}/phasegate-coverage-`));
-  const remove = atExit(() => rmSync(probes, { recursive: true, force: true }));
+  refuseOnWindows("Measuring coverage");
+  const [probes, remove] = scratchFolder("coverage");
   try {
     const absolute = (source: string) => join(code.base ?? code.project, source);
     const { tools, faults } = await install(probes, sources, absolute);
@@ -57,7 +57,7 @@ export async function withProbe<T>(
     const locate = (path: string) => [sourceOf(path) ?? []].flat().map(absolute).find(existsSync);
     const reported = new Set<CoverageTool>();
     let count = 0;
-    return await withSession(code, boundaries, (session) =>
+    return await withSession({ ...code, activity: "Measuring coverage" }, boundaries, (session) =>
       work({
         async run(boundary) {
           const trace = `${probes}/traces/${count++}`;

@@ -61,7 +61,7 @@ export function measureReach({ boundaries, search, ...code }: ReachOptions): Pro
       return parts && !("fault" in seed.run.seen) ? [{ ...seed, parts }] : [];
     });
     const deadline = Date.now() + search.seconds * 1000;
-    await withSession(code, boundaries, async (session) => {
+    await withSession({ ...code, activity: "Measuring coverage" }, boundaries, async (session) => {
       for await (const trials of searchInputs({ ...search, project: code.project, probe, seeds, deadline })) {
         for (const trial of trials) {
           const isNew = placesOf(trial.run).some((place) => !reach.runBy.has(place));

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { findOnPath } from "../../exec/platform.ts";
 import { failureOf, runShell } from "../../exec/shell.ts";
 import { listFiles } from "../../project/walk.ts";
 import { shellWord } from "../../report/text.ts";
@@ -110,7 +111,7 @@ export const TOOLS: CoverageTool[] = [
 ];
 
 export function isOnPath(program: string): boolean {
-  return (process.env.PATH ?? "").split(delimiter).some((folder) => existsSync(join(folder, program)));
+  return findOnPath(program) !== undefined;
 }
 
 function textsIn(folder: string, name: RegExp): string[] {

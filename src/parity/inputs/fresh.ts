@@ -65,8 +65,9 @@ export function compareFreshInputs({
   seconds,
 }: FreshOptions): Promise<FreshResult> {
   const [before, after] = [pairs.map(({ boundary }) => boundary), pairs.map(({ rewritten }) => rewritten)];
+  const fresh = { ...rewrite, activity: "Trying fresh inputs" };
   const withSides = <T>(work: (sides: Sides) => Promise<T>) =>
-    withSession(old, before, (one) => withSession(rewrite, after, (other) => work({ old: one, rewrite: other })));
+    withSession(old, before, (one) => withSession(fresh, after, (other) => work({ old: one, rewrite: other })));
   return withProbe(old, before, (probe) =>
     withSides(async (sides) => {
       const result: FreshResult = { compared: 0, telling: 0 };

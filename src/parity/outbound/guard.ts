@@ -1,12 +1,11 @@
-import { chmodSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import type { IncomingMessage } from "node:http";
 import { type AddressInfo, createServer, type Socket } from "node:net";
-import { tmpdir } from "node:os";
 import { delimiter } from "node:path";
 import type { Duplex } from "node:stream";
 import hooks from "../../../design-refs/parity/outbound-hooks.yaml";
 import { distinct } from "../../data/lists.ts";
-import { atExit } from "../../exec/cleanup.ts";
+import { scratchFolder } from "../../exec/cleanup.ts";
 import { startGroup } from "../../exec/group.ts";
 import { listed } from "../../report/text.ts";
 import { contentOf, visible } from "../content.ts";
@@ -128,8 +127,7 @@ function takeLog(path: string): string {
 }
 
 async function prepare() {
-  const parent = mkdtempSync(`${tmpdir()}/phasegate-outbound-`);
-  atExit(() => rmSync(parent, { recursive: true, force: true }));
+  const [parent] = scratchFolder("outbound");
   // Open to the user of a container that it is mounted in. Its parent keeps this machine's other users out.
   const folder = `${parent}/hooks`;
   mkdirSync(folder);

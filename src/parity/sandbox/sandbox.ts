@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, renameSy
 import { tmpdir } from "node:os";
 import { basename, dirname, resolve } from "node:path";
 import { atExit } from "../../exec/cleanup.ts";
+import { refuseOnWindows } from "../../exec/platform.ts";
 import { isFile, RUNS_FOLDER, STATUS_FILE } from "../../project/walk.ts";
 import {
   changesIn,
@@ -67,10 +68,12 @@ export async function withSandbox<T>(options: CopyOptions, work: (sandbox: Sandb
 }
 
 export function openPool(options: CopyOptions): SandboxPool {
+  refuseOnWindows("Running the project's commands");
   const { project: given, exclude = [], without = [], include, base, commands = [] } = options;
   const project = realpathSync(given);
-  const top = realpathSync(mkdtempSync(`${tmpdir()}/phasegate-`));
+  // Registered first, since a signal that finds no handler ends the process on the spot.
   const remove = atExit(() => removeTree(top));
+  const top = realpathSync(mkdtempSync(`${tmpdir()}/phasegate-`));
   const leftOut = new Set([top, ...exclude.filter(existsSync).map((path) => realpathSync(path))]);
   for (const path of without) leftOut.add(resolve(project, path));
   const needsGit = commands.some((text) => /\bgit\b/.test(text));

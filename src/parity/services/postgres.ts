@@ -1,10 +1,9 @@
 import { randomBytes } from "node:crypto";
-import { chownSync, existsSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { chownSync, existsSync, readdirSync, realpathSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
-import { atExit } from "../../exec/cleanup.ts";
+import { atExit, scratchFolder } from "../../exec/cleanup.ts";
 import { type Ended, startGroup } from "../../exec/group.ts";
 import { freePort } from "../../exec/server.ts";
 import { throwawayAuthority } from "../outbound/certificates.ts";
@@ -22,6 +21,7 @@ const VERSION = /^(pgsql-|postgresql@)?\d+$/;
 /** PostgreSQL refuses to run as root. */
 const NOBODY = { uid: 65534, gid: 65534 };
 const START_SECONDS = 120;
+const QUIT_MS = 6000;
 const POLL_MS = 50;
 
 export interface PostgresServer {
@@ -54,8 +54,7 @@ export function findPostgres(path = process.env.PATH ?? "", versionFolders = VER
 
 /** A throwaway server on loopback. Neon's driver cannot use SCRAM, so the password is sent as it is. */
 export async function startPostgres(bin: string, lifeSeconds: number): Promise<PostgresServer | { failed: Ended }> {
-  const cwd = mkdtempSync(join(tmpdir(), "phasegate-postgres-"));
-  const remove = atExit(() => rmSync(cwd, { recursive: true, force: true, maxRetries: 5 }));
+  const [cwd, remove] = scratchFolder("postgres");
   const user = process.getuid?.() === 0 ? NOBODY : undefined;
   const password = randomBytes(12).toString("hex");
   const files = { password, ...throwawayAuthority().issue("localhost") };
@@ -86,6 +85,13 @@ export async function startPostgres(bin: string, lifeSeconds: number): Promise<P
     ...options,
     timeoutSeconds: lifeSeconds,
   });
+  // Killed outright, it would leave its shared memory allocated. An exit handler cannot await.
+  const quit = atExit(() => {
+    group.kill("SIGQUIT");
+    const isUp = () => group.isRunning() && existsSync(join(cwd, "data/postmaster.pid"));
+    for (let waited = 0; waited < QUIT_MS && isUp(); waited += POLL_MS)
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, POLL_MS);
+  });
   const server: PostgresServer = {
     bin,
     port,
@@ -105,7 +111,7 @@ export async function startPostgres(bin: string, lifeSeconds: number): Promise<P
         async (client) => void (await client.query(`create database ${database} template ${template}`)),
       ),
     async stop() {
-      group.kill("SIGQUIT");
+      quit();
       await group.ended;
       remove();
     },

@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { sha256 } from "../../data/digest.ts";
+import { withProgress } from "../../exec/progress.ts";
 import { failureOf, runShell, type ShellResult } from "../../exec/shell.ts";
 import { matcher } from "../../project/matcher.ts";
 import { decoded, readInputText } from "../../project/text.ts";
@@ -63,7 +64,8 @@ export function inCopy<T>(
     const env = { ...process.env, PWD: cwd, MIGRATION_DIR: runDir };
     const tidy = (text: string) =>
       hide([cwd, runDir, project].reduce((rest, folder) => rest.replaceAll(`${folder}/`, ""), text));
-    return work(cwd, () => runShell(command, { cwd, env, timeoutSeconds: plan.timeout ?? USUAL_SECONDS }), tidy);
+    const run = () => runShell(command, { cwd, env, timeoutSeconds: plan.timeout ?? USUAL_SECONDS });
+    return work(cwd, () => withProgress("Running the project's checks", run), tidy);
   });
 }
 

@@ -1,7 +1,8 @@
 import { existsSync, readdirSync } from "node:fs";
-import { basename, join, relative } from "node:path";
+import { basename, join } from "node:path";
 import type { AnySchemaObject } from "ajv";
 import { digestOf } from "../../data/digest.ts";
+import { relativePath } from "../../project/relative-path.ts";
 import { readText } from "../../project/text.ts";
 import { messageOf } from "../failure.ts";
 import type { Phase, Route, Validator, Workflow, WorkflowCode } from "../workflow.ts";
@@ -58,7 +59,7 @@ export function loadWorkflow(files: WorkflowFiles): { workflow: Workflow; mistak
   const schemas = new Map<string, AnySchemaObject>();
   const validators = new Map<string, Validator>();
   // Shared files refer to each other, so all are added before any is compiled.
-  const refOf = (file: string) => relative(gates, file).replaceAll("\\", "/");
+  const refOf = (file: string) => relativePath(gates, file);
   each(shared, ".schema.json", (_, text, file) => {
     const schema: AnySchemaObject = JSON.parse(text);
     ajv.addSchema(schema, refOf(file));

@@ -1,7 +1,6 @@
-import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { atExit } from "../../exec/cleanup.ts";
+import { scratchFolder } from "../../exec/cleanup.ts";
 import { changedFiles, exportCommit, git, resolveCommit } from "../../project/git.ts";
 import { InputError } from "../../project/input-error.ts";
 import { RUNS_FOLDER } from "../../project/walk.ts";
@@ -46,8 +45,7 @@ export async function withCommit<T>(
   commit: string,
   read: (copy: string) => Promise<T>,
 ): Promise<T | undefined> {
-  const scratch = mkdtempSync(join(tmpdir(), "phasegate-branch-"));
-  const remove = atExit(() => rmSync(scratch, { recursive: true, force: true }));
+  const [scratch, remove] = scratchFolder("branch");
   try {
     const copy = join(scratch, "code");
     mkdirSync(copy);

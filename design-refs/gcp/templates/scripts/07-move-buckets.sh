@@ -19,7 +19,7 @@ copy_batch() {
   jq -r '.names[]' <<<"$1" >"$WORK/names"
   jq -r '.headers | to_entries[] | "\(.key): \(.value)"' <<<"$1" >"$WORK/headers"
   while IFS= read -r header; do options+=(--header-upload "$header"); done <"$WORK/headers"
-  rclone copy --ignore-times --no-traverse --files-from-raw "$WORK/names" "${options[@]}" "${ENCRYPTION[@]}" "$FROM" "$TO"
+  rclone copy --ignore-times --no-traverse --files-from-raw "$WORK/names" ${options[@]+"${options[@]}"} "${ENCRYPTION[@]}" "$FROM" "$TO"
 }
 
 delete_extras() {

@@ -1,5 +1,6 @@
 import { limitFunction } from "p-limit";
 import { runProgram } from "../../../exec/program.ts";
+import { withProgress } from "../../../exec/progress.ts";
 import { InputError } from "../../../project/input-error.ts";
 import { argvOf, LISTINGS, type Listing, projected } from "./commands.ts";
 
@@ -26,7 +27,9 @@ export interface Captured {
 
 export async function captureProject(project: string, cwd: string): Promise<Captured[]> {
   const limited = limitFunction(list, { concurrency: AT_ONCE });
-  return Promise.all(LISTINGS.map((listing) => limited(listing, project, cwd)));
+  return withProgress("Listing the project with gcloud", () =>
+    Promise.all(LISTINGS.map((listing) => limited(listing, project, cwd))),
+  );
 }
 
 async function list(listing: Listing, project: string, cwd: string): Promise<Captured> {

@@ -1,12 +1,13 @@
-import { appendFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { stripVTControlCharacters } from "node:util";
 import { distinct } from "../../../data/lists.ts";
 import { entriesAt, listAt, textAt, valueAt } from "../../../data/values.ts";
-import { atExit } from "../../../exec/cleanup.ts";
+import { scratchFolder } from "../../../exec/cleanup.ts";
 import { startGroup } from "../../../exec/group.ts";
+import { refuseOnWindows } from "../../../exec/platform.ts";
+import { withProgress } from "../../../exec/progress.ts";
 import { guardOutbound } from "../../../parity/outbound/guard.ts";
 import { isFile } from "../../../project/walk.ts";
 import { listed, shortened } from "../../../report/text.ts";
@@ -74,13 +75,13 @@ export async function buildBackend<T>(
   inspect: (build: Build) => T,
   timeoutSeconds = STEP_SECONDS,
 ): Promise<T> {
+  refuseOnWindows("Building the Gen2 backend");
   const missing = PACKAGES.filter((name) => !installedIn(folder, name));
   if (missing.length > 0) {
     const message = `The backend was not built, because these packages are not installed: ${missing.join(", ")}. Run \`npm install\`, or add them to package.json.`;
     return inspect({ failures: [{ step: "packages", message }] });
   }
-  const scratch = mkdtempSync(join(tmpdir(), "phasegate-build-"));
-  const remove = atExit(() => rmSync(scratch, { recursive: true, force: true }));
+  const [scratch, remove] = scratchFolder("build");
   const guard = await guardOutbound({
     // Without esbuild on the PATH, the CDK would bundle in Docker.
     PATH: [join(installedIn(folder, "esbuild") ?? "", "../.bin"), dirname(process.execPath), process.env.PATH].join(
@@ -97,7 +98,8 @@ export async function buildBackend<T>(
   writeFileSync(join(folder, BUILD_LOG), "");
   const runNode: RunNode = async (title, args, env) => {
     const options = { cwd: folder, env: { ...env, ...guard.env }, timeoutSeconds };
-    const { stdout, stderr, exit, fault } = await startGroup([process.execPath, ...args], options).ended;
+    const step = () => startGroup([process.execPath, ...args], options).ended;
+    const { stdout, stderr, exit, fault } = await withProgress(`Building the Gen2 backend: ${title}`, step);
     const output = stripVTControlCharacters(`${stdout}${stderr}`);
     appendFileSync(join(folder, BUILD_LOG), `## ${title}: ${fault ?? `exited ${exit}`}\n${output}\n`);
     if (fault) return `${title} ${fault}.`;

@@ -1,6 +1,6 @@
-import { relative } from "node:path";
 import type { ComparedCopy } from "../../../generated/gcp/cutover-results.ts";
 import type { Generation } from "../../../generated/gcp/generation-infra.ts";
+import { relativePath } from "../../../project/relative-path.ts";
 import { counted, listed } from "../../../report/text.ts";
 import type { Problem } from "../../../runner/failure.ts";
 import type { CheckContext } from "../../../runner/workflow.ts";
@@ -24,7 +24,7 @@ export function compareData(
   const copies = verifiedMoves(context.runDir, index).map(({ kind, name, verdict, source, target, checked_at }) => ({
     ...{ id: `${kind}:${name}`, verdict, source, target, checked_at },
   }));
-  const folder = relative(context.project, workingFolder(context.runDir));
+  const folder = relativePath(context.project, workingFolder(context.runDir));
   const compare = `Run scripts/08-verify.sh in ${folder}, or bring its records/ there from the machine on which it ran.`;
   const portedBy = new Map([...ported].map(([workload, image]) => [`image:${image}`, workload]));
   const unseen = [...ported].filter(([, image]) => !copies.some(({ id }) => id === `image:${image}`));

@@ -1,7 +1,8 @@
 import { copyFileSync, existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join, relative } from "node:path";
+import { dirname, join } from "node:path";
 import { toJson } from "../../../data/json.ts";
 import { InputError } from "../../../project/input-error.ts";
+import { relativePath } from "../../../project/relative-path.ts";
 import { savedJson } from "../../../project/saved-json.ts";
 import { hashSource } from "../../../project/sources.ts";
 import { EXPORT_MARKER, listFiles } from "../../../project/walk.ts";
@@ -56,7 +57,7 @@ export function exportFiles(runDir: string, folder: string): Exported {
   }
   for (const file of removed) rmSync(join(folder, file));
   writeFileSync(join(folder, EXPORT_MARKER), toJson(now));
-  writeFileSync(join(runDir, EXPORT_POINTER), toJson({ folder: relative(runDir, folder) }));
+  writeFileSync(join(runDir, EXPORT_POINTER), toJson({ folder: relativePath(runDir, folder) }));
   for (const file of moved) rmSync(sources.get(file) as string);
   return { written, moved, removed, kept };
 }

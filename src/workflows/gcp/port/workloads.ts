@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
-import { join, posix, relative } from "node:path";
+import { join, posix } from "node:path";
 import { distinct } from "../../../data/lists.ts";
 import { snakeCase } from "../../../data/strings.ts";
 import { entryIn } from "../../../data/values.ts";
 import type { WorkloadCode } from "../../../generated/gcp/port-plan.ts";
 import { InputError } from "../../../project/input-error.ts";
+import { relativePath } from "../../../project/relative-path.ts";
 import { listed } from "../../../report/text.ts";
 import { type Problem, UsageError } from "../../../runner/failure.ts";
 import type { CheckContext, Context } from "../../../runner/workflow.ts";
@@ -24,7 +25,7 @@ export async function generatedRoot(context: Context): Promise<ParsedRoot | unde
   if (!context.has(GENERATION_INDEX)) return undefined;
   const folder = workingFolder(context.runDir);
   if (!existsSync(join(folder, TERRAFORM_FOLDER))) {
-    const shown = relative(context.project, folder);
+    const shown = relativePath(context.project, folder);
     throw new InputError(
       `This run was exported to ${shown}, which has no Terraform now. Restore it, or export again.`,
       {
@@ -40,7 +41,7 @@ export async function generatedRoot(context: Context): Promise<ParsedRoot | unde
 export function exportViolations(context: CheckContext, root: ParsedRoot): Problem[] {
   const folder = workingFolder(context.runDir);
   if (folder === context.runDir) return [];
-  const shown = relative(context.project, folder);
+  const shown = relativePath(context.project, folder);
   context.note(`The Terraform was read from ${shown}, so make any change to it there.`);
   context.watch(distinct(root.resources.map(({ file }) => join(shown, file))));
   return policyViolations(root, JSON.stringify(context.read(INVENTORY))).map((finding) => ({

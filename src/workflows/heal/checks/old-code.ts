@@ -1,11 +1,12 @@
 import { realpathSync } from "node:fs";
-import { basename, dirname, relative } from "node:path";
+import { basename, dirname, sep } from "node:path";
 import { distinct } from "../../../data/lists.ts";
 import { escapeRegExp } from "../../../data/strings.ts";
 import { asNew } from "../../../parity/boundaries.ts";
 import { withProbe } from "../../../parity/coverage/probe.ts";
 import { matcher } from "../../../project/matcher.ts";
 import { readSource } from "../../../project/own-files.ts";
+import { relativePath } from "../../../project/relative-path.ts";
 import { isFile } from "../../../project/walk.ts";
 import type { Problem } from "../../../runner/failure.ts";
 import { inScope, ownerIn } from "../components.ts";
@@ -40,8 +41,8 @@ export async function oldCodeIsUnused(gate: Gate): Promise<Problem[]> {
   }
   const project = realpathSync(context.project);
   const loaded = (await loadedOutside(gate))
-    .filter((path) => retired.includes(relative(project, path)) || holdsOldCode(dirname(path), basename(path)))
-    .map((path) => (path.startsWith(`${project}/`) ? relative(project, path) : `a copy called ${basename(path)}`));
+    .filter((path) => retired.includes(relativePath(project, path)) || holdsOldCode(dirname(path), basename(path)))
+    .map((path) => (path.startsWith(project + sep) ? relativePath(project, path) : `a copy called ${basename(path)}`));
   if (loaded.length > 0) {
     const gap = `Replaced code (${listAll(loaded)}) is still run, from outside the sandbox.`;
     return refuse(gate.files.filter(isRoute), gap, `${gap} Route past it.`);

@@ -1,12 +1,13 @@
 import { isUtf8 } from "node:buffer";
 import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join, relative, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import type { Handler, Input, Io, Result } from "../../../command-api/command.ts";
 import { toJson } from "../../../data/json.ts";
 import type { HealingPlan } from "../../../generated/heal/healing-plan.ts";
 import { type Boundary, MAX_INPUT_MB } from "../../../parity/boundaries.ts";
 import { type SecretFilter, secretFilter } from "../../../parity/secrets.ts";
 import { InputError } from "../../../project/input-error.ts";
+import { relativePath } from "../../../project/relative-path.ts";
 import { readInput } from "../../../project/text.ts";
 import { counted, listed, plain, shownPath } from "../../../report/text.ts";
 import { contextFor } from "../../../runner/context.ts";
@@ -46,7 +47,7 @@ export const addCommand: Handler = (input, io) =>
     const { hide } = secretFilter(list.project, [process.env], []);
     const added = inputFiles(io.cwd, [stdin]).map((file) =>
       boundaryFrom(input, {
-        id: file === stdin ? id : `${id}/${relative(resolve(io.cwd, stdin), resolve(io.cwd, file))}`,
+        id: file === stdin ? id : `${id}/${relativePath(resolve(io.cwd, stdin), resolve(io.cwd, file))}`,
         ...own,
         ...inputFrom(io.cwd, file, list.project, hide),
       }),
@@ -124,7 +125,7 @@ function inputFrom(
   hide: SecretFilter["hide"],
 ): Pick<Boundary, "stdin" | "stdin_file"> {
   const bytes = readInput(cwd, file, MAX_INPUT_MB);
-  const stdin_file = relative(project, resolve(cwd, file));
+  const stdin_file = relativePath(project, resolve(cwd, file));
   const isInside = !stdin_file.startsWith("../");
   if (isInside && bytes.length > MOST_COPIED_BYTES) return { stdin_file };
   const why = whyNotCopied(bytes, hide);

@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { resolve } from "node:path";
+import { resolve, sep } from "node:path";
 import type { Input, Io } from "../../../command-api/command.ts";
 import type { Boundary } from "../../../parity/boundaries.ts";
 import type { CopyOptions } from "../../../parity/sandbox/sandbox.ts";
@@ -20,7 +20,7 @@ export function givenPaths(input: Input, io: Io): BaselineInputs | undefined {
     throw new UsageError("Give both --boundaries and --baseline, or neither to use a run.");
   const project = projectFolder({ cwd: io.cwd, project: input.project });
   const baselineDir = resolve(io.cwd, baseline);
-  if (`${project}/`.startsWith(`${baselineDir}/`) || statSync(baselineDir, { throwIfNoEntry: false })?.isFile())
+  if ((project + sep).startsWith(baselineDir + sep) || statSync(baselineDir, { throwIfNoEntry: false })?.isFile())
     throw new UsageError("--baseline takes a folder of its own, inside the project or outside it.");
   return { project, boundaries: boundariesOf(readJsonInput(io.cwd, boundaries), boundaries), baselineDir };
 }

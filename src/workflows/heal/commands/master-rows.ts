@@ -89,6 +89,7 @@ export const masterRows: Command[] = [
       ...PLACE,
       ...RUN,
     ],
+    runsProject: true,
     load: async () => (await import("./record-flow.ts")).recordCommand,
   },
   {
@@ -109,6 +110,7 @@ export const masterRows: Command[] = [
       OLD,
       ...RUN,
     ],
+    runsProject: true,
     load: async () => (await import("./masters.ts")).captureCommand,
   },
   {
@@ -116,6 +118,7 @@ export const masterRows: Command[] = [
     summary: "Run each boundary and compare it with its golden master",
     args: ["[project]"],
     options: [...PATHS, FULL, ...RUN],
+    runsProject: true,
     load: async () => (await import("./masters.ts")).compareCommand,
   },
   {
@@ -124,6 +127,7 @@ export const masterRows: Command[] = [
     summary: "Outside a run, approve the exact change that one boundary now shows",
     args: ["<id>", "[project]"],
     options: [REASON, ...PATHS.map((option) => ({ ...option, required: true }))],
+    runsProject: true,
     load: async () => (await import("./masters.ts")).acceptCommand,
   },
   {
@@ -160,6 +164,7 @@ export const masterRows: Command[] = [
       { flag: "--require <percent>", help: "exit 1 if the baseline notices a smaller share" },
       ...RUN,
     ],
+    runsProject: true,
     load: async () => (await import("./mutate.ts")).mutateCommand,
   },
 ];

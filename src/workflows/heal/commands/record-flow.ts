@@ -1,4 +1,5 @@
 import type { Handler, Input, Io } from "../../../command-api/command.ts";
+import { untilInterrupted } from "../../../exec/cleanup.ts";
 import type { Boundary } from "../../../parity/boundaries.ts";
 import { explain } from "../../../parity/observe.ts";
 import { refusedCalls } from "../../../parity/outbound/guard.ts";
@@ -68,13 +69,7 @@ async function fromUse(boundary: Boundary, project: string, input: Input, io: Io
       io.complain(
         `Use the old app at ${proxy.url}, from its sign-in on. To finish, press Ctrl-C or open ${proxy.url}${STOP_PATH}.`,
       );
-      let interrupt = () => {};
-      await new Promise<void>((resolve) => {
-        interrupt = resolve;
-        process.on("SIGINT", interrupt);
-        void proxy.stopped.then(resolve);
-      });
-      process.off("SIGINT", interrupt);
+      await untilInterrupted(proxy.stopped);
       return proxy.close();
     },
   );

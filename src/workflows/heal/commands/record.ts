@@ -1,7 +1,8 @@
-import { isAbsolute, relative } from "node:path";
+import { isAbsolute } from "node:path";
 import type { Handler, Input } from "../../../command-api/command.ts";
 import type { Friction } from "../../../generated/heal/friction-map.ts";
 import { secretFilter } from "../../../parity/secrets.ts";
+import { relativePath } from "../../../project/relative-path.ts";
 import { counted } from "../../../report/text.ts";
 import { commit } from "../../../runner/commit.ts";
 import { UsageError } from "../../../runner/failure.ts";
@@ -126,7 +127,7 @@ function classOf(
 
 function located(written: string, project: string): Friction {
   const { file, line, last } = parseLocation({ location: written });
-  const location = `${isAbsolute(file) ? relative(project, file) : file}:${line}${last > line ? `-${last}` : ""}`;
+  const location = `${isAbsolute(file) ? relativePath(project, file) : file}:${line}${last > line ? `-${last}` : ""}`;
   const blank = {
     id: "",
     location,

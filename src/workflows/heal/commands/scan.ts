@@ -1,5 +1,6 @@
-import { dirname, relative, resolve } from "node:path";
+import { dirname, resolve, sep } from "node:path";
 import type { Handler, Input } from "../../../command-api/command.ts";
+import { relativePath } from "../../../project/relative-path.ts";
 import { isFile } from "../../../project/walk.ts";
 import { UsageError } from "../../../runner/failure.ts";
 import { projectFolder } from "../../../runner/locate.ts";
@@ -26,6 +27,6 @@ function scanned({ project: given, includeTests }: Input, cwd: string) {
     return scanProject(project, listPrograms(project, includeTests === true));
   }
   // From the user's folder, a friction has the location and the id that a scan of that folder gives it.
-  const project = path.startsWith(`${cwd}/`) ? cwd : dirname(path);
-  return scanProject(project, listOneProgram(project, relative(project, path)));
+  const project = path.startsWith(cwd + sep) ? cwd : dirname(path);
+  return scanProject(project, listOneProgram(project, relativePath(project, path)));
 }

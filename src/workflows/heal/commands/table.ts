@@ -125,6 +125,7 @@ const commands: Command[] = [
     args: ["<component>"],
     options: RUN,
     gate: true,
+    runsProject: true,
     load: async () => (await import("./in-run.ts")).advanceCommand,
   },
   {

@@ -67,7 +67,8 @@ export async function tryMutants({
   const order = [...boundaries];
   const fateOf = async (file: string, content: Buffer): Promise<{ status: Fate; by?: string }> => {
     if (Date.now() >= deadline) return { status: "untried" };
-    return withSession({ ...source, replace: { [file]: content }, deadline }, boundaries, async (session) => {
+    const mutated = { ...source, replace: { [file]: content }, deadline, activity: "Trying mutants" };
+    return withSession(mutated, boundaries, async (session) => {
       for (const boundary of [...order]) {
         const { id, timeout = DEFAULT_TIMEOUT } = boundary;
         const limited = { ...boundary, timeout: Math.min(timeout, Math.ceil(seconds.get(id) ?? timeout)) };

@@ -1,9 +1,10 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join, relative } from "node:path";
+import { dirname, join } from "node:path";
 import type { Handler } from "../../../command-api/command.ts";
 import { findTarget } from "../../../command-api/target.ts";
 import { changedFiles, resolveCommit } from "../../../project/git.ts";
 import { InputError } from "../../../project/input-error.ts";
+import { relativePath } from "../../../project/relative-path.ts";
 import { listed, plain } from "../../../report/text.ts";
 import { withLock } from "../../../runner/commit.ts";
 import { contextFor } from "../../../runner/context.ts";
@@ -62,7 +63,7 @@ function section(heading: string, lines: string[]): string[] {
 async function requireCleanTree({ project, dir }: Run): Promise<void> {
   if (!(await resolveCommit(project, "HEAD")))
     throw new InputError("The project has no git commit, so the changes could not be undone. Commit it first.");
-  const run = relative(project, dir);
+  const run = relativePath(project, dir);
   const runs = [":(exclude,glob)**/.migration/**", ...(run.startsWith("..") ? [] : [`:(exclude,literal)${run}`])];
   const changed = await changedFiles(project, ["--untracked-files=normal", "--", ".", ...runs]);
   if (changed.length > 0)

@@ -1,10 +1,9 @@
-import { mkdirSync, mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, statSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Handler, Input, Io } from "../../../command-api/command.ts";
 import { findTarget } from "../../../command-api/target.ts";
 import { toJson } from "../../../data/json.ts";
-import { atExit } from "../../../exec/cleanup.ts";
+import { scratchFolder } from "../../../exec/cleanup.ts";
 import { exportCommit, resolveCommit } from "../../../project/git.ts";
 import { table } from "../../../report/table.ts";
 import { listed, plain } from "../../../report/text.ts";
@@ -77,8 +76,8 @@ async function runContext(input: Input, io: Io): Promise<Context | undefined> {
 
 async function oldFolder(old: string, project: string, io: Io): Promise<string> {
   if (statSync(resolve(io.cwd, old), { throwIfNoEntry: false })?.isDirectory()) return resolve(io.cwd, old);
-  const scratch = mkdtempSync(join(tmpdir(), "phasegate-original-"));
-  io.defer(atExit(() => rmSync(scratch, { recursive: true, force: true })));
+  const [scratch, remove] = scratchFolder("original");
+  io.defer(remove);
   const [folder, commit] = [join(scratch, "code"), await resolveCommit(project, old)];
   mkdirSync(folder);
   if (commit && (await exportCommit(project, commit, folder, join(scratch, "index")))) return folder;

@@ -80,6 +80,7 @@ const commands: Command[] = [
       },
       ...RUN,
     ],
+    runsProject: true,
     load: async () => (await import("./rehearse.ts")).rehearseCommand,
   },
   {

@@ -2,6 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import ignore from "ignore";
 import { distinct } from "../../../data/lists.ts";
+import { withProgress } from "../../../exec/progress.ts";
 import { failureOf, runShell } from "../../../exec/shell.ts";
 import { guardOutbound } from "../../../parity/outbound/guard.ts";
 import { openPool, type SandboxPool } from "../../../parity/sandbox/sandbox.ts";
@@ -73,8 +74,8 @@ export async function buildApp(app: BuiltApp, refused?: Set<string>): Promise<vo
     ...toolsOf(app),
     PORT: "5000",
   });
-  const run = (command: string, env: NodeJS.ProcessEnv) =>
-    runShell(command, { cwd, env, timeoutSeconds: BUILD_SECONDS });
+  const run = (command: string, env: NodeJS.ProcessEnv, verb = "Building") =>
+    withProgress(`${verb} the ${app.side} app`, () => runShell(command, { cwd, env, timeoutSeconds: BUILD_SECONDS }));
 
   if (app.container) {
     const result = await run(app.container.build.command, app.container.build.env);
@@ -86,7 +87,7 @@ export async function buildApp(app: BuiltApp, refused?: Set<string>): Promise<vo
   if (commands.install) {
     // Without a virtual environment, pip would install into the user's own Python.
     const prefix = app.scan.stack.runtime === "python" ? "python3 -m venv .venv && " : "";
-    const result = await run(prefix + commands.install, envWith());
+    const result = await run(prefix + commands.install, envWith(), "Installing");
     const fault = failureOf(result);
     if (fault) throw commandFault(app, "install", fault, result);
   }

@@ -30,7 +30,9 @@ export function containerImage(engine: Engine, buildArguments: Env): ContainerIm
   const name = `phasegate-rehearsal-${randomUUID()}`;
   const settings = Object.entries(process.env).filter(([variable]) => ENGINE_SETTING.test(variable));
   const env = { ...machineVariables(true), ...Object.fromEntries(settings) };
-  const quietly = (args: string[]) => void spawnSync(engine, args, { env, stdio: "ignore", timeout: REMOVE_MS });
+  // Detached, so that a second Ctrl-C does not reach it.
+  const options = { env, stdio: "ignore", timeout: REMOVE_MS, detached: true } as const;
+  const quietly = (args: string[]) => void spawnSync(engine, args, options);
   const removal = engine === "buildah" ? ["rm", name] : ["rm", "--force", name];
   const flags = (flag: string, pairs: [string, unknown][]) =>
     pairs.map(([variable, value]) => `${flag} ${shellWord(`${variable}=${value}`)}`).join(" ");

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type pg from "pg";
 import { type Ended, within } from "../../../exec/group.ts";
+import { countProgress } from "../../../exec/progress.ts";
 import { freePort, type RunningServer, startServer } from "../../../exec/server.ts";
 import { failureOf, runShell, startShell } from "../../../exec/shell.ts";
 import { type HttpResponse, type SendOptions, sendRequests } from "../../../parity/http.ts";
@@ -93,6 +94,7 @@ export function withInstance<T>(
         const sent = { ...request, headers: { ...PROXIED, ...request.headers } };
         const limits = { skipsBody, timeoutSeconds: ANSWER_SECONDS[hangs] as number };
         const response = (await sendRequests({ host: server.host, port }, [sent], limits))[0] as HttpResponse;
+        countProgress("requests");
         if (response.timedOut) hangs = Math.min(hangs + 1, ANSWER_SECONDS.length - 1);
         hasAnswered ||= response.status > 0;
         return response;

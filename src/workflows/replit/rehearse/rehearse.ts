@@ -1,5 +1,6 @@
 import { distinctBy } from "../../../data/lists.ts";
 import type { Ended } from "../../../exec/group.ts";
+import { withProgress } from "../../../exec/progress.ts";
 import type { HttpRequest } from "../../../parity/requests.ts";
 import { findPostgres, type PostgresServer, startPostgres } from "../../../parity/services/postgres.ts";
 import { needsPostgres } from "../files/container.ts";
@@ -28,7 +29,11 @@ export interface RehearsalPlan {
 }
 
 /** Builds both apps and runs them on throwaway data. Whatever happens, it leaves no process or copy behind. */
-export async function rehearse(plan: RehearsalPlan): Promise<Rehearsal> {
+export function rehearse(plan: RehearsalPlan): Promise<Rehearsal> {
+  return withProgress("Rehearsing", () => buildAndRun(plan));
+}
+
+async function buildAndRun(plan: RehearsalPlan): Promise<Rehearsal> {
   const apps: BuiltApp[] = [];
   const [logs, refused] = [new Set<Ended>(), new Set<string>()];
   let server: PostgresServer | undefined;

@@ -1,5 +1,6 @@
 import { digestOf } from "../../../data/digest.ts";
 import { distinct } from "../../../data/lists.ts";
+import { refuseOnWindows } from "../../../exec/platform.ts";
 import { listed, notCheckedClause } from "../../../report/text.ts";
 import type { Problem } from "../../../runner/failure.ts";
 import type { CheckContext } from "../../../runner/workflow.ts";
@@ -39,6 +40,7 @@ export async function rehearsalPasses(context: CheckContext): Promise<Problem[]>
   // These may name commands too.
   const configs = context.hashFiles(plan.host ? HOST_RUNTIMES[plan.host].configs : plan.engine ? ["Dockerfile"] : []);
   const request = `${describeCommands(plan, project.scan, original !== undefined)}. ${notCheckedClause(not_checked)}`;
+  refuseOnWindows("The rehearsal");
   if (!(await context.requireCommands("commands", { ...plan, flows, configs, scripts, not_checked }, request)))
     return [];
 

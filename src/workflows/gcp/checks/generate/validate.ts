@@ -1,14 +1,17 @@
-import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { homedir, tmpdir } from "node:os";
+import { copyFileSync, mkdirSync, readdirSync, realpathSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
 import { delimiter, dirname, isAbsolute, join, sep } from "node:path";
-import { execa } from "execa";
+import { scratchFolder } from "../../../../exec/cleanup.ts";
+import { findOnPath } from "../../../../exec/platform.ts";
+import { runProgram } from "../../../../exec/program.ts";
+import { withProgress } from "../../../../exec/progress.ts";
 import { isFile } from "../../../../project/walk.ts";
 import type { Problem } from "../../../../runner/failure.ts";
 import type { CheckContext } from "../../../../runner/workflow.ts";
 import { TERRAFORM_FOLDER } from "../../artifacts.ts";
 import { editedTerraform } from "./edits.ts";
 
-const TIMEOUT_MS = 600_000;
+const TIMEOUT_SECONDS = 600;
 const CANNOT_START =
   /^(Missing required provider|Module not installed|Inconsistent dependency lock file|Required plugins are not installed|Unsupported (OpenTofu|Terraform) Core version)/;
 
@@ -44,16 +47,15 @@ export async function validates(context: CheckContext): Promise<Problem[]> {
     ![context.runDir, context.project].some((other) => isWithin(folder, other));
   const programs = (process.env.PATH ?? "").split(delimiter).filter(own);
   const [name, program] =
-    ["tofu", "terraform"]
-      .flatMap((each) => programs.map((folder) => [each, join(folder, each)]))
-      .find(([, path = ""]) => isFile(path)) ?? [];
+    ["tofu", "terraform"].map((each) => [each, findOnPath(each, programs.join(delimiter))]).find(([, path]) => path) ??
+    [];
   if (!program) return notRun("neither tofu nor terraform is on the PATH, outside the project.");
   const usual = ["plugins", "plugin-cache"].map((folder) => join(homedir(), ".terraform.d", folder));
   const plugins = [process.env.TF_PLUGIN_CACHE_DIR, ...usual].filter(own).filter(holdsAnything);
   const noProvider = `${name} has no AWS provider that it may use. Set TF_PLUGIN_CACHE_DIR to a folder outside the project, run ${name} init -backend=false in terraform/, and then run: ${context.command("verify")}`;
   if (plugins.length === 0) return notRun(noProvider);
 
-  const scratch = mkdtempSync(join(tmpdir(), "phasegate-validate-"));
+  const [scratch, remove] = scratchFolder("validate");
   try {
     const copy = copyOf(context, scratch);
     const env = {
@@ -65,7 +67,7 @@ export async function validates(context: CheckContext): Promise<Problem[]> {
       TFENV_AUTO_INSTALL: "false",
     };
     const run = (...args: string[]) =>
-      execa(program, args, { cwd: copy, env, extendEnv: false, stdin: "ignore", reject: false, timeout: TIMEOUT_MS });
+      withProgress("Validating the Terraform", () => runProgram([program, ...args], copy, TIMEOUT_SECONDS, env, false));
     await run(
       "init",
       "-backend=false",
@@ -73,7 +75,7 @@ export async function validates(context: CheckContext): Promise<Problem[]> {
       "-input=false",
       ...plugins.map((folder) => `-plugin-dir=${folder}`),
     );
-    const { stdout, exitCode } = await run("validate", "-json");
+    const { stdout, fault } = await run("validate", "-json");
     const errors = diagnosticsIn(stdout).filter(({ severity }) => severity === "error");
     const obstacle = errors.find(
       ({ summary }) =>
@@ -86,7 +88,7 @@ export async function validates(context: CheckContext): Promise<Problem[]> {
           : `${name} says "${obstacle.summary}". Run ${name} validate yourself.`,
       );
     if (errors.length > 0) return errors.map(toProblem);
-    if (exitCode !== 0)
+    if (fault)
       return [
         {
           file: TERRAFORM_FOLDER,
@@ -98,7 +100,7 @@ export async function validates(context: CheckContext): Promise<Problem[]> {
     context.note(`${name} validate passed.`);
     return [];
   } finally {
-    rmSync(scratch, { recursive: true, force: true });
+    remove();
   }
 }
 
