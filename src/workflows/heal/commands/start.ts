@@ -1,5 +1,6 @@
 import { withInput } from "../../../command-api/answers.ts";
 import type { Handler, Input, Io } from "../../../command-api/command.ts";
+import { refuseOnWindows } from "../../../exec/platform.ts";
 import { listOwnFiles } from "../../../project/own-files.ts";
 import { table } from "../../../report/table.ts";
 import { withLock } from "../../../runner/commit.ts";
@@ -39,6 +40,7 @@ export const healCommand: Handler = async (given, io) => {
   if (given.frictionMap) return showFrictions(input, io);
   if (given.report) return showReport(input, io);
 
+  refuseOnWindows("Healing, which runs the old code,");
   const chosen = given.resume ? input : { ...input, archaeologyOnly: given.archaeologyOnly === true };
   const target = given.resume ? await healRun(input, io) : await runIfAny(input, io);
   // Saved first, since a gate that fails keeps no choice and strictness must outlast that.
