@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { exportFiles } from "../../../src/workflows/gcp/generate/export.ts";
 import { verifiedMoves } from "../../../src/workflows/gcp/generate/records.ts";
 import { folder } from "../../cli.ts";
+import { commitAll, git } from "../../git.ts";
 import { SMALL } from "../projects.ts";
 import { generated } from "./every-service.ts";
 
@@ -15,6 +16,11 @@ test("the files go to the repository with their state, and the run stays valid",
   for (const file of ["terraform/main.tf", "scripts/lib.sh", "deployment.json", "MIGRATION_GUIDE.md"])
     expect(run.text(`infra/aws/${file}`)).toBe(run.text(`@${file}`));
   expect(run.cli("verify").exit).toBe(0);
+  commitAll(run.dir);
+  const clone = folder();
+  git(clone.dir, "clone", "-c", "core.autocrlf=true", run.dir, ".");
+  const hasReturns = (file) => clone.text(`infra/aws/${file}`).includes("\r");
+  expect(["terraform/main.tf", "scripts/lib.sh"].map(hasReturns)).toEqual([true, false]);
   run.write("@terraform/more.tf", "resource {");
   expect([run.cli("gcp", "export", "infra/aws").exit, run.has("infra/aws/terraform/more.tf")]).toEqual([1, false]);
 });

@@ -1,8 +1,9 @@
 import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { execaSync } from "execa";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { runProgram } from "../../../src/exec/program.ts";
-import { folder } from "../../cli.ts";
+import { runShell } from "../../../src/exec/shell.ts";
+import { folder, ROOT } from "../../cli.ts";
 import { cli, legacy, PATH } from "../../parity/legacy.ts";
 
 const PATHS = ["--boundaries", "boundaries.json", "--baseline", "baseline"];
@@ -27,6 +28,14 @@ describe("as macOS, with a temporary folder that is a link", () => {
     project.write("app.sh", script("new"));
     expect(heal("compare")).toMatchObject({ exit: 1, stdout: expect.stringMatching(/- old\n\s*\+ new/) });
     expect(readdirSync(place.at("private"))).toEqual([]);
+  });
+
+  test("long output arrives whole, and a process in the background does not hold the command up", async () => {
+    vi.spyOn(process, "platform", "get").mockReturnValue("darwin");
+    onTestFinished(() => void vi.restoreAllMocks());
+    const text = "sleep 900 & [ -S /dev/fd/1 ] && head -c 3000000 /dev/zero";
+    const { stdout, exit } = await runShell(text, { cwd: "/", timeoutSeconds: 600 });
+    expect([exit, stdout.length]).toEqual([0, 3_000_000]);
   });
 });
 
@@ -55,4 +64,23 @@ test("a program's time limit holds though its child keeps the output open, and e
   // On a busy machine, the limit may come before the child does.
   const state = () => execaSync("ps", ["-o", "stat=", "-p", place.text("pid").trim()], { reject: false }).stdout;
   if (place.has("pid")) await expect.poll(state, { timeout: 60_000 }).toMatch(/^(Z|$)/);
+});
+
+test("a program's time limit holds with no ps on the PATH", async () => {
+  vi.stubEnv("PATH", folder().dir);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const result = await runProgram([process.execPath, "-e", "setInterval(() => {}, 1000)"], "/", 0.1);
+  expect(result.fault).toBe("did not end within 0.1 s");
+});
+
+test("the awk that macOS has can parse each program in the generated scripts", () => {
+  const scripts = folder({}, { from: `${ROOT}design-refs/gcp/templates/scripts` }).snapshot();
+  const text = Object.values(scripts).join("\n");
+  const programs = [...text.matchAll(/\bawk(?:\s+-F '[^']*'|\s+-v \w+=(?:'[^']*'|"[^"]*")|\s+\\\n)*\s+'([^']*)'/g)];
+  expect(programs).toHaveLength(text.match(/\bawk /g).length);
+  for (const [, program] of programs)
+    expect(execaSync("original-awk", [program], { input: "", reject: false })).toMatchObject({
+      stderr: "",
+      exitCode: expect.any(Number),
+    });
 });

@@ -8,7 +8,7 @@ source "$HERE/lib-firestore.sh"
 # Takes a request on each line. DynamoDB takes 25 at once, and hands back those that it had no capacity for.
 write_items() {
   local batch tries
-  awk '{ printf "%s%s", NR % 25 == 1 ? (NR > 1 ? "]\n[" : "[") : ",", $0 } END { if (NR) print "]" }' >"$WORK/batches"
+  awk '{ printf "%s%s", (NR % 25 == 1 ? (NR > 1 ? "]\n[" : "[") : ","), $0 } END { if (NR) print "]" }' >"$WORK/batches"
   while IFS= read -r batch <&3; do
     printf '{"%s": %s}' "$TABLE" "$batch" >"$WORK/request"
     for tries in 1 2 4 8 16 32 0; do

@@ -55,6 +55,9 @@ export function exportFiles(runDir: string, folder: string): Exported {
     mkdirSync(dirname(join(folder, file)), { recursive: true });
     copyFileSync(sources.get(file) as string, join(folder, file));
   }
+  // Git on Windows would check the scripts out with CRLF, which bash cannot run.
+  const attributes = join(folder, "scripts/.gitattributes");
+  if (existsSync(dirname(attributes)) && !existsSync(attributes)) writeFileSync(attributes, "* text eol=lf\n");
   for (const file of removed) rmSync(join(folder, file));
   writeFileSync(join(folder, EXPORT_MARKER), toJson(now));
   writeFileSync(join(runDir, EXPORT_POINTER), toJson({ folder: relativePath(runDir, folder) }));

@@ -40,10 +40,10 @@ export async function rehearsalPasses(context: CheckContext): Promise<Problem[]>
   // These may name commands too.
   const configs = context.hashFiles(plan.host ? HOST_RUNTIMES[plan.host].configs : plan.engine ? ["Dockerfile"] : []);
   const request = `${describeCommands(plan, project.scan, original !== undefined)}. ${notCheckedClause(not_checked)}`;
-  refuseOnWindows("The rehearsal");
   if (!(await context.requireCommands("commands", { ...plan, flows, configs, scripts, not_checked }, request)))
     return [];
 
+  refuseOnWindows("The rehearsal");
   const [{ rehearse }, { rehearsalPlan }] = await Promise.all([import("../rehearse/rehearse.ts"), import("./plan.ts")]);
   const now = { folder: context.project, scan: project.scan };
   const old = original === undefined ? undefined : { folder: original, scan: before };
