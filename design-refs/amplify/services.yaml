@@ -8,6 +8,7 @@
 #   overridable          it may have an override.ts
 #   gen2                 the calls that define it in Gen2. Left out, any CDK construct that bears its name does
 #   pin                  the property that must hold its Gen1 name after refactor
+#   compared             what the generate gate compares with Gen1, for the report
 #   not_compared         what the generate gate does not compare with Gen1
 #
 # Sources: the assessors in packages/amplify-cli/src/commands/gen2-migration/assess of aws-amplify/amplify-cli, and the
@@ -19,6 +20,7 @@ gen1_end_of_life: "2027-05-01" # https://github.com/aws-amplify/amplify-cli/issu
 services:
   auth:Cognito:
     {
+      compared: "Sign-in, attributes, MFA, the password policy, guests and users' grants",
       not_compared: "the user pool's clients, messages and custom attributes",
       generate: true,
       refactor: true,
@@ -40,6 +42,7 @@ services:
     }
   api:AppSync:
     {
+      compared: "Authorization modes, owners, and that each table can be imported",
       not_compared: "the fields of models, and what was changed on their tables outside Amplify",
       generate: true,
       refactor: true,
@@ -51,6 +54,7 @@ services:
     }
   api:API Gateway:
     {
+      compared: "Who may call each path with each method",
       generate: true,
       refactor: true,
       data: none,
@@ -61,6 +65,7 @@ services:
     }
   storage:S3:
     {
+      compared: "Who may read, write and delete in each folder",
       generate: true,
       refactor: true,
       data: files,
@@ -73,6 +78,7 @@ services:
     }
   storage:DynamoDB:
     {
+      compared: "Keys and indexes",
       generate: true,
       refactor: true,
       data: items,
@@ -85,6 +91,7 @@ services:
     }
   function:Lambda:
     {
+      compared: "Resolvers, variables' names, the schedule, policies and grants",
       not_compared: "functions' code, and the conditions of their grants",
       generate: true,
       refactor: true,

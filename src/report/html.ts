@@ -5,8 +5,10 @@ import { STYLE } from "./style.ts";
 import { isAmount } from "./table.ts";
 import type { Bars, Cell, RangeChart, Section, ViewBlock } from "./view.ts";
 
+const OPEN_ITEMS = 5;
+
 /** One file, with no script, that may fetch nothing. */
-export function renderHtml({ title, subtitle, warning, verdict, sections }: Page): string {
+export function renderHtml({ title, subtitle, warning, verdict, notChecked = [], sections }: Page): string {
   const head = [
     tag("meta", { charset: "utf-8" }),
     tag("meta", { name: "viewport", content: "width=device-width, initial-scale=1" }),
@@ -34,11 +36,24 @@ export function renderHtml({ title, subtitle, warning, verdict, sections }: Page
       verdict.chart && figure(verdict.chart.caption, ranges(verdict.chart)),
       figures.length > 0 && tag("dl", { class: "figures" }, figures),
       points && tag("div", { class: "points" }, points),
+      notChecked.length > 0 && unchecked(notChecked),
     ),
     tag("nav", { "aria-label": "Contents" }, tag("ul", {}, contents)),
     sections.map(section),
   ];
   return `<!doctype html>\n${tag("html", { lang: "en" }, tag("head", {}, head), tag("body", {}, tag("main", {}, main))).html}\n`;
+}
+
+function unchecked(items: string[]): Markup {
+  const rest = items.slice(OPEN_ITEMS);
+  return tag(
+    "div",
+    { class: "unchecked" },
+    tag("h3", {}, "Not checked"),
+    block({ kind: "list", items: items.slice(0, OPEN_ITEMS) }),
+    rest.length > 0 &&
+      block({ kind: "details", summary: `${rest.length} more`, blocks: [{ kind: "list", items: rest }] }),
+  );
 }
 
 function section({ title, blocks }: Section, index: number): Markup {

@@ -4,7 +4,8 @@ import { grid } from "./table.ts";
 import { codeSpan, plain } from "./text.ts";
 import type { Cell, Diagram, ViewBlock } from "./view.ts";
 
-export function renderMarkdownPage({ title, subtitle, warning, verdict, sections }: Page): string {
+export function renderMarkdownPage({ title, subtitle, warning, verdict, notChecked = [], sections }: Page): string {
+  const unchecked = notChecked.length > 0 ? [{ title: "Not checked", items: notChecked }] : [];
   const parts = [
     `# ${inline(title)}`,
     inline(subtitle),
@@ -14,7 +15,7 @@ export function renderMarkdownPage({ title, subtitle, warning, verdict, sections
     ...(verdict.chart ? [caption(verdict.chart.caption)] : []),
     verdict.chart?.rows.map(({ label, text }) => `- ${inline(label)}: ${inline(text)}`).join("\n"),
     verdict.figures.map(({ label, value }) => `- ${inline(label)}: ${inline(value)}`).join("\n"),
-    ...(verdict.points ?? []).flatMap(({ title, items }) => [
+    ...[...(verdict.points ?? []), ...unchecked].flatMap(({ title, items }) => [
       `### ${inline(title)}`,
       ...block({ kind: "list", items }),
     ]),

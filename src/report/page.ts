@@ -7,6 +7,8 @@ export interface Page {
   /** Why the rest cannot be taken as it stands. */
   warning?: string;
   verdict: ViewVerdict;
+  /** What the verdict does not show, the most important first. */
+  notChecked?: string[];
   sections: Section[];
 }
 

@@ -38,9 +38,11 @@ code, pre { font: .92em/1.45 var(--mono) }
 .track span { position: absolute; border-radius: 3px }
 .span { top: 20%; bottom: 20%; left: calc(100% * var(--low)); right: calc(100% * (1 - var(--high))) }
 .expected { top: 0; bottom: 0; left: calc(100% * var(--amount) - 2px); width: 4px; background: var(--ink) }
-.points { display: grid; grid-template-columns: 2fr 1fr 1fr; gap: 0 1.5rem; font-size: .875rem; line-height: 1.35; overflow-wrap: anywhere }
-.points h3 { margin: .5rem 0 0; font-size: 1rem }
-.points ul { margin: .25rem 0 0; padding-left: 1rem }
+.points { display: grid; grid-template-columns: 2fr 1fr 1fr; gap: 0 1.5rem }
+.points, .unchecked { font-size: .875rem; line-height: 1.35; overflow-wrap: anywhere }
+.unchecked { margin-top: .75rem; border-top: 1px solid var(--line) }
+.points h3, .unchecked h3 { margin: .5rem 0 0; font-size: 1rem }
+.points ul, .unchecked ul { margin: .25rem 0 0; padding-left: 1rem }
 nav ul { display: flex; flex-wrap: wrap; gap: 0 1.25rem; padding: 0; list-style: none; font-size: .9rem }
 figure { margin: 1.25rem 0 }
 figcaption { margin-bottom: .4rem; font-weight: 600 }

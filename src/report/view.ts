@@ -2,6 +2,8 @@
 export interface View {
   title: string;
   verdict: ViewVerdict;
+  /** What the verdict does not show. The report adds what the gates did not check, and puts it all under the headline. */
+  notChecked?: string[];
   /** What the verdict rests on without having seen it, and what could not be read, mapped or priced. */
   assumptions: ViewBlock[];
   sections: Section[];

@@ -47,7 +47,9 @@ describe("the verify gate", () => {
     ]);
     expect(project.exec(["approve", "difference:GET /api/about", "--reason", "Renamed"], WITH_NODE).exit).toBe(0);
     expect(project.exec(["done", "verify"], WITH_NODE).gates).toEqual(PASS);
-    expect(project.must("report").text("@report.html")).toContain("different, approved");
+    expect(project.must("report").text("@report.md")).toMatch(
+      /## The migrated app behaved as the original on \d+ of.*Pages were not opened.*different, approved/s,
+    );
     expect(replace(project, "server.js", "site:", "place:").exec(["verify"], WITH_NODE).gates).toContain(asks[0]);
   });
 
@@ -66,7 +68,9 @@ describe("the verify gate", () => {
   test("fails on a route that answers 500, unless a person approves skipping it", () => {
     const project = replace(opened(), "server.js", "res.json({ home })", "res.status(500).json({ home })");
     expect(gate(project).gates).toEqual([fail("verify", "GET /api/about", "invalid")]);
-    expect(project.must("report").text("@report.html")).toContain("The last rehearsal failed at GET /api/about");
+    expect(project.must("report").text("@report.html")).toMatch(
+      /The last rehearsal failed at GET \/api\/about.*since the last rehearsal/s,
+    );
     const { gates, stdout } = gate(project, {}, "--set", "skip=/api/about");
     expect([gates, stdout]).toEqual([PASS, expect.stringContaining("These routes were not requested: /api/about.")]);
   });

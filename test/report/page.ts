@@ -17,5 +17,12 @@ export function pageOf(text, link = "https://example.test/") {
     { kind: "diagram", caption: text, nodes, edges: [{ from: "a", to: "b" }] },
   ];
   const verdict = { tone: "good", headline: text, detail: [text], figures: [{ label: text, value: text }] };
-  return { title: text, subtitle: text, warning: text, verdict, sections: [{ title: text, blocks }] };
+  return {
+    title: text,
+    subtitle: text,
+    warning: text,
+    verdict,
+    notChecked: Array(7).fill(text),
+    sections: [{ title: text, blocks }],
+  };
 }

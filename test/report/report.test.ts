@@ -1,4 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { afterDecision } from "../../src/workflows/gcp/report/later-phases.ts";
+import { generatedRun, testedRun } from "../amplify/runs.ts";
 import { ESTIMATE, project, SMALL, small } from "../gcp/projects.ts";
 import { drafting, sent, withCheck } from "../runner/newsletter.ts";
 import { RUNS } from "./runs.ts";
@@ -61,6 +63,48 @@ describe("the report of a GCP run", () => {
       "## There is no estimate yet",
       "## Phases and approvals",
     ]);
+  });
+});
+
+test("after the decision, the next step and then the headline follow the move", () => {
+  const verdict = { headline: "Stay on GCP", detail: [], points: [{ title: "Next step", items: ["Stay"] }] };
+  const after = (...phases) => {
+    const { headline, points } = afterDecision(verdict, new Map(phases.map((phase) => [phase, []])));
+    return [headline, ...points[0].items];
+  };
+  expect(after("estimate")).toEqual(["Stay on GCP", "Stay"]);
+  expect(after("generate")).toEqual(["Stay on GCP", expect.stringContaining("step port")]);
+  expect(after("generate", "port", "cutover")[0]).toBe("The cut-over gate has passed");
+});
+
+test.each([
+  ["shop", "what AWS really bills"],
+  ["replit", "Whether the migrated app works"],
+  ["amplify", "has built the Gen2 backend"],
+  ["heal", "Behaviour is compared only on the inputs of 1 boundary"],
+])("the report of %s says once, under its headline, what was not checked", (name, text) => {
+  const [top, rest] = RUNS[name]().must("report").text("@report.md").split("## Phases and approvals");
+  expect(top.split("### Not checked")[1].split(text)).toHaveLength(2);
+  expect(rest).not.toContain(text);
+});
+
+describe("the report of an Amplify run", () => {
+  const SECTION = "## Build and comparison";
+
+  test("gives each resource's comparison once the code has been built", () => {
+    const text = testedRun().must("report").text("@report.md");
+    expect(text.split(SECTION)[1]).toMatch(
+      /`storage\/media` +\| `amplify\/storage\/resource.ts:\d+` +\| same +\| Who may read/,
+    );
+    expect(text).not.toContain("has built the Gen2 backend");
+  });
+
+  test.each([
+    ["whose generate gate has not passed", () => generatedRun().must("step generate")],
+    ["from a release that built nothing", RUNS["a finished amplify run"]],
+  ])("%s claims no build", (_, make) => {
+    const text = make().must("report").text("@report.md");
+    expect([text.includes(SECTION), text.includes("has built the Gen2 backend")]).toEqual([false, true]);
   });
 });
 

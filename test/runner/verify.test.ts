@@ -147,5 +147,5 @@ test("a pass prints a line for each thing that it did not check, and gives them 
   ]);
   for (const command of [["check", "only"], ["verify"], ["run"]])
     expect(run.json(...command).not_checked).toHaveLength(1);
-  expect(run.must("report").text("@report.md")).toContain("What the gates did not check");
+  expect(run.must("report").text("@report.md")).toContain("### Not checked");
 });

@@ -25,6 +25,10 @@ export async function pageOf(
     subtitle: `Run ${migration_id}${last_updated ? `, last changed ${shortTime(last_updated)}` : ""}. Made by phasegate from the run's artifacts.`,
     warning: stale ? staleWarning(verdicts) : undefined,
     verdict: qualified(run, view.verdict, stale),
+    notChecked: distinct([
+      ...(view.notChecked ?? []),
+      ...verdicts.toReversed().flatMap(({ notChecked }) => notChecked),
+    ]),
     sections: [
       phases(run, verdicts, failures),
       { title: "Assumptions and unknowns", blocks: view.assumptions },
@@ -110,14 +114,6 @@ function phases(run: Run, verdicts: Verdict[], failures: Failure[]): Section {
       rows: failures.slice(0, MOST_FAILURES).map(({ file, reason, message }) => [file, reason, message]),
     });
   }
-  const unchecked = verdicts.flatMap(({ phase, notChecked }) => notChecked.map((text) => [phase.name, text]));
-  if (unchecked.length > 0)
-    blocks.push({
-      kind: "table",
-      caption: "What the gates did not check",
-      header: ["Phase", "Not checked"],
-      rows: unchecked,
-    });
   const approvals = run.approvals.map(({ id, via, timestamp, reason }) => [
     String(id),
     via === "terminal" ? "At a terminal" : "Relayed",

@@ -34,6 +34,7 @@ export const report: Handler = async (input, io) =>
       markdown,
       csv,
       verdict: page.verdict,
+      not_checked: page.notChecked,
       failures,
     };
     return { exit: stale ? 1 : 0, data };

@@ -33,5 +33,5 @@ export const code: WorkflowCode = {
   choose: async (choices, input) => (await import("./choose.ts")).choose(choices, input),
   card: async (context) => (await import("./card.ts")).card(context),
   handover: async (context) => (await import("./handover.ts")).handover(context),
-  view: async (context) => (await import("./view.ts")).view(context),
+  view: async (context, passed) => (await import("./view.ts")).view(context, passed),
 };

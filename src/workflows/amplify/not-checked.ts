@@ -6,6 +6,9 @@ import { read, reasons } from "./artifacts.ts";
 import { FEATURES, parseFeature } from "./features.ts";
 import { serviceOf } from "./tables.ts";
 
+export const NO_GEN1_FILES =
+  "Gen1's settings and access were not compared with Gen2's, since the Gen1 files are not here.";
+
 const TO_REVIEW: Partial<Record<Gen2Code["to_review"][number]["what"], (files: string) => string>> = {
   placeholder: (files) => `A <gen1-…> placeholder is still in ${files}.`,
   built_schema: (files) => `The rules of the a.schema() in ${files} were not compared with Gen1's.`,

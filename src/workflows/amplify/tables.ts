@@ -15,6 +15,7 @@ export interface Service {
   overridable?: boolean;
   gen2?: string[];
   pin?: string;
+  compared?: string;
   not_compared?: string;
   source: string;
 }

@@ -1,10 +1,11 @@
 import type { Assessment, Support } from "../../generated/amplify/assessment.ts";
 import { counted } from "../../report/text.ts";
 import type { Cell, Section, Tone, View, ViewBlock, ViewVerdict } from "../../report/view.ts";
-import type { Context } from "../../runner/workflow.ts";
+import type { Context, PassedGates } from "../../runner/workflow.ts";
 import { read, reasons } from "./artifacts.ts";
 import { byRule } from "./assess/findings.ts";
 import { artifactOf, confirmationsOf, howGiven, PHASES } from "./confirmations.ts";
+import { BUILD_SUMMARIES, type BuildEvidence, buildBlocks, buildEvidence } from "./render/build.ts";
 import { commandPlan } from "./render/commands.ts";
 import { categoriesOf, isFullySupported, notesOf, remarksOn, supportMark } from "./render/matrix.ts";
 import { basisOf, byRemark, caution, hostingSupport, labelOf, stagesOf } from "./render/wording.ts";
@@ -24,7 +25,7 @@ const MILESTONES = [
 ];
 const DATA = { yes: "yes", no: "no", unknown: "not known" };
 
-export function view(context: Context): View {
+export function view(context: Context, passed: PassedGates): View {
   if (!context.has("assessment.json")) {
     const verdict: ViewVerdict = {
       tone: "neutral",
@@ -35,9 +36,10 @@ export function view(context: Context): View {
     return { title: "Amplify Gen1 to Gen2", verdict, assumptions: [], sections: [] };
   }
   const assessment = read(context, "assessment.json");
-  const unseen = "phasegate has no access to AWS. What happened there is a person's word, and is shown as that.";
+  const evidence = buildEvidence(context, passed);
   const reached = milestoneOf(context);
   const sections: Section[] = [
+    { title: "Build and comparison", blocks: buildBlocks(context, evidence) },
     { title: reached ? "To do, as first assessed" : "To do", blocks: stagesOf(assessment).flatMap(stageBlocks) },
     { title: "Official commands", blocks: commands(assessment) },
     { title: "Support", blocks: matrix(assessment) },
@@ -48,15 +50,24 @@ export function view(context: Context): View {
   ];
   return {
     title: `Amplify Gen1 to Gen2: ${assessment.app}${assessment.env ? ` (${assessment.env})` : ""}`,
-    verdict: reached ? progress(reached, verdict(context, assessment)) : verdict(context, assessment),
-    assumptions: [{ kind: "list", items: [...basisOf(assessment), unseen] }],
+    verdict: reached ? progress(reached, evidence, verdict(context, assessment)) : verdict(context, assessment),
+    notChecked: [
+      "Anything in AWS, such as drift, stack health and permissions. phasegate has no access to it.",
+      ...(evidence === "none" ? [BUILD_SUMMARIES.none] : []),
+    ],
+    assumptions: [{ kind: "list", items: basisOf(assessment) }],
     sections: sections.filter(({ blocks }) => blocks.length > 0),
   };
 }
 
 function commands(assessment: Assessment): Section["blocks"] {
   const plan = commandPlan(assessment);
-  return plan ? [{ kind: "list", items: [...plan.commands, ...plan.notes] }] : [];
+  return plan
+    ? [
+        { kind: "code", caption: "", text: plan.commands.join("\n") },
+        ...plan.notes.map((text): ViewBlock => ({ kind: "paragraph", text })),
+      ]
+    : [];
 }
 
 function verdict(context: Context, assessment: Assessment): ViewVerdict {
@@ -90,12 +101,13 @@ function milestoneOf(context: Context): string | undefined {
 }
 
 /** Once Gen2 runs, the assessment is history, and the reader wants to know how far the migration has come. */
-function progress(milestone: string, assessed: ViewVerdict): ViewVerdict {
+function progress(milestone: string, evidence: BuildEvidence, assessed: ViewVerdict): ViewVerdict {
   return {
     tone: milestone === MILESTONES[0]?.[1] ? "good" : "neutral",
     headline: `${milestone}.`,
     detail: [
       "That is a person's word: phasegate has no access to AWS.",
+      ...(evidence === "none" ? [] : [BUILD_SUMMARIES[evidence]]),
       `The assessment said: ${[assessed.headline, ...assessed.detail].join(" ")}`,
     ],
     figures: assessed.figures.filter(({ label }) => label !== "Things to do"),

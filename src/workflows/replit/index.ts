@@ -35,5 +35,5 @@ export const code: WorkflowCode = {
   questions: async (context) =>
     context.phase === "clarify" ? (await import("./clarify/step.ts")).unansweredQuestions(context) : [],
   card: async (context) => (await import("./cards.ts")).card(context),
-  view: async (context) => (await import("./view.ts")).view(context),
+  view: async (context, passed) => (await import("./view.ts")).view(context, passed),
 };

@@ -1,7 +1,7 @@
 import { distinct } from "../../data/lists.ts";
 import { counted, listed } from "../../report/text.ts";
 import type { Cell, Section, View, ViewBlock, ViewVerdict } from "../../report/view.ts";
-import type { Context } from "../../runner/workflow.ts";
+import type { Context, PassedGates } from "../../runner/workflow.ts";
 import { located } from "./app.ts";
 import {
   type NativePlan,
@@ -23,9 +23,11 @@ import { routeVerdictOf, type SavedRehearsal, savedRehearsal, signedInOf, summar
 import type { RouteResult } from "./rehearse/results.ts";
 
 const NOT_TRIED = "No rehearsal has compared the app with the original, so that does not show that the app works.";
+const NO_REHEARSAL = "Whether the migrated app works. To compare it with the original, run phasegate replit rehearse.";
+const WORST_FIRST = ["different", "unchecked", "same"];
 const TONES = { same: "good", different: "bad", unchecked: "warning" } as const;
 
-export function view(context: Context): View {
+export function view(context: Context, passed: PassedGates): View {
   const scan = context.readIfThere<ScanReport>(SCAN_REPORT);
   if (!scan) {
     const verdict: ViewVerdict = { tone: "neutral", headline: "The app has not been scanned", detail: [], figures: [] };
@@ -44,7 +46,8 @@ export function view(context: Context): View {
   ];
   return {
     title: `Leaving Replit: ${scan.name}`,
-    verdict: verdictOf(scan, web, progress, rehearsed),
+    verdict: verdictOf(scan, web, progress, rehearsed, passed.has("verify")),
+    notChecked: notChecked(rehearsed, passed.has("verify")),
     assumptions: assumptions(scan, context.readIfThere(PREFERENCES_FILE), progress),
     sections: sections.filter((section) => section !== undefined),
   };
@@ -58,20 +61,31 @@ function verdictOf(
   web: WebPlan | undefined,
   progress: Progress | undefined,
   { results, failed }: SavedRehearsal,
+  isVerified: boolean,
 ): ViewVerdict {
   const differing = results.filter(({ verdict, approved }) => verdict === "different" && approved === undefined);
   const faults = distinct([...failed, ...differing.map(({ id }) => id)]);
-  const isShown = results.some(({ verdict }) => verdict === "same");
+  const same = results.filter(({ verdict }) => verdict === "same").length;
+  const isShown = isVerified && same > 0;
   const left = progress?.lock_ins.length ?? scan.lock_in.items.filter(({ blocking }) => blocking).length;
   const fits = web?.hosts.find(({ target }) => target === web.target)?.fits ?? true;
   const finished = progress !== undefined && progress.done === progress.total && left === 0;
+  const toDo = progress ? `, and ${counted(progress.total - progress.done, "task")} still to do` : "";
   const places =
     left > 0
       ? `The app depends on Replit in ${counted(left, "place")}`
-      : "Nothing that was found in the code depends on Replit";
-  const headline = finished ? "Every task of the plan is checked or confirmed" : places;
+      : `No blocking lock-in found in the code${toDo}`;
+  const done = isShown
+    ? `The migrated app behaved as the original on ${same} of ${counted(results.length, "rehearsed route or page", "rehearsed routes and pages")}`
+    : "Every task of the plan is checked or confirmed";
+  const headline = finished ? done : places;
   return {
-    tone: faults.length > 0 || !(fits || finished) ? "bad" : finished && isShown ? "good" : "warning",
+    tone:
+      faults.length > 0 || !(fits || finished)
+        ? "bad"
+        : finished && isShown && same === results.length
+          ? "good"
+          : "warning",
     headline: faults.length > 0 ? `The last rehearsal failed at ${listed(faults, 3)}` : headline,
     detail: results.length > 0 ? [summaryOf(results)] : finished ? [NOT_TRIED] : web ? [hostingVerdict(web)] : [],
     figures: [
@@ -83,13 +97,21 @@ function verdictOf(
   };
 }
 
+function notChecked({ results, not_checked }: SavedRehearsal, isVerified: boolean): string[] {
+  const untried = results.length > 0 ? "Any change to the code since the last rehearsal." : NO_REHEARSAL;
+  return [
+    ...(isVerified ? [] : [untried]),
+    ...not_checked,
+    "Secrets, stored data, schedules and domains are in Replit's dashboard, and were not seen.",
+  ];
+}
+
 function assumptions(
   scan: ScanReport,
   preferences: Preferences | undefined,
   progress: Progress | undefined,
 ): ViewBlock[] {
   const items = [
-    "Secrets, stored data, schedules and domains are in Replit's dashboard, and were not seen.",
     ...Object.entries(preferences?.design_constraints ?? {}).flatMap(([key, { value, chosen_by }]) =>
       chosen_by === "default" ? [`Nobody chose ${key}, so it is ${value}.`] : [],
     ),
@@ -100,7 +122,7 @@ function assumptions(
     ),
     ...(progress?.lost_routes ?? []).map((loss) => `Since the scan, ${loss}.`),
   ];
-  return [{ kind: "list", items }];
+  return items.length > 0 ? [{ kind: "list", items }] : [];
 }
 
 function lockIns({ lock_in }: ScanReport, progress: Progress | undefined): Section {
@@ -199,7 +221,8 @@ function routes({ api_routes, unregistered_routes }: ScanReport): Section {
 }
 
 function rehearsal(results: RouteResult[], verification: Verification | undefined): Section | undefined {
-  const rows = results.map((result): Cell[] => [
+  const sorted = results.toSorted((a, b) => WORST_FIRST.indexOf(a.verdict) - WORST_FIRST.indexOf(b.verdict));
+  const rows = sorted.map((result): Cell[] => [
     { text: result.id, code: true },
     { text: routeVerdictOf(result), tone: result.approved === undefined ? TONES[result.verdict] : "warning" },
     signedInOf(result),

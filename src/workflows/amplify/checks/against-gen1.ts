@@ -21,6 +21,7 @@ import type { BackendModule } from "../gen2/modules.ts";
 import { declaredPackages, installedIn, packagesImportedBy } from "../gen2/packages.ts";
 import { writtenModels } from "../gen2/schema.ts";
 import { withBranch } from "../git.ts";
+import { NO_GEN1_FILES } from "../not-checked.ts";
 import { backendOf } from "./checkout.ts";
 import { problemAt } from "./gen2-code.ts";
 
@@ -37,8 +38,7 @@ const gen1Apps = new WeakMap<CheckContext, Promise<Gen1App | undefined>>();
 export async function sourceFaults(context: CheckContext, code: Gen2Code, root: string): Promise<Problem[]> {
   const backend = await parseBackend(root, read(context, "assessment.json"));
   const app = await lockedApp(context);
-  if (!app)
-    context.notChecked("Gen1's settings and access were not compared with Gen2's, since the Gen1 files are not here.");
+  if (!app) context.notChecked(NO_GEN1_FILES);
   return [
     ...backend.modules.flatMap(undefinedResources),
     ...unknownModels(backend),

@@ -11,6 +11,7 @@ import { comparedOnAws, isAboutTheSame, unpricedOnGcp } from "../estimate/compar
 import { ownerKey } from "../estimate/owner.ts";
 
 const MOST_POINTS = 3;
+export const NEXT_STEP = "Next step";
 
 /** The whole case, for whoever reads no further. */
 export function firstScreen(
@@ -36,7 +37,7 @@ export function firstScreen(
     points: [
       { title: "What decides it", items: [...describeDeciding(main, MOST_POINTS), ...givenAnswers(preferences)] },
       { title: "What is not counted", items: notCounted(main) },
-      { title: "Next step", items: nextSteps(main) },
+      { title: NEXT_STEP, items: nextSteps(main) },
     ],
   };
 }
@@ -119,7 +120,8 @@ function nextSteps({ recommendation, sensitivity = [], cost_comparison, current_
   const { outcome, conditions } = recommendation;
   const { saving_high: best = 0 } = cost_comparison;
   const first = best > 0 && !isAboutTheSame(best, current_costs) ? sensitivity[0] : undefined;
-  const check = first && `Read the real ${first.key}, and run phasegate gcp reprice --set ${settingOf(first)}=VALUE.`;
+  const check =
+    first && `Find the real value of ${first.key}, and run phasegate gcp reprice --set ${settingOf(first)}=VALUE.`;
   const generate = "Write the Terraform and the guide: phasegate run --until generate.";
   const steps: Record<typeof outcome, (string | undefined)[]> = {
     go: [generate],

@@ -3,11 +3,12 @@ import type { CutoverPlan } from "../../../generated/gcp/cutover-plan.ts";
 import type { ComparedAnswer, ComparedCopy, CutoverResults } from "../../../generated/gcp/cutover-results.ts";
 import type { PortPlan } from "../../../generated/gcp/port-plan.ts";
 import { counted, listed, shortTime } from "../../../report/text.ts";
-import type { Cell, Section, ViewBlock } from "../../../report/view.ts";
+import type { Cell, Section, ViewBlock, ViewVerdict } from "../../../report/view.ts";
 import type { Context, PassedGates } from "../../../runner/workflow.ts";
 import { CUTOVER_PLAN, CUTOVER_RESULTS, type CutoverChoices, PORT_PLAN, type PortChoices } from "../artifacts.ts";
 import { isNone } from "../choices/later.ts";
 import { folded, openUpTo } from "./blocks.ts";
+import { NEXT_STEP } from "./first-screen.ts";
 
 const OPEN_ROWS = 20;
 type Compared = ComparedAnswer | ComparedCopy;
@@ -22,6 +23,23 @@ const VERDICTS: Record<Compared["verdict"], Cell> = {
 
 const code = (text: string): Cell => ({ text, code: true });
 const paragraph = (text: string): ViewBlock => ({ kind: "paragraph", text });
+
+/** What follows each phase, the latest first. */
+const NEXT_STEPS = [
+  ["cutover", "Follow the rest of MIGRATION_GUIDE.md."],
+  ["port", "Apply the Terraform and copy the data, as MIGRATION_GUIDE.md says. Then: phasegate step cutover."],
+  ["generate", "To move, start at MIGRATION_GUIDE.md, and run phasegate step port before you change the code."],
+] as const;
+
+/** Once the move has begun, the estimate's next step is out of date. After the cut-over, so is its headline. */
+export function afterDecision(verdict: ViewVerdict, passed: PassedGates): ViewVerdict {
+  const [, step] = NEXT_STEPS.find(([phase]) => passed.has(phase)) ?? [];
+  if (!step) return verdict;
+  const points = verdict.points?.map((point) => (point.title === NEXT_STEP ? { ...point, items: [step] } : point));
+  if (!passed.has("cutover")) return { ...verdict, points };
+  const detail = [`The estimate said: ${verdict.headline}.`, ...verdict.detail];
+  return { ...verdict, tone: "neutral", headline: "The cut-over gate has passed", detail, points };
+}
 
 /** Port and cutover. Neither claims anything unless its gate has passed and still holds. */
 export function laterSections(context: Context, passed: PassedGates): Section[] {

@@ -35,7 +35,7 @@ export function healingView(state: State): View {
   const health = healthOf(state);
   const sections: Section[] = [
     { title: "Behaviour changes", blocks: changeBlocks(state) },
-    { title: "Evidence", blocks: evidenceBlocks(state) },
+    { title: "Coverage", blocks: evidenceBlocks(state) },
     { title: "The review", blocks: reviewBlocks(state) },
     { title: "Health", blocks: healthBlocks(state, health) },
     { title: "Frictions", blocks: frictionBlocks(state) },
@@ -45,6 +45,7 @@ export function healingView(state: State): View {
   return {
     title: "Healing report",
     verdict: verdictOf(state, health),
+    notChecked: notChecked(state),
     assumptions: [{ kind: "list", items: limits(state) }],
     sections: sections.filter(({ blocks }) => blocks.length > 0),
   };
@@ -94,17 +95,21 @@ function verdictOf(state: State, health: Health): ViewVerdict {
   };
 }
 
-function limits(state: State): string[] {
-  const { map, plan, latest } = state;
+function notChecked(state: State): string[] {
+  return [
+    ...coverageOf(state)
+      .filter((each) => !isCovered(each) || each.unmeasured)
+      .map((each) => describeCoverage(each)),
+    ...uncoveredPaths(state.plan, state.latest),
+    ...notCompared(state),
+  ];
+}
+
+function limits({ map, plan }: State): string[] {
   const missing = [...new Set(map?.dependencies.unresolved.map(({ name }) => name))];
   const owner = ownerIn(plan.components);
   const unassigned = programsIn(map).filter((file) => owner(file) === UNASSIGNED);
   return [
-    ...notCompared(state),
-    ...coverageOf(state)
-      .filter((each) => !isCovered(each) || each.unmeasured)
-      .map((each) => describeCoverage(each)),
-    ...uncoveredPaths(plan, latest),
     "The scan matches patterns. It misses some frictions, and reports some that are none.",
     ...(unassigned.length > 0 ? [`In no component, and so not healed: ${listed(unassigned, 10)}.`] : []),
     ...plan.components.flatMap(({ name, left_because }) =>

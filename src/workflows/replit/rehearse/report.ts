@@ -10,16 +10,21 @@ export interface SavedRehearsal {
   results: RouteResult[];
   /** What failed, by name. The messages are left out, since they name logs outside the run. */
   failed: string[];
+  not_checked: string[];
 }
 
-export function toSave({ results, problems }: Rehearsal): SavedRehearsal {
-  return { results, failed: problems.map(({ file }) => file) };
+export function toSave({ results, problems, not_checked }: Rehearsal): SavedRehearsal {
+  return { results, failed: problems.map(({ file }) => file), not_checked };
 }
 
 export function savedRehearsal(runDir: string): SavedRehearsal {
   const saved = savedJson(runDir, REHEARSAL);
   const results = listAt(saved, "results").filter((result) => textAt(result, "id") && textAt(result, "verdict"));
-  return { results: results as RouteResult[], failed: textsAt(saved, "failed") };
+  return {
+    results: results as RouteResult[],
+    failed: textsAt(saved, "failed"),
+    not_checked: textsAt(saved, "not_checked"),
+  };
 }
 
 export function approvalFor({ id, diff }: RouteResult) {
