@@ -9,6 +9,7 @@ import { REASONS } from "../src/runner/failure.ts";
 import { folder, ROOT, words } from "./cli.ts";
 import { database, project, resource, SMALL, service } from "./gcp/projects.ts";
 import { harness } from "./runner/harness.ts";
+import { exampleOf, linesNotPrinted, tutorialOf } from "./tutorials.ts";
 
 const read = (file) => readFileSync(join(ROOT, file), "utf8");
 const markdownIn = (dir) =>
@@ -128,6 +129,34 @@ test("every link and rubric that is named exists", () => {
     ([, name]) => `design-refs/gcp/${name}`,
   );
   expect([...links, ...rubrics].filter((file) => !existsSync(join(ROOT, file)))).toEqual([]);
+});
+
+test("every link to a heading finds it", () => {
+  const anchorsOf = (page) =>
+    read(page)
+      .match(/^#+ .*/gm)
+      .map((heading) =>
+        heading
+          .toLowerCase()
+          .replace(/^#+ |[^\w -]/g, "")
+          .replaceAll(" ", "-"),
+      );
+  const broken = PAGES.flatMap((page) =>
+    [...read(page).matchAll(/\]\(([^)#:]*)#([^)]+)\)/g)]
+      .filter(([, file, anchor]) => !anchorsOf(file ? join(dirname(page), file) : page).includes(anchor))
+      .map(([link]) => `${page}: ${link}`),
+  );
+  expect(broken).toEqual([]);
+});
+
+test.each(["gcp", "replit", "amplify", "heal"])("the tutorial of %s shows what its commands print", (name) => {
+  const run = folder({}, { from: exampleOf(name) }).remove(".migration?");
+  // An install needs the network.
+  const offline = tutorialOf(name).filter(({ commands }) => !commands.includes("npm install"));
+  // Only heal's example starts a program.
+  const env = name === "heal" ? { PATH: process.env.PATH } : {};
+  const missing = offline.flatMap((step) => linesNotPrinted(step, run, env));
+  expect([offline.length > 1, missing]).toEqual([true, []]);
 });
 
 test("the README shows what the demo really prints", () => {
