@@ -5,7 +5,7 @@ import { STYLE } from "./style.ts";
 import { isAmount } from "./table.ts";
 import type { Bars, Cell, RangeChart, Section, ViewBlock } from "./view.ts";
 
-const OPEN_ITEMS = 5;
+const OPEN_ITEMS = 8;
 
 /** One file, with no script, that may fetch nothing. */
 export function renderHtml({ title, subtitle, warning, verdict, notChecked = [], sections }: Page): string {

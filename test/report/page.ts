@@ -22,7 +22,7 @@ export function pageOf(text, link = "https://example.test/") {
     subtitle: text,
     warning: text,
     verdict,
-    notChecked: Array(7).fill(text),
+    notChecked: Array(10).fill(text),
     sections: [{ title: text, blocks }],
   };
 }

@@ -52,7 +52,8 @@ export function view(context: Context, passed: PassedGates): View {
     title: `Amplify Gen1 to Gen2: ${assessment.app}${assessment.env ? ` (${assessment.env})` : ""}`,
     verdict: reached ? progress(reached, evidence, verdict(context, assessment)) : verdict(context, assessment),
     notChecked: [
-      "Anything in AWS, such as drift, stack health and permissions. phasegate has no access to it.",
+      // From lock on, the gates say this themselves.
+      ...(passed.has("lock") ? [] : ["Anything in AWS, such as drift, stack health and permissions."]),
       ...(evidence === "none" ? [BUILD_SUMMARIES.none] : []),
     ],
     assumptions: [{ kind: "list", items: basisOf(assessment) }],

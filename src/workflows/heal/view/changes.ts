@@ -22,15 +22,16 @@ export function changeBlocks({ latest, passed, frictions }: State): ViewBlock[] 
       kind: "paragraph",
       text: latest.boundaries.length > 0 ? "No boundary changed." : "There is no boundary to compare.",
     });
-  const removed = frictions
-    .filter((friction) => friction.removed)
-    .map(({ location, classification, code = "", evidence, kept_at = "" }) => [
-      location,
-      classification,
-      { text: code, code: true },
-      evidence,
-      kept_at,
-    ]);
+  const removed = distinctBy(
+    frictions.filter((friction) => friction.removed),
+    ({ location, classification, evidence, kept_at }) => [location, classification, evidence, kept_at].join(),
+  ).map(({ location, classification, code = "", evidence, kept_at = "Not stated" }) => [
+    location,
+    classification,
+    { text: code, code: true },
+    evidence,
+    kept_at,
+  ]);
   const warnings = drifts(latest.phase === "stabilize" ? undefined : passed.get("stabilize"), latest);
   const given = [...passed.values()].flatMap(({ phase, approvals }) =>
     approvals.map((approval) => ({ phase, ...approval })),

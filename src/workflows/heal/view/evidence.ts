@@ -1,3 +1,4 @@
+import { sumOf } from "../../../data/lists.ts";
 import type { Friction } from "../../../generated/heal/friction-map.ts";
 import type { ComponentCoverage } from "../../../generated/heal/measurement.ts";
 import { listed, plain } from "../../../report/text.ts";
@@ -30,6 +31,11 @@ export function describeRunBy(frictions: Friction[]): string[] {
     run_by ? plain(`  ${location}: ${run_by.length > 0 ? listed(run_by) : "no boundary"}`) : [],
   );
   return lines.length > 0 ? ["", "Run by:", ...new Set(lines)] : [];
+}
+
+export function linesRun(coverage: ComponentCoverage[]): string {
+  const lines = sumOf(coverage, (each) => each.lines);
+  return lines > 0 ? `${sumOf(coverage, (each) => each.lines_run)} of ${lines}` : "unmeasured";
 }
 
 export function evidenceBlocks(state: State): ViewBlock[] {

@@ -14,7 +14,7 @@ import { notCompared } from "../not-compared.ts";
 import { readState, type State } from "../state.ts";
 import { frictionLine, measuredLine } from "./card.ts";
 import { changeBlocks, optionalTable } from "./changes.ts";
-import { coverageOf, evidenceBlocks, runByOf } from "./evidence.ts";
+import { coverageOf, evidenceBlocks, linesRun, runByOf } from "./evidence.ts";
 import { figure, PART_NAMES, PARTS, scoreLine, scoreTable } from "./score.ts";
 
 const TOP = 20;
@@ -84,7 +84,7 @@ function verdictOf(state: State, health: Health): ViewVerdict {
     headline,
     detail: [...(latest ? [measuredLine(latest)] : []), frictionLine(state), scoreLine(health)],
     figures: [
-      { label: "Health", value: figure(health.score) },
+      { label: "Old lines run", value: linesRun(coverage) },
       {
         label: "Boundaries that hold",
         value: latest ? `${boundaries.length - broken} of ${boundaries.length}` : "unmeasured",
@@ -110,7 +110,7 @@ function limits({ map, plan }: State): string[] {
   const owner = ownerIn(plan.components);
   const unassigned = programsIn(map).filter((file) => owner(file) === UNASSIGNED);
   return [
-    "The scan matches patterns. It misses some frictions, and reports some that are none.",
+    "The scan matches patterns. It misses some frictions, and reports some false ones.",
     ...(unassigned.length > 0 ? [`In no component, and so not healed: ${listed(unassigned, 10)}.`] : []),
     ...plan.components.flatMap(({ name, left_because }) =>
       left_because ? [`${name} is out of scope: ${left_because}`] : [],
