@@ -24,6 +24,9 @@ describe("the verify gate", () => {
     expect([gates, project.has("node_modules")]).toEqual([PASS, false]);
     expect(stdout).toContain("1 same, 0 different, 3 unchecked. A signed-in call succeeded on 0 of 3 guarded routes.");
     expect(project.read("@.phase-status.json").current_phase).toBe("complete");
+    expect(project.must("report").text("@report.md")).toMatch(
+      /## The migrated app behaved as the original on 1 of 4 .*### Not checked.*Pages were not opened.*## Phases/s,
+    );
   });
 
   test("runs nothing until a person approves, and asks again when a command or a script changes", () => {
@@ -47,9 +50,7 @@ describe("the verify gate", () => {
     ]);
     expect(project.exec(["approve", "difference:GET /api/about", "--reason", "Renamed"], WITH_NODE).exit).toBe(0);
     expect(project.exec(["done", "verify"], WITH_NODE).gates).toEqual(PASS);
-    expect(project.must("report").text("@report.md")).toMatch(
-      /## The migrated app behaved as the original on \d+ of.*Pages were not opened.*different, approved/s,
-    );
+    expect(project.must("report").text("@report.html")).toContain("different, approved");
     expect(replace(project, "server.js", "site:", "place:").exec(["verify"], WITH_NODE).gates).toContain(asks[0]);
   });
 

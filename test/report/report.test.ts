@@ -94,7 +94,7 @@ describe("the report of an Amplify run", () => {
   test("gives each resource's comparison once the code has been built", () => {
     const text = testedRun().must("report").text("@report.md");
     expect(text.split(SECTION)[1]).toMatch(
-      /`storage\/media` +\| `amplify\/storage\/resource.ts:\d+` +\| same +\| Who may read/,
+      /storage\/media +\| amplify\/storage\/resource.ts:\d+ +\| same +\| Who may read/,
     );
     expect(text).not.toContain("has built the Gen2 backend");
   });
