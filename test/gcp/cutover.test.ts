@@ -81,7 +81,7 @@ test("a pass stands when GCP has been shut down, with what it saw in the report,
   expect([ok, place.text("sent.log")]).toEqual([true, ""]);
   expect(not_checked).toContainEqual(expect.stringContaining("The running systems since cutover passed"));
   expect(report()).toMatch(
-    /are the same: 2 of 2.*bucket:media +Same +sha256:a+ +2026-05-01 10:00 UTC.*\/admin +Refused by both.*Not checked: .*Writes, queues/s,
+    /gate has passed.*Not checked .*Writes, queues.*are the same: 2 of 2.*bucket:media +Same +sha256:a+ +2026-05-01 10:00 UTC.*\/admin +Refused by both/s,
   );
   const unapproved = run.copy().remove("@.approvals.json");
   const edited = run.copy().edit("@cutover-results.json", ({ answers }) => answers.pop());

@@ -58,7 +58,7 @@ test("a whole port passes, earlier phases are verified against the original, and
   const { ok, gates } = run.json("verify", "--require", "port");
   expect([ok, gates[0].not_checked]).toEqual([true, []]);
   expect(run.must("report").text("@report.html")).toMatch(
-    /The code had 8 places to change.*in shop_prod_api.*invoice\.test\.js&#34; passed.*How the code behaves on AWS/s,
+    /How the code behaves on AWS.*The code had 8 places to change.*in shop_prod_api.*invoice\.test\.js&#34; passed/s,
   );
   change(run, "services/worker/invoice.js", "1 x", "2 x");
   expect(run.json("verify").failures.map(({ field, reason }) => [field, reason])).toEqual([

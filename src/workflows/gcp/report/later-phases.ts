@@ -44,10 +44,8 @@ export function afterDecision(verdict: ViewVerdict, passed: PassedGates): ViewVe
 /** Port and cutover. Neither claims anything unless its gate has passed and still holds. */
 export function laterSections(context: Context, passed: PassedGates): Section[] {
   const section = (title: string, phase: string, proof: () => ViewBlock[], plan: ViewBlock[]): Section => {
-    const notChecked = passed.get(phase);
-    if (!notChecked)
-      return { title, blocks: [paragraph(`The ${phase} gate does not hold, so this is only its plan.`), ...plan] };
-    return { title, blocks: [...proof(), ...titled("Not checked:", [...notChecked, NEVER[phase] as string]), ...plan] };
+    const unproven = paragraph(`The ${phase} gate does not hold, so this is only its plan.`);
+    return { title, blocks: [...(passed.has(phase) ? proof() : [unproven]), ...plan] };
   };
   const port = context.readIfThere<PortPlan>(PORT_PLAN);
   const cutover = context.readIfThere<CutoverPlan>(CUTOVER_PLAN);
@@ -57,11 +55,14 @@ export function laterSections(context: Context, passed: PassedGates): Section[] 
   ];
 }
 
-/** What no pass of the gate shows. */
-const NEVER: Record<string, string> = {
-  port: "How the code behaves on AWS, where this gate does not run it.",
-  cutover: "Anything that either system has done since.",
-};
+/** What no gate shows, as far as the run has come. */
+export function beyondGates(passed: PassedGates): string[] {
+  const ported = passed.has("port") ? ["How the code behaves on AWS, where the port gate does not run it."] : [];
+  return [
+    ...(passed.has("cutover") ? ["Anything that either system has done since the cut-over gate passed."] : ported),
+    "How the system performs on AWS, and what AWS really bills.",
+  ];
+}
 
 function titled(title: string, items: string[]): ViewBlock[] {
   return [paragraph(title), { kind: "list", items }];

@@ -25,12 +25,10 @@ import { assumptions } from "./assumptions.ts";
 import { beforeAndAfter } from "./diagrams.ts";
 import { firstScreen } from "./first-screen.ts";
 import { inputSections } from "./inputs.ts";
-import { afterDecision, laterSections } from "./later-phases.ts";
+import { afterDecision, beyondGates, laterSections } from "./later-phases.ts";
 import { linesAsCsv } from "./lines-csv.ts";
 import { carryOver, mapping } from "./mapping.ts";
 import { terraformSections } from "./terraform.ts";
-
-const NOT_RUN = "How the system performs on AWS, and what AWS really bills: no gate has seen it run there.";
 
 export async function gcpView(context: Context, passed: PassedGates): Promise<View> {
   const main = context.readIfThere<Estimate>(ESTIMATE) ?? context.readIfThere<Estimate>(BILLING_ESTIMATE);
@@ -55,7 +53,7 @@ export async function gcpView(context: Context, passed: PassedGates): Promise<Vi
       firstScreen(main, context.readIfThere<AiEstimate>(AI_ESTIMATE), context.readIfThere<Preferences>(PREFERENCES)),
       passed,
     ),
-    notChecked: main && !passed.has("cutover") ? [NOT_RUN] : [],
+    notChecked: main ? beyondGates(passed) : [],
     assumptions: assumptions(context, main),
     csv: main && linesAsCsv(main),
     sections: sections.filter((section) => section !== undefined),
