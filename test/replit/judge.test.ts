@@ -157,6 +157,7 @@ describe("starting the app", () => {
       choice: () => commands,
       recompute: async () => ({ "verification.json": await verificationOf(context) }),
       notChecked() {},
+      hashFiles: () => ({}),
       original: async () => "the original",
       requireCommands,
       ...more,

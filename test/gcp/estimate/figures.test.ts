@@ -20,8 +20,8 @@ const BALANCED = {
   "Data Transfer": 200 * 0.09 + 100 * 0.01,
   "Terraform state": 0.023,
   KMS: 2,
-  // Two for the service and two for the database, and the key of their topic.
-  Alarms: 4 * 0.1 + 1,
+  // Two each for the service, the database and the cache, and the key of their topic.
+  Alarms: 6 * 0.1 + 1,
   "Secrets Manager": 0.4,
 };
 const TOTAL = Object.values(BALANCED).reduce((sum, each) => sum + each);
