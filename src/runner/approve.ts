@@ -23,7 +23,7 @@ export async function approve(
   const completed = run.workflow.phases.filter((phase) => statusOf(run, phase) === "completed");
   // The work in hand comes first: a completed phase may have to run its commands before it asks for anything.
   for (const phase of [...run.workflow.phases.filter((other) => !completed.includes(other)), ...completed.reverse()]) {
-    seen.push(...(await judge(run, phase, "always")).requests);
+    seen.push(...(await judge({ ...run, sought: { id: given.id } }, phase, "always")).requests);
     const request = seen.find(({ id }) => id === given.id);
     if (!request) continue;
     const approval = { ...given, digest: request.digest, timestamp: timestamp() };

@@ -36,10 +36,15 @@ export function consentFor(run: Run, phase: Phase, problems: Problem[], withhold
     return false;
   };
 
+  const noteAsked = (id: string) => {
+    if (run.sought?.id === id) run.sought.isAsked = true;
+  };
+
   const offerApproval: CheckContext["offerApproval"] = (id, subject, description) => {
     const request = { id, subject, digest: digestOf(subject), description, command: false };
     const given = approvalOf(run, id, request.digest);
     (given ? granted : requests).push(request);
+    if (!given) noteAsked(id);
     return given;
   };
 
@@ -56,9 +61,10 @@ export function consentFor(run: Run, phase: Phase, problems: Problem[], withhold
         const message = `The ${phase.name} phase has no receipt, and only its gate runs the commands that earn one.`;
         problems.push({ file: STATUS_FILE, path: ["phases", phase.name], message, fix: `done ${phase.name}` });
       }
-      return !withholdsCommands && !run.isPreview;
+      return !withholdsCommands && !run.isPreview && !run.sought?.isAsked;
     }
     requests.push(request);
+    noteAsked(id);
     return refuse(
       id,
       given

@@ -19,6 +19,8 @@ export interface Place {
   trustCommands?: boolean;
   /** Only `status`, `next` or `report` is asking, so none of the project's commands is run. */
   isPreview?: boolean;
+  /** `approve` is looking for this request. Once a check has made it, no more of the project's commands is run. */
+  sought?: { id: string; isAsked?: boolean };
   /** The original code, as the user named it: an absolute folder, or a revision. */
   old?: { folder: string } | { revision: string };
   /** Has the action done when the command ends. */
