@@ -88,6 +88,9 @@
         - google.storage.object.finalize
         - google.storage.object.delete
       reason: The subscription or the rule says the same.
+    - lost: [build_config.environment_variables, build_environment_variables]
+      effect: behaviour
+      advice: GCP set these variables for the build. Give the new build what it needs, and the function any that its code reads.
     - irrelevant: [build_config, entry_point, "source_*", "build_*", "docker_*"]
       reason: The code is built again for AWS, and the Terraform asks for its package or image.
     - irrelevant: ["*vpc_connector*", event_trigger.trigger_region, "*all_traffic_on_latest_revision", trigger_http]
@@ -100,6 +103,14 @@
       reason: Lambda gives each request an instance.
     - { lost: ["*max_instance_count", max_instances], effect: cost, advice: *uncapped }
     - { lost: ["*max_instance_request_concurrency"], effect: behaviour, advice: *concurrency }
+    # botocore 1.43.107, lambda, PutFunctionEventInvokeConfig; read on 2026-12-31.
+    - lost: [event_trigger.retry_policy, event_trigger.failure_policy]
+      by: [lambda]
+      effect: behaviour
+      advice: Lambda retries a failed event from SNS or a bucket twice, whatever GCP did, and then drops it. Add a failure destination if none may be lost.
+    - lost: [event_trigger.retry_policy, event_trigger.failure_policy]
+      effect: behaviour
+      advice: A failed event is now retried by its queue, on that queue's timing.
     - lost: [event_trigger]
       effect: behaviour
       advice: Connect the event source and set its retries. AWS events have another format.
@@ -442,7 +453,7 @@
       when: [0.0.0.0/0, "::/0"]
       by: [securityGroup]
       effect: access
-      advice: Only a load balancer faces the internet, and only HTTPS goes out. Add a rule for any other traffic that is needed.
+      advice: A machine with a public address keeps the ports that were open to it. Anything else faces the internet only behind a load balancer, and only HTTPS goes out.
     - lost: [deny]
       effect: access
       advice: Security groups cannot deny. Allow rules that this one overlaps are left out.

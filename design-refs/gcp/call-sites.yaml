@@ -115,3 +115,14 @@ Functions Framework:
     - methods: [cloudEvent, onMessagePublished, onObjectFinalized, onPublish, onFinalize]
       replacement: A handler that loops over event.Records
       difference: One event holds a batch, and a failure is retried by default.
+Natural Language:
+  playbook: language
+  calls:
+    - methods: [analyzeSentiment]
+      replacement: DetectSentiment
+      actions: [comprehend:DetectSentiment, comprehend:BatchDetectSentiment]
+      difference: The answer is a label with four confidences, and has no signed score or magnitude. The language must be given.
+    - methods: [analyzeEntities]
+      replacement: DetectEntities
+      actions: [comprehend:DetectEntities, comprehend:BatchDetectEntities]
+      difference: The types of entity are others, and an entity's score is a confidence, not its salience.

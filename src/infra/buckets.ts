@@ -10,6 +10,8 @@ export interface Bucket {
   isMultiRegion: boolean;
   /** Anyone may read or write it. */
   isPublic?: boolean;
+  /** Its name says that it holds the state of the source's own Terraform, and nothing but grants refers to it. */
+  holdsState?: boolean;
   notifications?: BucketNotification[];
   /** For how long an object cannot be deleted. */
   retentionSeconds?: Field<number>;

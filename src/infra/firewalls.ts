@@ -36,6 +36,9 @@ export interface Firewall {
 
 type Rule = Resource<"firewall">;
 
+/** SSH, HTTPS and RDP. */
+const NOT_HTTP = [22, 443, 3389];
+
 const hasOneNetwork = new WeakMap<Model, boolean>();
 
 export function overlaps(a: string, b: string): boolean {
@@ -97,6 +100,30 @@ export function rangesReaching(workloads: Resource[], { protocol, ports }: PortR
       undeniedTraffic(rule, model).some((allowed) => without({ protocol, ports }, allowed).length === 0),
   );
   return rules.flatMap(({ ranges }) => ranges);
+}
+
+/** What anyone may send to a machine's own public address, with the rule that lets it in. */
+export function openTraffic(machine: Resource, model: Model): (PortRule & { rule: Rule })[] {
+  if (!machine.specs[0]?.public_ip) return [];
+  return ofKind(model.resources, "firewall")
+    .filter(({ action, direction, isDisabled }) => action === "allow" && direction === "ingress" && !isDisabled)
+    .filter((rule) => rule.ranges.includes("0.0.0.0/0") && isCoveredBy(machine, rule, model))
+    .flatMap((rule) => undeniedTraffic(rule, model).map((traffic) => ({ ...traffic, rule })));
+}
+
+/** The port on which a machine most likely serves anyone HTTP: 80 if that is open, or else its lowest other open port. */
+export function servedPort(machine: Resource, model: Model): number | undefined {
+  const open = openTraffic(machine, model)
+    .flatMap(({ protocol, ports }) =>
+      protocol === "tcp" && /^(\d+)(-\1)?$/.test(ports) ? Number.parseInt(ports, 10) : [],
+    )
+    .filter((port) => !NOT_HTTP.includes(port));
+  return open.includes(80) ? 80 : open.sort((a, b) => a - b)[0];
+}
+
+/** Whether all of the inner traffic is in the outer. */
+export function includesTraffic(outer: PortRule, inner: PortRule): boolean {
+  return outer.protocol === "all" || (inner.protocol !== "all" && without(inner, outer).length === 0);
 }
 
 function shareTargets(deny: Rule, allow: Rule, model: Model): boolean {

@@ -12,6 +12,8 @@ export interface Grant {
   allows?: { subject: AccessSubject; levels: AccessLevel[] };
   /** It only lets a workload run: write logs, pull images, join a network. */
   isOperational?: boolean;
+  /** It lets a workload pull private images. */
+  pullsImages?: boolean;
   /** The ids of the resources that it is on. */
   on: string[];
   /** It also covers every resource of its subject in the project or account. */

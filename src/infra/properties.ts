@@ -1,5 +1,6 @@
 import { sumOf } from "../data/lists.ts";
 import { type Capacity, covers, exposuresOf, shortfallsOf } from "./capacity.ts";
+import { servedPort } from "./firewalls.ts";
 import { demandOf, type Manifests, steadyOf } from "./kubernetes.ts";
 import { isKind, linkedFrom, linkedTo, type Model, type Resource } from "./model.ts";
 import { isSizedByWorkloads, type Settings, sizingsOf } from "./sizing.ts";
@@ -68,7 +69,7 @@ export function sizeViolations(placements: Placements): Violation[] {
 export function exposureViolations(placements: Placements): Violation[] {
   return eachMapped(placements, (resource, targets) =>
     targets
-      .flatMap((target) => exposuresOf(target, accessTo(resource, target.part, placements.settingsOf(resource))))
+      .flatMap((target) => exposuresOf(target, accessTo(resource, target.part, placements)))
       .map((message) => ({ about: "target", message })),
   );
 }
@@ -108,14 +109,15 @@ function eachMapped(
 function accessTo(
   resource: Resource,
   part: string | undefined,
-  settings: Settings,
+  { model, settingsOf }: Placements,
 ): Pick<Capacity, "callers" | "public_ip"> {
   const entries = (isKind(resource, "cluster") && resource.manifests?.entries) || [];
   const entrance = isKind(resource, "load-balancer")
     ? resource.frontend
     : entries.find(({ kind, name }) => part === `${kind}/${name}`);
   if (entrance && "isInternal" in entrance) return { callers: entrance.isInternal ? "network" : "anyone" };
-  return sizingsOf(resource, settings).find(({ source }) => source.name === part)?.source ?? {};
+  if (servedPort(resource, model)) return { callers: "anyone", public_ip: true };
+  return sizingsOf(resource, settingsOf(resource)).find(({ source }) => source.name === part)?.source ?? {};
 }
 
 /** A workload has a target of its own, named for it, or shares the pools. */

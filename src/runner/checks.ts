@@ -7,7 +7,7 @@ import { withFiles } from "./disk.ts";
 import { inputProblem, messageOf, type Problem, REASONS } from "./failure.ts";
 import { ancestors, hasSources, held, outputs } from "./graph.ts";
 import { toBytes } from "./json.ts";
-import { lastKept } from "./phases.ts";
+import { lastKept, receiptOf } from "./phases.ts";
 import { hashesOf, observe } from "./receipts.ts";
 import type { Receipt, Run } from "./run.ts";
 import type { CheckContext, JournalEvent, Phase } from "./workflow.ts";
@@ -54,6 +54,8 @@ export async function runChecks(run: Run, phase: Phase, mode: CheckMode): Promis
     isPreview: run.isPreview === true,
     note: (text) => void notes.push(text),
     notChecked: (text) => void notChecked.push(text),
+    notCheckedBy: (name) =>
+      run.workflow.phases.flatMap((each) => (each.name === name && receiptOf(run, each)?.not_checked) || []),
     recompute() {
       recomputed ??= Promise.resolve(run.workflow.code.steps?.[phase.step ?? ""]?.(context) ?? {});
       return recomputed;

@@ -175,6 +175,8 @@ export interface CheckContext extends Context {
   note(text: string): void;
   /** Something that a pass of this gate does not show. */
   notChecked(text: string): void;
+  /** What the pass of an earlier phase did not show. */
+  notCheckedBy(phase: string): string[];
   /** What the phase's step would write now. */
   recompute(): Promise<Record<string, unknown>>;
   /** Where a JSON artifact differs from what the step would write now, leaving out these dotted paths. */

@@ -1,13 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { parseRoot } from "../../src/targets/aws/terraform/checks/parse.ts";
-import { missingPermissions } from "../../src/targets/aws/terraform/checks/permissions.ts";
-import { codeIsPorted } from "../../src/workflows/gcp/port/check.ts";
 import { copiedFolders } from "../../src/workflows/gcp/port/images.ts";
-import { port } from "../../src/workflows/gcp/port/step.ts";
-import { folder } from "../cli.ts";
 import { IMAGE } from "./generate/connected.ts";
-import { filesOf, stackOf } from "./generate/in-memory-terraform.ts";
-import { estimated } from "./in-memory.ts";
+import { porting, saying } from "./porting.ts";
 import { resource, service } from "./projects.ts";
 
 const topic = "=google_pubsub_topic.uploads.id";
@@ -39,37 +33,6 @@ def analyze(data):
     fetch(data["bucket"], data["name"], os.environ["DB_NAME"], os.environ["ACCOUNT"])
 `;
 const ORIGINAL = { "main.py": HANDLER, "requirements.txt": "fastapi\ngoogle-cloud-storage\n" };
-
-/** The work list, and what the gate says of the code and the generated Terraform after some changes. */
-async function porting(source, original) {
-  const run = await estimated({ "main.tf": source }, { target_region: "us-east-1" });
-  const generated = Object.entries(filesOf(run)).map(([file, text]) => [`terraform/${file}`, text]);
-  const built = stackOf(run)
-    .finish()
-    .resources.map(({ who, address }) => ({ subject: who.key, address }));
-  const files = { "generation-infra.json": { built } };
-  const [base, before] = [run.context(), folder(original).dir];
-  const contextOf = (code, edit = (text) => text) => ({
-    ...base,
-    project: folder({ ...original, ...code }).dir,
-    runDir: folder(Object.fromEntries(generated.map(([file, text]) => [file, edit(text)]))).dir,
-    has: (name) => name in files || base.has(name),
-    read: (name) => files[name] ?? base.read(name),
-    original: async () => before,
-    ...{ compareWithStep: async () => [], watch() {}, notChecked() {} },
-  });
-  const plan = (await port(contextOf({})))["port-plan.json"];
-  files["port-plan.json"] = plan;
-  return {
-    work: plan.work.map(({ file, line, call, difference }) => `${file}:${line} ${call} ${difference}`),
-    faults: async (code, edit) => (await codeIsPorted(contextOf(code, edit))).map(({ message }) => message),
-    denied: async (edit) =>
-      missingPermissions(await parseRoot(contextOf({}, edit).runDir, "terraform", () => false)).map(
-        ({ message }) => message,
-      ),
-  };
-}
-const saying = (...texts) => texts.map((text) => expect.stringContaining(text));
 
 describe("a service that a bucket's notifications are pushed to", async () => {
   const { work, faults, denied } = await porting(PUSHED, ORIGINAL);

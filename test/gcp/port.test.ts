@@ -176,3 +176,16 @@ test("a fault in edited Terraform leads back to its gate, and never to the step 
     expect(fixes(phase)).toContainEqual(expect.stringMatching(/ done generate$/));
   expect(run.cli("done", "port").stdout + run.cli("done", "generate").stdout).not.toContain("step generate");
 });
+
+test("approving a waiver runs no build, and what port did not check is on the cut-over's list", () => {
+  const run = ported();
+  const waive = "waive@services/api/id.js=It is never deployed";
+  run
+    .write("services/api/id.js", 'fetch("http://metadata.google.internal/");')
+    .must(["step", "port", "--set", waive, "--set", `build_command=echo > '${run.at("@built")}'`])
+    .must("approve commands --reason 'Our own build'", "approve port-waivers --reason 'It is dead code'");
+  expect(run.has("@built")).toBe(false);
+  expect(run.must("done port").has("@built")).toBe(true);
+  const { not_checked } = run.must("step cutover --set old_url=none").json("done", "cutover");
+  expect(not_checked).toContain("The ported code has no test command.");
+});

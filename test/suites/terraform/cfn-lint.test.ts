@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import WITHOUT_RESOURCE from "../../../design-refs/aws/actions-without-resource.yaml";
 import { OPERATIONS } from "../../../src/targets/aws/code/operations.ts";
 import { folder } from "../../cli.ts";
 import { EVERY_SERVICE } from "../../gcp/generate/every-service.ts";
@@ -38,10 +39,14 @@ test("cfn-lint refuses no generated value, and does refuse a planted one", async
   expect(found).toEqual([expect.stringMatching(/^planted.json Old E3062/)]);
 });
 
-test("every action of the operations table is one that IAM has", () => {
+function iamActions() {
   const tools = process.env.PHASEGATE_TERRAFORM_TOOLS;
   const data = `'${tools}'/cfn-lint/lib/python3.??/site-packages/cfnlint/data/AdditionalSpecs/Policies.json`;
-  const iam = JSON.parse(offline(tools, folder().dir, `cat ${data}`).stdout);
+  return JSON.parse(offline(tools, folder().dir, `cat ${data}`).stdout);
+}
+
+test("every action of the operations table is one that IAM has", () => {
+  const iam = iamActions();
   const { services, actions, keys } = OPERATIONS;
   const listed = Object.entries(actions).flatMap(([service, each]) =>
     Object.keys(each).map((name) => `${service}:${name}`),
@@ -51,4 +56,16 @@ test("every action of the operations table is one that IAM has", () => {
     return !iam[service].Actions[name];
   });
   expect([unknown, Object.values(services).filter((service) => !iam[service])]).toEqual([["sts:none"], []]);
+});
+
+test("the actions that may be allowed on every resource are those that take none", () => {
+  const iam = iamActions();
+  for (const [service, names] of Object.entries(WITHOUT_RESOURCE)) {
+    const { Actions } = iam[service];
+    expect(names.split(" ")).toEqual(
+      Object.keys(Actions)
+        .filter((name) => !Actions[name].Resources?.length)
+        .sort(),
+    );
+  }
 });

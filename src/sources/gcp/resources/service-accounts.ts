@@ -63,6 +63,7 @@ function readGrant({ graph, open }: ReaderInput, grant: InventoryResource): Gran
     role,
     allows: subject && { subject, levels },
     isOperational: ROLES.operational.includes(role),
+    pullsImages: role.startsWith("artifactregistry."),
     on: isBroad ? addressesOf(unnamed) : named.map(({ to }) => to),
     isBroad,
     mayAllowData: !subject && MAY_ALLOW_DATA.test(role),

@@ -16,6 +16,8 @@ const FILESTORE_TIERS = {
   REGIONAL: "regional",
 };
 
+const STATE_NAME = /(^|[-_.])(tf|terraform|tofu|terragrunt)[-_.]?(remote[-_.]?)?states?($|[-_.])/i;
+
 export const storageBucket: ResourceReader = {
   types: ["storage_bucket"],
   read({ resource, attributes, graph, open }) {
@@ -28,6 +30,9 @@ export const storageBucket: ResourceReader = {
       access: access ?? "frequent",
       isVersioned: String(attributes.get("versioning.0.enabled")) === "true",
       isPublic: graph.referrers(resource).map(open).some(grantsToAll),
+      holdsState:
+        [resource.name, attributes.text("name")].some((name) => STATE_NAME.test(name ?? "")) &&
+        graph.referrers(resource).every(({ type }) => /_(iam_\w+|acl)$/.test(type)),
       notifications: graph
         .referrers(resource, /^bucket$/)
         .filter(({ type }) => type === "google_storage_notification")

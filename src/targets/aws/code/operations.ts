@@ -21,7 +21,7 @@ export const OPERATIONS = table as {
   actions: Record<string, Record<string, string[]>>;
   words: Record<string, string>;
   keys: Record<string, string[]>;
-  variables: Record<"container" | "function", string>;
+  variables: Record<"container" | "function" | "machine", string>;
 };
 
 export interface AwsOperation extends FileLine {

@@ -9,7 +9,7 @@ import { type MappingContext, notMapped, type Pairing, type Placement, placeOn, 
 import { keySettings } from "./store-settings.ts";
 
 const { alb, cloudFront, codeArtifact, ec2, ec2AutoScaling, ecr, eventBridge, fargate, lambda } = SERVICES;
-const { networkAcl, nlb, securityGroup, sns, sqs, targetGroup, vpcEndpoint } = SERVICES;
+const { networkAcl, nlb, s3, securityGroup, sns, sqs, targetGroup, vpcEndpoint } = SERVICES;
 const BY_TRAFFIC = {
   http: alb,
   transport: nlb,
@@ -33,6 +33,7 @@ const RULES: { [K in Kind]?: PlacementRule<K> } = {
   database: placeDatabase,
   "distributed-database": placeDistributedDatabase,
   cache: placeCache,
+  bucket: placeBucket,
   registry: (context) => placeOn(askedOr(context, context.resource.holds === "images" ? ecr : codeArtifact), context),
   firewall: (context) => placeOn(context.resource.action === "deny" ? networkAcl : securityGroup, context),
   "load-balancer": placeLoadBalancer,
@@ -102,6 +103,17 @@ function placeLoadBalancer(context: MappingContext<"load-balancer">): Placement 
   for (const balancer of placement.planned) balancer.service = askedOr(context, balancer.service);
   if (frontend.cdn) placement.planned.push(planned(cloudFront, {}, frontend.cdn, "cdn"));
   return placement;
+}
+
+function placeBucket(context: MappingContext<"bucket">): Placement {
+  if (!context.resource.holdsState || context.explicit("target")) return placeOn(s3, context);
+  context.warn(
+    "The bucket is taken for Terraform's state by its name, so it is neither priced nor copied. If it holds other data, override it with --target S3.",
+  );
+  return notMapped(
+    "not_needed",
+    "The bucket holds the state of the old Terraform. The new one has a bucket of its own.",
+  );
 }
 
 function topicService(context: MappingContext<"topic">): AwsService {

@@ -49,7 +49,7 @@ const ATTACHMENTS: Record<string, RegExp> = {
   aws_efs_file_system: /_mount_target$/,
   aws_iam_role: /_role_policy$/,
   aws_instance: /_attachment$/,
-  aws_lambda_function: /_(permission|event_source_mapping|target_group_attachment)$/,
+  aws_lambda_function: /_(topic_subscription|event_target|event_source_mapping|target_group_attachment)$/,
   aws_lb: /_listener$/,
   aws_lb_listener: /_listener_rule$/,
   aws_route53_zone: /_record$/,
@@ -58,6 +58,8 @@ const ATTACHMENTS: Record<string, RegExp> = {
   aws_sqs_queue: /_(topic_subscription|event_target)$/,
   aws_wafv2_web_acl: /_association$/,
 };
+/** What brings a function its events. A permission or a variable that names their source brings none. */
+const TRIGGERS = /_(topic_subscription|event_rule|event_source_mapping)$/;
 /** Several workloads may have the same, which does not connect them. */
 const SHARED = /^aws_(iam_|security_group)/;
 
@@ -73,7 +75,7 @@ export function designLinks(design: DesignIndex): DesignLink[] {
           return { kind, from, to, sentence: `${from.key} ${VERBS[kind]} ${to.key}` };
         }),
     );
-  return distinctBy(found, ({ from, to }) => `${from.key} ${to.key}`);
+  return distinctBy(found, ({ kind, from, to }) => `${from.key} ${to.key} ${kind === "triggered-by"}`);
 }
 
 function mattersAtRunTime({ kind, from, to }: Link): boolean {
@@ -119,6 +121,7 @@ export function unbuiltLinks(
     return {
       core: new Set([...own].filter((each) => each === main || !SHARED.test(each.type))),
       named: namedBy((type) => !type.endsWith("role_policy")),
+      triggers: namedBy((type) => TRIGGERS.test(type)),
       allowed: namedBy((type) => type.endsWith("role_policy")),
       rules: [rules("ingress"), rules("egress")] as const,
     };
@@ -127,6 +130,9 @@ export function unbuiltLinks(
 
   return links.filter(({ kind, from, to }) => {
     const [a, b] = [endOf(from), endOf(to)];
+    if (kind === "triggered-by" && from.service.id === "lambda") return !overlap(a.triggers, b.core);
+    if (kind === "calls" && from.service.id === "sqs" && to.service.id === "lambda")
+      return !overlap(b.triggers, a.core);
     const isOverNetwork = from.terraform.principal && (to.service.ports.length > 0 || isServer(to));
     if (isOverNetwork) return !overlap(a.rules[0], b.rules[0]) || !overlap(a.rules[1], b.rules[1]);
     if (from.terraform.principal && to.terraform.access && ["configured-with", "uses"].includes(kind))

@@ -8,6 +8,7 @@ import { compareSystems } from "./systems.ts";
 
 /** What a pass saw is kept, since GCP will be shut down and the scripts' records written again. */
 export async function cloudsAgree(context: CheckContext): Promise<Problem[]> {
+  for (const text of context.notCheckedBy("port")) context.notChecked(text);
   const data = compareData(context, await portedImages(context));
   const systems = await compareSystems(context);
   const results: CutoverResults = {

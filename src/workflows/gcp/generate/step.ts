@@ -28,6 +28,7 @@ import {
   type Preferences,
   TERRAFORM_FOLDER,
 } from "../artifacts.ts";
+import { notCarriedGroups } from "../cards/carry-over.ts";
 import { awsDesignOf } from "../design/artifact.ts";
 import { deploymentOf } from "./deployment.ts";
 import { modelMigration } from "./models.ts";
@@ -95,6 +96,10 @@ function infrastructure(context: Context) {
       hasWindow: downtime.startsWith("maintenance-window"),
       tasks: groupTasks([...index.by_hand, ...outside]),
       warnings: design.warnings,
+      notCarried: notCarriedGroups(context.read(DESIGN)).map((same) => ({
+        ...same[0],
+        subjects: same.map(({ gcp_address }) => gcp_address),
+      })),
     },
   };
 }

@@ -1,5 +1,4 @@
 import { distinctBy, groupBy } from "../../../data/lists.ts";
-import type { Generation } from "../../../generated/gcp/generation-infra.ts";
 import type { PortPlan } from "../../../generated/gcp/port-plan.ts";
 import { matcher } from "../../../project/matcher.ts";
 import { listed, shellWord } from "../../../report/text.ts";
@@ -9,18 +8,18 @@ import { codeLanguageOf } from "../../../sources/gcp/code/module.ts";
 import { languagesNotParsed } from "../../../sources/gcp/code/search.ts";
 import { operationsByRequestType, operationsIn } from "../../../targets/aws/code/operations.ts";
 import type { ParsedRoot } from "../../../targets/aws/terraform/checks/root.ts";
-import { GENERATION_INDEX, PORT_PLAN, type PortChoices } from "../artifacts.ts";
-import { gcpAddresses } from "./addresses.ts";
+import { PORT_PLAN, type PortChoices } from "../artifacts.ts";
+import { openPortsIn } from "../generate/open-ports.ts";
+import { resourceGraphOf } from "../model.ts";
+import { gcpAddresses, unreachableAddresses } from "./addresses.ts";
 import { deniedOperations, droppedCalls, type PortFinding, unsetVariables } from "./findings.ts";
 import { unportedHandlers } from "./handlers.ts";
+import { machineFaults } from "./machines.ts";
 import { isPackageFile, undeclaredPackages } from "./packages.ts";
 import { type ProjectCode, readProject, variablesRead } from "./project.ts";
 import { workloadsOf } from "./runtimes.ts";
 import { gcpUses } from "./work.ts";
-import { exportViolations, generatedRoot } from "./workloads.ts";
-
-/** These run code too, with an environment and a role that are not in the Terraform, or not read from it. */
-const OTHER_HOSTS = /^aws_(instance|autoscaling_group|elastic_beanstalk_environment|eks_cluster)\./;
+import { exportViolations, generatedRoot, otherHosts } from "./workloads.ts";
 
 export async function codeIsPorted(context: CheckContext): Promise<Problem[]> {
   const edited = await context.compareWithStep(PORT_PLAN);
@@ -54,8 +53,10 @@ async function findingsIn(
   if (uses.kept.length > 0) context.notChecked(`The credentials of what stays on Google: ${listed(uses.kept)}.`);
   if (uses.languagesNotParsed.length > 0)
     context.notChecked(`Imports, variables and AWS calls in ${listed(uses.languagesNotParsed)}.`);
-  const built = context.readIfThere<Generation>(GENERATION_INDEX)?.built ?? [];
-  const others = built.map(({ address }) => address).filter((address) => OTHER_HOSTS.test(address));
+  const others = otherHosts(context);
+  const openPorts = root ? openPortsIn(context, root) : () => [];
+  const machines = workloads.filter(({ machine }) => machine).map(({ name }) => name);
+  if (machines.length > 0) context.notChecked(`That the AMI and user data start the code of ${listed(machines)}.`);
   if (!root || others.length > 0)
     context.notChecked(`The variables and permissions of ${listed(others) || "the code"}.`);
 
@@ -88,6 +89,8 @@ async function findingsIn(
       ...deniedOperations(workload, operations, root as ParsedRoot),
       ...unportedHandlers(workload, code, root as ParsedRoot),
       ...gcpAddresses(workload, root as ParsedRoot),
+      ...unreachableAddresses(workload, root as ParsedRoot, resourceGraphOf(context)),
+      ...machineFaults(workload, root as ParsedRoot, resourceGraphOf(context), openPorts),
     ]),
     ...undeclaredPackages(code, plan.implied_packages, others.length > 0 ? [] : workloads),
     ...unowned.map(({ file, line, what }) =>

@@ -30,7 +30,7 @@ export function unsetVariables(
 ): PortFinding[] {
   const { name: who, variables, resource } = workload;
   const byPlatform = new RegExp(`^(${OPERATIONS.variables[workload.kind]})$`);
-  const inImage = dockerfiles.filter(({ file }) => workload.kind === "container" && workload.holds(file));
+  const inImage = dockerfiles.filter(({ file }) => workload.kind !== "function" && workload.holds(file));
   const fromImage = new Set(inImage.flatMap(({ text }) => dockerVariables(text)));
   const onGcp = new Set(variablesOf(workload.source));
   // A default that served on GCP still serves. One that comes with the port, or hides a value that was set, does not.
@@ -38,7 +38,7 @@ export function unsetVariables(
     hasDefault && plan.variables.includes(name) && !onGcp.has(name);
   const advice = workload.hasUnknownVariables
     ? "Some of its variables come from terraform/terraform.tfvars, so fill that in first."
-    : `Set it in ${resource.file}, and pass the generate gate again.`;
+    : `Set it in ${workload.machine ? "the user_data in " : ""}${resource.file}, and pass the generate gate again.`;
   return reads
     .filter(({ file, name }) => workload.holds(file) && !variables.has(name) && !fromImage.has(name))
     .filter((read) => !byPlatform.test(read.name) && !isDefaulted(read))

@@ -16,6 +16,7 @@ import type { FileLine } from "../../../project/location.ts";
 import type { ParsedRoot } from "../../../targets/aws/terraform/checks/root.ts";
 import type { PortedWorkload, PortFinding } from "./findings.ts";
 import type { OwnSource } from "./imported.ts";
+import { misreadMessages } from "./messages.ts";
 import type { ProjectCode } from "./project.ts";
 
 /** What design-refs/aws/forwarder.mjs cannot give of an object, since S3's event lacks it. */
@@ -86,7 +87,7 @@ export function unportedHandlers(workload: PortedWorkload, code: ProjectCode, ro
   const isDirect = root
     .ofType("aws_s3_bucket_notification")
     .some(({ config }) => !config.eventbridge && (config.topic || config.queue || config.lambda_function));
-  return triggers.flatMap((trigger) => {
+  const unhandled = triggers.flatMap((trigger) => {
     const { sender, isOfObjects } = trigger;
     const shapes = isOfObjects && isDirect ? ["records" as const] : trigger.shapes;
     const unread = shapes
@@ -104,6 +105,7 @@ export function unportedHandlers(workload: PortedWorkload, code: ProjectCode, ro
     }));
     return [...unread, ...lost];
   });
+  return [...unhandled, ...misreadMessages(workload, root, own, words)];
 }
 
 function triggersOf({ source, kind }: PortedWorkload): Trigger[] {

@@ -10,6 +10,7 @@ import { scanCode } from "../../../sources/gcp/code/scan.ts";
 import { SDKS } from "../../../sources/gcp/code/sdk-table.ts";
 import { productOf, SDK_HINT } from "../../../sources/gcp/code/sdks.ts";
 import type { CodeProfile } from "../artifacts.ts";
+import { readByTerraform } from "./machines.ts";
 import type { ProjectCode } from "./project.ts";
 
 type CallRow = Pick<WorkItem, "replacement" | "difference" | "actions"> & { methods: string[] };
@@ -84,8 +85,11 @@ export async function gcpUses(code: ProjectCode, reads: EnvRead[]): Promise<GcpU
       replacement: "A variable of your own, in the Terraform",
       difference: "AWS does not set it, so code that tests for it behaves as it does on a developer's machine.",
     }));
+  const isInfrastructure = readByTerraform(code);
   return {
-    ties: [...sdks, ...calls, ...throughVertex, ...libraries, ...variables],
+    ties: [...sdks, ...calls, ...throughVertex, ...libraries, ...variables].filter(
+      ({ file }) => !isInfrastructure(file),
+    ),
     kept: uses.filter(({ row }) => row?.not_needed).map(({ product }) => product),
     unread: profile?.warnings ?? [],
     languagesNotParsed: profile?.languages_not_parsed ?? [],

@@ -3,6 +3,7 @@ import { join, posix } from "node:path";
 import { distinct } from "../../../data/lists.ts";
 import { snakeCase } from "../../../data/strings.ts";
 import { entryIn } from "../../../data/values.ts";
+import type { Generation } from "../../../generated/gcp/generation-infra.ts";
 import type { WorkloadCode } from "../../../generated/gcp/port-plan.ts";
 import { InputError } from "../../../project/input-error.ts";
 import { relativePath } from "../../../project/relative-path.ts";
@@ -16,9 +17,18 @@ import { policyViolations } from "../../../targets/aws/terraform/checks/policy.t
 import type { ParsedRoot } from "../../../targets/aws/terraform/checks/root.ts";
 import { GENERATION_INDEX, INVENTORY, type PortChoices, TERRAFORM_FOLDER } from "../artifacts.ts";
 import { isNone, itemsOf } from "../choices/later.ts";
+import { openPortsIn } from "../generate/open-ports.ts";
 import { EXPORT_POINTER, workingFolder } from "../generate/records.ts";
 import { copiedFolders } from "./images.ts";
 import type { ProjectCode } from "./project.ts";
+
+const OTHER_HOSTS = /^aws_(elastic_beanstalk_environment|eks_cluster)\./;
+
+/** The addresses of what also runs code, with an environment and a role that are not read from the Terraform. */
+export function otherHosts(context: Context): string[] {
+  const built = context.readIfThere<Generation>(GENERATION_INDEX)?.built ?? [];
+  return built.map(({ address }) => address).filter((address) => OTHER_HOSTS.test(address));
+}
 
 /** The Terraform that is applied, in the run or its export. Undefined where there is none, or only a bill's skeleton. */
 export async function generatedRoot(context: Context): Promise<ParsedRoot | undefined> {
@@ -44,7 +54,7 @@ export function exportViolations(context: CheckContext, root: ParsedRoot): Probl
   const shown = relativePath(context.project, folder);
   context.note(`The Terraform was read from ${shown}, so make any change to it there.`);
   context.watch(distinct(root.resources.map(({ file }) => join(shown, file))));
-  return policyViolations(root, JSON.stringify(context.read(INVENTORY))).map((finding) => ({
+  return policyViolations(root, JSON.stringify(context.read(INVENTORY)), openPortsIn(context, root)).map((finding) => ({
     ...finding,
     file: join(shown, finding.file),
     fix: "done port",
@@ -59,13 +69,14 @@ export function locateCode(context: Context, names: string[], { files, dockerfil
   if (stray)
     throw new UsageError(`The Terraform has no workload "${stray[0]}". It has ${listed(names, 20) || "none"}.`);
   const folders = distinct(files.filter(codeLanguageOf).flatMap(foldersOf));
+  const isAlone = names.length === 1 && otherHosts(context).length === 0;
   return names.map((name) => {
     const typed = entryIn(given, name);
     if (typed !== undefined) return { name, code: isNone(typed) ? [] : itemsOf(typed) };
     const named = folders.filter((folder) => `_${name}`.endsWith(`_${snakeCase(posix.basename(folder))}`));
     return {
       name,
-      code: names.length === 1 ? ["."] : named.length === 1 ? named : copiedFolders(name, dockerfiles, folders),
+      code: isAlone ? ["."] : named.length === 1 ? named : copiedFolders(name, dockerfiles, folders),
     };
   });
 }

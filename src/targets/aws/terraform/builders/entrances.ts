@@ -29,7 +29,7 @@ export function admitCallers(stack: Stack, item: DesignItem, protocol: string, p
     pools.some(({ backend }) => backend?.needsLogin) ||
     workloads.some((workload) => checksCallers(workload, isInternal)) ||
     losesWebRules(stack, item);
-  const byFirewall = isGuarded ? [] : passedRanges(stack, item, workloads, protocol, port);
+  const byFirewall = isGuarded ? [] : passedRanges(stack, item, workloads, protocol, pools[0]?.port ?? port);
   if (byFirewall === undefined || byFirewall.includes(ANYWHERE))
     allowIngress(stack, item, name, traffic, isInternal ? home(stack).vpc.get("cidr_block") : ANYWHERE);
   else if (isInternal) allowIngress(stack, item, name, traffic, privateCallers(stack, item), true);

@@ -30,7 +30,7 @@ export function buildSecurityGroup(stack: Stack, item: DesignItem): Handle {
   const tasks: [applies: unknown, task: string][] = [
     [
       wide.length > 0,
-      `The firewall's rules for ${wide.join(", ")} are left out. Only a load balancer faces the internet, and only HTTPS goes out.`,
+      `The firewall's rules for ${wide.join(", ")} are left out of this group. Only a load balancer, or a machine that had a public address, faces the internet, and only HTTPS goes out.`,
     ],
     [
       inside.length > 0,

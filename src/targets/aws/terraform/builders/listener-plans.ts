@@ -1,4 +1,5 @@
 import { distinct } from "../../../../data/lists.ts";
+import { servedPort } from "../../../../infra/firewalls.ts";
 import { type HclValue, text } from "../hcl/tree.ts";
 import { balancerParts, type DesignItem, isService, type Labeled, partOf } from "../stack/design-index.ts";
 import type { Stack } from "../stack/stack.ts";
@@ -90,7 +91,8 @@ export function byName(stack: Stack, item: DesignItem): Plan {
       });
       continue;
     }
-    const pool = { who, workloads: [workload] };
+    const port = workload.resource && servedPort(workload.resource, stack.design.model);
+    const pool = { who, workloads: [workload], port };
     plan.hosts.set(pool, host);
     if (alone) plan.fallback = pool;
     else

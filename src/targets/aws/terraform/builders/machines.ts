@@ -5,13 +5,15 @@ import type { DesignItem } from "../stack/design-index.ts";
 import type { Handle, Stack } from "../stack/stack.ts";
 import { frontsOf } from "../workloads/addresses.ts";
 import { isKubernetes } from "../workloads/containers.ts";
+import { describePorts, openPortsOf } from "../workloads/open-ports.ts";
 import { unlessPaused } from "../workloads/pause.ts";
 import { joinNetwork } from "../workloads/reach.ts";
-import { instanceProfile } from "../workloads/roles.ts";
+import { allowWorkload, grantsOf, instanceProfile } from "../workloads/roles.ts";
 import { classOf, storageOf } from "./databases.ts";
 import { firewallsOf } from "./firewalls.ts";
 import { home } from "./network.ts";
-import { groupOf } from "./security-groups.ts";
+import { ownRepository } from "./registries.ts";
+import { ANYWHERE, allowIngress, groupOf, ports } from "./security-groups.ts";
 import { snapshotTags } from "./volumes.ts";
 
 const TARGET_CPU_PERCENT = 60;
@@ -127,18 +129,48 @@ function imageOf(stack: Stack, item: DesignItem): HclValue {
     item,
     isContainer
       ? "Build an AMI that starts its container, with its environment."
-      : "Build the machine's AMI, with what its startup script did. The disks become one root volume, and their data is not copied.",
+      : "Build the machine's AMI, and put what its startup script did in user_data, with its variables. The disks become one root volume, and their data is not copied.",
   );
+  allowImagePulls(stack, item);
   const { os = "linux", cpu_architecture = "x86_64" } = item.config;
   return stack.requireInput(item, "ami", "ami", `The AMI of ${item.key}, for ${os} on ${cpu_architecture}.`);
 }
 
-/** One that had a public address was priced with one, and with no NAT. Its groups still admit nobody from outside. */
+/** One that had a public address was priced with one, and with no NAT. */
 function subnetsOf(stack: Stack, { config }: DesignItem): HclValue {
   return home(stack)[config.public_ip === true ? "public" : "private"].get("[*].id");
 }
 
+/** Only its script says which image a machine runs, so one that could pull any gets a repository of its own. */
+function allowImagePulls(stack: Stack, item: DesignItem): void {
+  if (!grantsOf(stack, item).some(({ pullsImages }) => pullsImages)) return;
+  const { handle, output } = ownRepository(stack, item);
+  allowWorkload(stack, item, "images", [
+    { Action: ["ecr:GetAuthorizationToken"], Resource: "*" },
+    {
+      Action: ["ecr:BatchCheckLayerAvailability", "ecr:BatchGetImage", "ecr:GetDownloadUrlForLayer"],
+      Resource: [handle.get("arn")],
+    },
+  ]);
+  stack.addTask(item, `If the machine runs an image of yours, push it to the repository in the output ${output}.`);
+}
+
+function keepPortsOpen(stack: Stack, item: DesignItem): void {
+  const open = openPortsOf(stack.design, item);
+  for (const each of open) {
+    const [first = 0, last] = each.ports.split("-").map(Number);
+    const traffic = ports(each.protocol === "all" ? "-1" : each.protocol, first, last);
+    allowIngress(stack, item, `open ${describePorts(each)}`, traffic, ANYWHERE);
+  }
+  if (open.length > 0)
+    stack.addTask(
+      item,
+      `The machine is open to the whole internet on ${open.map(describePorts).join(", ")}, as it was. Its address changes, so tell its callers, and close what they do not need.`,
+    );
+}
+
 function groupsOf(stack: Stack, item: DesignItem): HclValue[] {
+  keepPortsOpen(stack, item);
   const firewalls = firewallsOf(stack, item);
   const left = firewalls.left.map((each) => groupOf(stack, each).address);
   if (left.length > 0)

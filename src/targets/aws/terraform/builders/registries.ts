@@ -30,7 +30,7 @@ export function imageFor(stack: Stack, item: DesignItem, container: Labeled, wri
   const [source, path = "", label, digest] = IMAGE_REFERENCE.exec(written ?? "") ?? [];
   if (!source) {
     const isOwn = isKind(item.resource, "service", "job", "function", "app");
-    const output = isOwn && repositoryOutput(stack, repository(stack, container));
+    const output = isOwn && ownRepository(stack, container).output;
     const place = output ? ` Push it to the repository in the output ${output}.` : "";
     return stack.requireInput(
       container,
@@ -90,6 +90,12 @@ export function buildPackageRepository(stack: Stack, item: DesignItem): Handle {
   const handle = stack.at("aws_codeartifact_repository", item);
   stack.addTask(item, "Publish the repository's packages again.");
   return handle.define({ repository: handle.name(100), domain: domain.get("domain") });
+}
+
+/** A repository for an image that the source does not name, with the output that holds its address. */
+export function ownRepository(stack: Stack, who: Labeled): { handle: Handle; output: string } {
+  const handle = repository(stack, who);
+  return { handle, output: repositoryOutput(stack, handle) };
 }
 
 function repository(stack: Stack, who: Labeled): Handle {

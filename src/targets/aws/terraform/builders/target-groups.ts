@@ -24,6 +24,8 @@ export interface Pool {
   backend?: BalancerBackend;
   /** Set for the pods of a Kubernetes Service. */
   pods?: { service: PodService; healthPath?: string };
+  /** The port of a machine that no backend describes. */
+  port?: number;
   /** Set for a network load balancer, which passes the listener's port through. */
   passes?: { protocol: string; port: number };
 }
@@ -156,7 +158,7 @@ function invoke(stack: Stack, who: Labeled, workload: DesignItem, group: Handle)
   });
 }
 
-function portsOf({ workloads: [first], backend, passes, pods }: Pool): {
+function portsOf({ workloads: [first], backend, passes, pods, port: served }: Pool): {
   port: number;
   check: { port: number; path?: string } & ProbeTiming;
 } {
@@ -169,7 +171,7 @@ function portsOf({ workloads: [first], backend, passes, pods }: Pool): {
     const [{ healthPath, probeTiming }] = containersOf(first);
     return { port, check: { ...probeTiming, port, path: textIn(healthPath, HEALTH_PATH) } };
   }
-  const port = passes?.port ?? backend?.port ?? 80;
+  const port = passes?.port ?? backend?.port ?? served ?? 80;
   return {
     port,
     check: {

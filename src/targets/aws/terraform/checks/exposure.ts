@@ -1,3 +1,4 @@
+import { includesTraffic, type PortRule } from "../../../../infra/firewalls.ts";
 import type { Json, TerraformResource } from "../../../../terraform/types.ts";
 import { attributeAt, findingAt, isOff, isOn, listOf, type ParsedRoot, type TerraformFinding } from "./root.ts";
 
@@ -20,23 +21,13 @@ const ENCRYPTED: Record<string, string[]> = {
   aws_launch_template: ["block_device_mappings.0.ebs.0.encrypted"],
 };
 
-export function openings(root: ParsedRoot): TerraformFinding[] {
-  const rules = [
-    ...root
-      .ofType(...RULES)
-      .flatMap((rule) =>
-        rule.config.type === "egress" ? [] : [{ rule, path: "", groups: root.targets(rule, "security_group_id") }],
-      ),
-    ...root
-      .ofType(...GROUPS)
-      .flatMap((rule) =>
-        listOf(rule.config.ingress).map((_, index) => ({ rule, path: `ingress.${index}.`, groups: [rule] })),
-      ),
-  ];
-  const wide = rules.filter(
-    ({ rule, path, groups }) =>
-      RANGE_KEYS.some((key) => isWide(root, rule, path + key)) &&
-      !(groups.length > 0 && groups.every((group) => frontsOnly(root, group))),
+/** What anyone could send to a machine of the Terraform where it came from. */
+export type OpenPorts = (machine: TerraformResource) => PortRule[];
+
+export function openings(root: ParsedRoot, openPorts: OpenPorts): TerraformFinding[] {
+  const wide = wideRules(root).filter(
+    ({ groups, traffic }) =>
+      groups.length === 0 || !groups.every((group) => mayBeOpen(root, group, traffic, openPorts)),
   );
   const reachable = [
     ...root.ofType("aws_lambda_function_url").filter(({ config }) => config.authorization_type !== "AWS_IAM"),
@@ -51,7 +42,7 @@ export function openings(root: ParsedRoot): TerraformFinding[] {
     ...wide.map(({ rule }) =>
       findingAt(
         rule,
-        `${rule.address} admits the whole internet, or a range that cannot be worked out. Only a public load balancer may.`,
+        `${rule.address} admits the whole internet, or a range that cannot be worked out. Only a public load balancer may, or a machine on the ports that its source had open.`,
       ),
     ),
     ...reachable.map((each) => findingAt(each, `${each.address} can be reached by anyone.`)),
@@ -100,7 +91,50 @@ function isWide(root: ParsedRoot, resource: TerraformResource, path: string): bo
   });
 }
 
-function frontsOnly(root: ParsedRoot, group: TerraformResource): boolean {
+/** What anyone may send to an instance or a launch template. */
+export function openedTo(root: ParsedRoot, machine: TerraformResource): PortRule[] {
+  return wideRules(root)
+    .filter(({ groups }) => groups.some((group) => root.referrers(group).includes(machine)))
+    .map(({ traffic }) => traffic);
+}
+
+function wideRules(root: ParsedRoot) {
+  const rules = [
+    ...root
+      .ofType(...RULES)
+      .flatMap((rule) =>
+        rule.config.type === "egress" ? [] : [{ rule, path: "", groups: root.targets(rule, "security_group_id") }],
+      ),
+    ...root
+      .ofType(...GROUPS)
+      .flatMap((rule) =>
+        listOf(rule.config.ingress).map((_, index) => ({ rule, path: `ingress.${index}.`, groups: [rule] })),
+      ),
+  ];
+  return rules
+    .filter(({ rule, path }) => RANGE_KEYS.some((key) => isWide(root, rule, path + key)))
+    .map(({ rule, path, groups }) => ({ rule, groups, traffic: trafficOf(rule, path) }));
+}
+
+function mayBeOpen(root: ParsedRoot, group: TerraformResource, traffic: PortRule, openPorts: OpenPorts): boolean {
   const members = root.referrers(group).filter(({ type }) => !BESIDE_A_GROUP.test(type));
-  return members.length > 0 && members.every(({ type, config }) => type === "aws_lb" && isOff(config.internal));
+  const wasOpen = (member: TerraformResource) => {
+    const machines = member.type === "aws_launch_template" ? root.referrers(member, "aws_autoscaling_group") : [member];
+    return (
+      machines.length > 0 && machines.every((each) => openPorts(each).some((was) => includesTraffic(was, traffic)))
+    );
+  };
+  return (
+    members.length > 0 &&
+    members.every((each) => (each.type === "aws_lb" ? isOff(each.config.internal) : wasOpen(each)))
+  );
+}
+
+/** What is not known is taken for everything. */
+function trafficOf({ config }: TerraformResource, path: string): PortRule {
+  const [protocol = "", from, to] = [config.ip_protocol ? "ip_protocol" : "protocol", "from_port", "to_port"].map(
+    (key) => String(attributeAt(config, path + key)).toLowerCase(),
+  );
+  const ports = /^\d+-\d+$/.test(`${from}-${to}`) ? `${from}-${to}` : "0-65535";
+  return { protocol: /^(tcp|udp|icmp)$/.test(protocol) ? protocol : "all", ports };
 }

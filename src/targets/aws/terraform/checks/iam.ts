@@ -1,12 +1,11 @@
+import table from "../../../../../design-refs/aws/actions-without-resource.yaml";
+import { entryIn } from "../../../../data/values.ts";
 import type { Json, JsonObject, TerraformResource } from "../../../../terraform/types.ts";
 import { attributeAt, findingAt, listOf, type ParsedRoot, type TerraformFinding } from "./root.ts";
 
 const DOCUMENT = "aws_iam_policy_document";
 const POLICY_KEYS = ["policy", "assume_role_policy"];
 const SWEEPING = /FullAccess|AdministratorAccess|PowerUserAccess|:policy\/ReadOnlyAccess$/;
-/** AWS takes no resource for these. */
-const WITHOUT_RESOURCE =
-  /^(ecr:GetAuthorizationToken|ecs:DescribeTaskDefinition|sts:GetCallerIdentity|cloudwatch:PutMetricData|xray:Put\w+|(ec2|autoscaling|elasticloadbalancing):Describe\w+)$/;
 /** The whole of a service, as in `*`, `arn:aws:s3:::*` or `arn:aws:secretsmanager:*:*:secret:*`. */
 const EVERYTHING =
   /^\*$|^arn:([^:]*:){0,4}(\*|\*\/\*)$|^arn:([^:]*:){4}(secret|function|table|key|role|user|parameter|log-group)[:/]\*$/;
@@ -61,7 +60,7 @@ export function statementsOf(root: ParsedRoot, role: TerraformResource): RoleSta
   });
 }
 
-function statementsAt(root: ParsedRoot, resource: TerraformResource, path: string): (Statement | undefined)[] {
+export function statementsAt(root: ParsedRoot, resource: TerraformResource, path: string): (Statement | undefined)[] {
   const document = attributeAt(resource.config, path);
   if (document === undefined || root.targets(resource, path).some(({ type }) => type === DOCUMENT)) return [];
   const statements = attributeAt(document, "Statement");
@@ -96,14 +95,21 @@ function fromBlock(statement: Json): Statement | undefined {
 function faultsOf({ allows, actions, resources, principals, negated }: Statement, ofKey: boolean): string[] {
   if (!allows) return [];
   const loose = actions.filter((action) => typeof action !== "string" || (/[*?]/.test(action) && !ofKey));
-  const everywhere =
-    resources.some((each) => EVERYTHING.test(String(each))) &&
-    !ofKey &&
-    !actions.every((action) => WITHOUT_RESOURCE.test(String(action)));
+  const isEverywhere = resources.some((each) => EVERYTHING.test(String(each))) && !ofKey;
+  const narrowable = isEverywhere ? actions.map(String).filter(takesResource) : [];
   return [
     ...loose.map((action) => `allows ${action ?? "actions that cannot be worked out"}`),
-    ...(everywhere ? ["allows actions on every resource"] : []),
+    ...(narrowable.length > 0
+      ? [`allows actions on every resource. Name the resources of ${narrowable.join(", ")}`]
+      : []),
     ...(principals.includes("*") ? ["lets in everyone"] : []),
     ...(negated ? ["allows all but what it lists"] : []),
   ];
+}
+
+function takesResource(action: string): boolean {
+  const [service = "", name = ""] = action.toLowerCase().split(":");
+  return !entryIn(table as Record<string, string>, service)
+    ?.split(" ")
+    .includes(name);
 }

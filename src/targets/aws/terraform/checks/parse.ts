@@ -1,4 +1,7 @@
+import { existsSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { distinct, groupBy } from "../../../../data/lists.ts";
+import { readText } from "../../../../project/text.ts";
 import { inspectRoot } from "../../../../terraform/index.ts";
 import type { ParsedRoot } from "./root.ts";
 
@@ -27,6 +30,10 @@ export async function parseRoot(
   return {
     ...inspection,
     folder: `${root}/`,
+    textOf(path) {
+      const file = join(folder, root, path);
+      return !path.includes("..") && existsSync(file) && statSync(file).isFile() ? readText(file) : undefined;
+    },
     ofType: (...types) => types.flatMap((type) => byType.get(type) ?? []),
     targets: ({ references }, path) =>
       references

@@ -5,6 +5,8 @@ import type { Json, JsonObject, Location, TerraformResource } from "../../../../
 export interface ParsedRoot extends Inspection {
   /** With a slash at its end. */
   folder: string;
+  /** The text of a file in the root. Undefined if there is none. */
+  textOf(path: string): string | undefined;
   ofType(...types: string[]): TerraformResource[];
   /** What an attribute, or anything below it, refers to. */
   targets(resource: TerraformResource, path: string): TerraformResource[];

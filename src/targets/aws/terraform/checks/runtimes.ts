@@ -1,13 +1,15 @@
 import { isObject } from "../../../../data/values.ts";
 import type { TerraformResource } from "../../../../terraform/types.ts";
 import { type RoleStatement, statementsOf } from "./iam.ts";
+import { assignedIn, type Machine, machinesIn } from "./machines.ts";
 import { attributeAt, listOf, type ParsedRoot } from "./root.ts";
 
-/** What the Terraform gives the code of one task definition or function. */
+/** What the Terraform gives the code of one task definition, function or machine. */
 export interface Runtime {
   /** Its name in the Terraform. */
   name: string;
-  kind: "container" | "function";
+  kind: "container" | "function" | "machine";
+  machine?: Machine;
   resource: TerraformResource;
   /** Each variable, with the resources that its value refers to. */
   variables: Map<string, TerraformResource[]>;
@@ -18,6 +20,19 @@ export interface Runtime {
 }
 
 export function runtimesIn(root: ParsedRoot): Runtime[] {
+  const machines = machinesIn(root).map((machine): Runtime => {
+    const { resource, role, script } = machine;
+    return {
+      ...{ name: resource.name, kind: "machine", machine, resource, role },
+      variables: new Map(assignedIn(script).map((name) => [name, []])),
+      hasUnknownVariables: false,
+      statements: role ? statementsOf(root, role) : [],
+    };
+  });
+  return [...managedRuntimes(root), ...machines];
+}
+
+function managedRuntimes(root: ParsedRoot): Runtime[] {
   return root.ofType("aws_ecs_task_definition", "aws_lambda_function").map((resource) => {
     const isFunction = resource.type === "aws_lambda_function";
     const paths = isFunction ? functionVariables(resource) : containerVariables(resource);

@@ -3,6 +3,7 @@ import type { Problem } from "../../../../runner/failure.ts";
 import type { CheckContext } from "../../../../runner/workflow.ts";
 import { policyViolations } from "../../../../targets/aws/terraform/checks/policy.ts";
 import { INVENTORY, TERRAFORM_FOLDER } from "../../artifacts.ts";
+import { openPortsIn } from "../../generate/open-ports.ts";
 import { faultsIn } from "./read.ts";
 
 export async function followsPolicy(context: CheckContext): Promise<Problem[]> {
@@ -14,7 +15,7 @@ export async function followsPolicy(context: CheckContext): Promise<Problem[]> {
     faultsIn(context, root, (parsed) =>
       parsed instanceof InputError
         ? [{ file: parsed.file ?? TERRAFORM_FOLDER, message: parsed.withLine() }]
-        : policyViolations(parsed, source),
+        : policyViolations(parsed, source, openPortsIn(context, parsed)),
     );
   return [...(await faults("terraform")), ...(hasBootstrap ? await faults("terraform/bootstrap") : [])];
 }

@@ -1,0 +1,24 @@
+import { distinctBy } from "../../../../data/lists.ts";
+import { openTraffic, type PortRule } from "../../../../infra/firewalls.ts";
+import { textsIn } from "../stack/config.ts";
+import { type DesignIndex, type DesignItem, isService } from "../stack/design-index.ts";
+
+const PROTOCOLS = ["tcp", "udp", "icmp", "all"];
+
+/** What anyone could send to a machine that keeps its public address, less what the design has closed since. */
+export function openPortsOf(design: DesignIndex, item: DesignItem): PortRule[] {
+  if (!item.resource || item.config.public_ip !== true || !isService("ec2", "ec2AutoScaling")(item)) return [];
+  const kept = openTraffic(item.resource, design.model).filter((open) =>
+    design
+      .itemsAt(open.rule.id)
+      .some(
+        ({ config }) =>
+          textsIn(config.ranges).includes("0.0.0.0/0") && textsIn(config.ports).includes(describePorts(open)),
+      ),
+  );
+  return distinctBy(kept, describePorts).filter(({ protocol }) => PROTOCOLS.includes(protocol));
+}
+
+export function describePorts({ protocol, ports }: PortRule): string {
+  return `${protocol}/${ports}`;
+}
