@@ -15,7 +15,8 @@ try {
   ) {
     const { builtRoot, isBuilt } = require("./built.js");
     const built = builtRoot();
-    const reply = isBuilt(built) && require(join(built, "dist", "hook.js")).respond(event, process.env);
+    const reply =
+      isBuilt(built) && require(join(built, "dist", "hook.js")).respond(event, process.env, process.argv[2]);
     if (reply) writeSync(1, JSON.stringify(reply));
   }
 } catch {}

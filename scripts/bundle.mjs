@@ -50,6 +50,8 @@ export async function bundle(input) {
     platform: "node",
     // gray-matter and web-tree-sitter hold an `eval`, for features that we do not use.
     checks: { eval: false, pluginTimings: false },
+    // Its default build loads its parts in a way that no bundler can follow.
+    resolve: { alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" } },
     transform: { target: "node20.19" },
     plugins: [yamlTables, requiredEntries, noSubprograms],
     // A package that is not installed would otherwise be left to fail at run time.

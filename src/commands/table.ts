@@ -121,7 +121,7 @@ export const COMMANDS: Command[] = [
   },
   {
     name: "install",
-    summary: "Add the plugin to a host: claude or codex",
+    summary: "Add the plugin to a host: claude, codex, copilot, gemini or opencode",
     args: ["<host>"],
     load: async () => (await import("./hosts/install.ts")).install,
   },

@@ -5,25 +5,26 @@ import { type Invocation, invocationsOf, programName } from "./shell/commands.ts
 import { writtenBy } from "./shell/writes.ts";
 
 export interface ToolCall {
-  tool: string;
-  input: { file_path?: unknown; notebook_path?: unknown; command?: unknown };
+  /** The files that an editing tool names. */
+  paths: string[];
+  /** Text that may hold a patch, which comes as a tool's input or through the shell. */
+  patches: string[];
+  command: string;
+  dialect: "posix" | "powershell";
   cwd: string;
   env: NodeJS.ProcessEnv;
 }
 
 const ONLY_MENTIONS = /^(echo|printf|grep|rg|git|write-(host|output)|select-string)$/;
 const CHANGES_FOLDER = /^(cd|chdir|pushd|sl|set-location|push-location)$/;
+const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\r?$/gm;
 const MAX_FOLDERS = 20;
 
 /** Why the tool call is denied, if it is. */
 export function denialOf(call: ToolCall, isRunNear: boolean): string | undefined {
-  const { input, cwd, env } = call;
-  // Codex's edits are a patch, whether they come as its own tool or through the shell.
-  const patched = [...commandOf(call).matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\r?$/gm)].map(
-    ([, path = ""]) => path,
-  );
-  const edited = [input.file_path, input.notebook_path, ...patched].filter((path) => typeof path === "string");
-  const denials = edited.map((path) => protectionOf(path, [cwd], false));
+  const { paths, patches, cwd, env } = call;
+  const patched = [...patches.join("\n").matchAll(PATCHED_FILE)].map(([, path = ""]) => path);
+  const denials = [...paths, ...patched].map((path) => protectionOf(path, [cwd], false));
 
   // A `cd` may fail, or end with its subshell, so the earlier folders stay possible.
   const folders = [cwd];
@@ -56,12 +57,6 @@ export function givesConsent(call: ToolCall): boolean {
   });
 }
 
-function invocationsIn(call: ToolCall): Invocation[] {
-  if (call.tool === "apply_patch") return [];
-  const dialect = call.tool === "PowerShell" ? "powershell" : "posix";
-  return invocationsOf(commandOf(call), dialect, { ...call.env, PWD: call.cwd });
-}
-
-function commandOf({ input: { command } }: ToolCall): string {
-  return typeof command === "string" ? command : "";
+function invocationsIn({ command, dialect, cwd, env }: ToolCall): Invocation[] {
+  return invocationsOf(command, dialect, { ...env, PWD: cwd });
 }

@@ -3,17 +3,16 @@ import { dirname, join } from "node:path";
 import { execaSync } from "execa";
 import { beforeAll, describe, expect, test } from "vitest";
 import { copyOfShop, handoffs, installedFromTarball, MAIN_JOB, repository, USER_ENV } from "../install/source.ts";
-import { GIT_URL, installClients, newMachine } from "./machine.ts";
+import { GIT_URL, installClients, newMachine, succeeded } from "./machine.ts";
 
 // Real clients and a scripted model: this proves the plumbing, and not that a model obeys.
 let tools = "";
 beforeAll(() => {
-  tools = installClients();
+  tools = installClients("claude", "codex");
 });
 
 const STATUS = ".migration/gcp-001/.phase-status.json";
 const LOOP = ["init --defaults", ...MAIN_JOB.flatMap((phase) => ["next", `step ${phase}`, `done ${phase}`])];
-const succeeded = (results) => expect(results.filter(({ exitCode }) => exitCode !== 0)).toEqual([]);
 
 describe("added from a git URL", () => {
   const pluginIn = (host) => {
@@ -143,10 +142,7 @@ describe("added from a git URL", () => {
 test("install registers the package with each host, twice over harmlessly, and doctor sees it", () => {
   const { command } = installedFromTarball();
   const machine = newMachine(tools);
-  const doctor = () =>
-    JSON.parse(machine.run([[command, "doctor", "--json"]]).results[0].stdout)
-      .findings.slice(2)
-      .map(({ subject, state, message }) => `${state} ${subject}: ${message}`);
+  const doctor = () => machine.doctor(command);
   expect(doctor()).toEqual([
     "note Claude Code: The plugin is not installed.",
     "note Codex: The plugin is not installed.",

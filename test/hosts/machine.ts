@@ -2,11 +2,21 @@ import { appendFileSync, chmodSync, existsSync, mkdirSync, readFileSync, symlink
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { execaSync } from "execa";
+import { expect } from "vitest";
 import { newFolder, npm } from "../install/source.ts";
 
-const CLIENTS = ["@anthropic-ai/claude-code@2.1.358", "@openai/codex@0.177.3"];
+const SYSTEM = `${process.platform}-${process.arch}`;
+/** Each client's package, and its program within node_modules. */
+const CLIENTS = {
+  claude: ["@anthropic-ai/claude-code@2.1.358", `@anthropic-ai/claude-code-${SYSTEM}/claude`],
+  codex: ["@openai/codex@0.177.3", "@openai/codex/bin/codex.js"],
+  copilot: ["@github/copilot@1.0.102", `@github/copilot-${SYSTEM}/copilot`],
+  gemini: ["@google/gemini-cli@0.72.0", "@google/gemini-cli/bundle/gemini.js"],
+  opencode: ["opencode-ai@1.19.5", `opencode-${SYSTEM}/bin/opencode`],
+};
 const PORT = 8787;
-export const GIT_URL = `http://127.0.0.1:${PORT}/git/phasegate.git`;
+export const MOCK_URL = `http://127.0.0.1:${PORT}`;
+export const GIT_URL = `${MOCK_URL}/git/phasegate.git`;
 
 const CODEX_CONFIG = `model = "gpt-5.5"
 model_provider = "mock"
@@ -20,24 +30,20 @@ exporter = "none"
 metrics_exporter = "none"
 [model_providers.mock]
 name = "mock"
-base_url = "http://127.0.0.1:${PORT}/v1"
+base_url = "${MOCK_URL}/v1"
 env_key = "MOCK_KEY"
 wire_api = "responses"
 request_max_retries = 0
 stream_max_retries = 0
 `;
 
-/** A folder for the PATH with Node and new copies of both clients, so that none on this machine is ever started. */
-export function installClients() {
+/** A folder for the PATH with Node and new copies of these clients, so that none on this machine is ever started. */
+export function installClients(...names) {
   const [clients, tools] = [newFolder("clients"), newFolder("tools")];
   writeFileSync(join(clients, "package.json"), "{}");
-  npm(["install", "--ignore-scripts", ...CLIENTS], clients);
-  const links = {
-    node: process.execPath,
-    claude: join(clients, `node_modules/@anthropic-ai/claude-code-${process.platform}-${process.arch}/claude`),
-    codex: join(clients, "node_modules/@openai/codex/bin/codex.js"),
-  };
-  for (const [name, target] of Object.entries(links)) {
+  npm(["install", "--ignore-scripts", ...names.map((name) => CLIENTS[name][0])], clients);
+  const links = names.map((name) => [name, join(clients, "node_modules", CLIENTS[name][1])]);
+  for (const [name, target] of [["node", process.execPath], ...links]) {
     if (!existsSync(target)) throw new Error(`npm did not install ${name} for this system.`);
     symlinkSync(target, join(tools, name));
   }
@@ -47,8 +53,10 @@ export function installClients() {
   return tools;
 }
 
+export const succeeded = (results) => expect(results.filter(({ exitCode }) => exitCode !== 0)).toEqual([]);
+
 /** A new home, an empty environment, a dummy key and only loopback. */
-export function newMachine(tools, gitRoot = undefined) {
+export function newMachine(tools, gitRoot = undefined, settings = {}) {
   const home = newFolder("home");
   mkdirSync(join(home, ".codex"));
   writeFileSync(join(home, ".codex/config.toml"), CODEX_CONFIG);
@@ -63,9 +71,10 @@ export function newMachine(tools, gitRoot = undefined) {
     DISABLE_ERROR_REPORTING: "1",
     DISABLE_AUTOUPDATER: "1",
     DO_NOT_TRACK: "1",
-    ANTHROPIC_BASE_URL: `http://127.0.0.1:${PORT}`,
+    ANTHROPIC_BASE_URL: MOCK_URL,
     ANTHROPIC_API_KEY: "dummy",
     MOCK_KEY: "dummy",
+    ...settings,
   };
   const ip = ["/usr/sbin/ip", "/sbin/ip", "/usr/bin/ip"].find(existsSync);
   if (!ip) throw new Error("This suite needs Linux, with unshare and ip (util-linux and iproute2).");
@@ -96,6 +105,11 @@ export function newMachine(tools, gitRoot = undefined) {
         );
       }
     },
+    /** What doctor says of the hosts that are on the PATH. */
+    doctor: (command) =>
+      JSON.parse(machine.run([[command, "doctor", "--json"]]).results[0].stdout)
+        .findings.filter(({ message }) => /plugin|hooks/.test(message))
+        .map(({ subject, state, message }) => `${state} ${subject}: ${message}`),
     npmCalls: () => (existsSync(join(home, "npm-calls")) ? readFileSync(join(home, "npm-calls"), "utf8") : ""),
     run(commands, { turns = [], cwd = home } = {}) {
       const input = JSON.stringify({ commands, turns, cwd, gitRoot, ip, port: PORT });

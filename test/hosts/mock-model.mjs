@@ -5,7 +5,7 @@ import { text } from "node:stream/consumers";
 const MAX_REQUESTS = 60;
 
 /**
- * A mock of both hosts' models, which takes one scripted turn for each request, and a git server beside it.
+ * A mock of the hosts' models, which takes one scripted turn for each request, and a git server beside it.
  * A turn is `{say}` or `{tool, input}`; for Codex it may also have `namespace`, or `patch` in place of `input`.
  */
 export function mockModel(turns, gitRoot) {
@@ -13,13 +13,15 @@ export function mockModel(turns, gitRoot) {
   const server = createServer(async (request, response) => {
     if (request.url.startsWith("/git/")) return serveGit(request, response, gitRoot);
     const body = await text(request);
-    const protocol = { "/v1/messages": messages, "/v1/responses": responses }[request.url.split("?")[0]];
+    const protocol = { messages, responses, streamGenerateContent }[/(\w+)(\?|$)/.exec(request.url)?.[1]];
     if (!protocol || requests.length >= MAX_REQUESTS) return response.writeHead(400).end("{}");
-    const turn = turns[requests.length] ?? { say: "That is all." };
-    requests.push(JSON.parse(body));
+    // A request with no tools is a client's aside, such as for a session's title.
+    const isAside = !JSON.parse(body).tools?.length;
+    const turn = (!isAside && turns[requests.length]) || { say: "That is all." };
+    if (!isAside) requests.push(JSON.parse(body));
     response.writeHead(200, { "content-type": "text/event-stream" });
     for (const event of protocol(turn, `call_${requests.length}`))
-      response.write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
+      response.write(`${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`);
     response.end();
   });
   return { server, requests };
@@ -64,7 +66,12 @@ function responses({ say, tool, namespace, input, patch }, id) {
   ];
 }
 
-/** Both hosts refuse a file:// URL, so a true clone needs HTTP. */
+function streamGenerateContent({ say, tool, input }) {
+  const part = tool ? { functionCall: { name: tool, args: input } } : { text: say };
+  return [{ candidates: [{ content: { role: "model", parts: [part] }, finishReason: "STOP" }] }];
+}
+
+/** The hosts refuse a file:// URL, so a true clone needs HTTP. */
 async function serveGit(request, response, root) {
   const [path, query = ""] = request.url.slice("/git".length).split("?");
   const env = {

@@ -17,10 +17,10 @@ export function newFolder(name) {
   return dir;
 }
 
-/** A git repository of the working tree, which like any clone has no build in it. */
-export function repository() {
+/** A git repository of the working tree, or of these paths in it, which like any clone has no build in it. */
+export function repository(...only) {
   const dir = join(mkdtempSync(join(scratch, "git-")), "phasegate.git");
-  const files = execaSync("git", ["ls-files", "-z", "--cached", "--others", "--exclude-standard"], {
+  const files = execaSync("git", ["ls-files", "-z", "--cached", "--others", "--exclude-standard", ...only], {
     cwd: ROOT,
   }).stdout.split("\0");
   for (const file of files.filter((name) => name && existsSync(join(ROOT, name))))

@@ -13,9 +13,9 @@ const open = scene(() => project(SMALL).must("run --defaults --until discover"))
 const hook = ({ dir }, event) => respond({ cwd: dir, ...event }, {});
 
 /** As a host starts it. */
-function hookProcess({ dir }, event) {
+function hookProcess({ dir }, event, ...host) {
   const input = typeof event === "string" ? event : JSON.stringify({ cwd: dir, ...event });
-  const { stdout, stderr } = execaSync(process.execPath, [join(ROOT, "bin/hook.js")], {
+  const { stdout, stderr } = execaSync(process.execPath, [join(ROOT, "bin/hook.js"), ...host], {
     input,
     cwd: dir,
     env: ENV,
@@ -109,6 +109,38 @@ test("events recorded from Codex 0.177.3 get replies that it understands", () =>
     undefined, // approve, for which Codex has no prompt
     "block",
   ]);
+});
+
+describe("in the other hosts", () => {
+  const patch = `*** Begin Patch\n*** Update File: ${STATUS}\n@@\n+{}\n*** End Patch\n`;
+  const approve = { command: "phasegate approve x --reason Mine" };
+
+  test.each([
+    ["copilot", "Write", { path: STATUS, file_text: "{}" }, "deny"],
+    ["copilot", "Edit", patch, "deny"],
+    ["copilot", "Edit", { command: "str_replace", path: STATUS }, "deny"],
+    ["copilot", "Edit", { command: "view", path: STATUS }, undefined],
+    ["copilot", "Write", { path: "notes.md", file_text: patch }, undefined],
+    ["copilot", "Bash", approve, "ask"],
+    ["gemini", "replace", { file_path: STATUS }, "deny"],
+    ["gemini", "run_shell_command", { command: "rm .phase-status.json", dir_path: RUN }, "deny"],
+    ["gemini", "run_shell_command", { command: "rm .phase-status.json", dir_path: "test" }, undefined],
+    ["gemini", "run_shell_command", approve, "deny"],
+    ["opencode", "edit", { filePath: STATUS }, "deny"],
+    ["opencode", "apply_patch", { patchText: patch }, "deny"],
+    ["opencode", "bash", { command: "rm .phase-status.json", workdir: RUN }, "deny"],
+    ["opencode", "bash", approve, "deny"],
+  ])("%s's %s of %j gives %s", (host, tool_name, tool_input, expected) => {
+    const hook_event_name = host === "gemini" ? "BeforeTool" : "PreToolUse";
+    const reply = respond({ cwd: open().dir, hook_event_name, tool_name, tool_input }, {}, host);
+    expect(host === "gemini" ? reply?.decision : reply?.hookSpecificOutput.permissionDecision).toBe(expected);
+  });
+
+  test("the hook's argument chooses the form of the reply", () => {
+    expect(hookProcess(open(), { hook_event_name: "SessionStart" }, "copilot")).toEqual({
+      additionalContext: expect.stringContaining("a gcp run is open"),
+    });
+  });
 });
 
 describe("at the start", () => {

@@ -1,13 +1,11 @@
-import { chmodSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { execaSync } from "execa";
 import { describe, expect, test } from "vitest";
 import { parsePlaybook } from "../../src/runner/definition/playbook.ts";
-import { folder, ROOT, words } from "../cli.ts";
+import { ROOT, words } from "../cli.ts";
 import { shop } from "../gcp/projects.ts";
 
 const read = (file) => readFileSync(join(ROOT, file), "utf8");
-const MANIFESTS = [".claude-plugin/plugin.json", ".codex-plugin/plugin.json"];
 
 describe.each(readdirSync(join(ROOT, "skills")))("the skill %s", (name) => {
   const text = read(`skills/${name}/SKILL.md`);
@@ -39,66 +37,4 @@ test("an agent that remembers nothing reaches the decision from next alone", () 
     expect(run.cli(...(phase === "workshop" ? ["skip", phase] : [...words(next).slice(1), ...answers])).exit).toBe(0);
   }
   expect(run.read("@.phase-status.json")).toMatchObject({ current_phase: "complete", run_mode: "decide" });
-});
-
-test("one version feeds every manifest and the command", () => {
-  const { version } = JSON.parse(read("package.json"));
-  expect([...MANIFESTS.map((file) => JSON.parse(read(file)).version), folder().cli("--version").stdout]).toEqual([
-    version,
-    version,
-    version,
-  ]);
-  const copy = folder({
-    "package.json": { version: "9.8.7" },
-    ...Object.fromEntries(MANIFESTS.map((file) => [file, read(file)])),
-  });
-  execaSync(process.execPath, [join(ROOT, "scripts/sync-version.mjs")], { cwd: copy.dir });
-  expect(MANIFESTS.map((file) => copy.read(file).version)).toEqual(["9.8.7", "9.8.7"]);
-});
-
-test("hooks and servers start with node and a file that exists, and need no shell of their own", () => {
-  const hooks = Object.values(JSON.parse(read("hooks/hooks.json")).hooks)
-    .flat()
-    .flatMap((entry) => entry.hooks.map(({ command }) => words(command)));
-  const servers = [MANIFESTS[0], ".codex-plugin/mcp.json"]
-    .map((file) => JSON.parse(read(file)).mcpServers.phasegate)
-    .map(({ command, args }) => [command, ...args]);
-  expect(
-    [...hooks, ...servers].map(([program, file]) => [
-      program,
-      existsSync(join(ROOT, file.replace("${CLAUDE_PLUGIN_ROOT}", ""))),
-    ]),
-  ).toEqual(Array(5).fill(["node", true]));
-});
-
-test("with no host on the PATH, doctor says so and passes, and install says so and fails", () => {
-  const { exit, stdout } = folder().cli("doctor");
-  expect([exit, stdout.split("\n").slice(2)]).toEqual([
-    0,
-    [
-      "note     Claude Code: There is no claude on the PATH. The command works without it.",
-      "note     Codex: There is no codex on the PATH. The command works without it.",
-    ],
-  ]);
-  expect(folder().cli("install", "codex")).toMatchObject({
-    exit: 1,
-    stderr: "Codex is not installed: there is no codex on the PATH.",
-  });
-  expect(folder().cli("install", "vim")).toMatchObject({
-    exit: 2,
-    stderr: 'There is no host "vim". The hosts are claude and codex.',
-  });
-});
-
-test.each([
-  ["[WARN] An update is ready", "problem  Claude Code: Claude Code could not list its plugins."],
-  ["{}", "note     Claude Code: The plugin is not installed."],
-  [
-    '[{"id":"phasegate@phasegate","version":"0.0.1"}]',
-    "problem  Claude Code: The plugin is at version 0.0.1, and this command at ",
-  ],
-])("doctor reads a host that lists its plugins as %s", (listing, expected) => {
-  const run = folder({ "programs/claude": `#!/bin/sh\necho '${listing}'\n` });
-  chmodSync(run.at("programs/claude"), 0o755);
-  expect(run.exec(["doctor"], { env: { PATH: run.at("programs") } }).stdout).toContain(expected);
 });

@@ -1,7 +1,7 @@
 import { createInterface } from "node:readline";
 import { execa } from "execa";
 import { version } from "../../../package.json";
-import { PLUGIN } from "./hosts.ts";
+import { PLUGIN } from "./host.ts";
 
 type Reply = { id?: number; result?: { data?: { hooks?: { pluginId?: string; trustStatus?: string }[] }[] } };
 

@@ -2,18 +2,13 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { engines, version } from "../../../package.json";
 import type { Handler } from "../../command-api/command.ts";
-import { textAt, valueAt } from "../../data/values.ts";
+import { findOnPath } from "../../exec/platform.ts";
 import { packagePath } from "../../package-path.ts";
 import { codexHookTrust } from "./codex-hooks.ts";
-import { HOSTS, type Host, runHost } from "./hosts.ts";
-
-interface Finding {
-  subject: string;
-  /** A `note` is about something optional, and does not fail the command. */
-  state: "ok" | "note" | "problem";
-  message: string;
-  fix?: string;
-}
+import type { Finding } from "./finding.ts";
+import type { Host } from "./host.ts";
+import { HOSTS } from "./hosts.ts";
+import { optionalTools } from "./tools.ts";
 
 const NEEDED = [
   "dist/hook.js",
@@ -21,14 +16,17 @@ const NEEDED = [
   "design-refs/aws/prices/aws.json",
   "phases/gcp/discover.md",
   "skills/migrate/SKILL.md",
-  "hooks/hooks.json",
+  "hooks/claude-codex.json",
+  "com.github.copilot/hooks/hooks.json",
+  "plugin.json",
+  "gemini-extension.json",
   ".claude-plugin/plugin.json",
   ".codex-plugin/plugin.json",
 ];
 
 export const doctor: Handler = async (_, io) => {
-  const findings = [node(), files()];
-  for (const [program, host] of Object.entries(HOSTS)) findings.push(...(await inHost(program, host, io.cwd)));
+  const hosts = await Promise.all(Object.entries(HOSTS).map(([program, host]) => inHost(program, host, io.cwd)));
+  const findings = [node(), files(), ...hosts.flat(), ...optionalTools()];
   for (const { subject, state, message, fix } of findings)
     io.say(`${state.padEnd(7)}  ${subject}: ${message}${fix ? ` To fix it: ${fix}` : ""}`);
   const ok = findings.every(({ state }) => state !== "problem");
@@ -65,18 +63,19 @@ async function inHost(program: string, host: Host, cwd: string): Promise<Finding
     message,
     fix,
   });
-  const { notFound, fault, stdout } = await runHost(program, ["plugin", "list", "--json"], cwd);
-  if (notFound) return [finding("note", `There is no ${program} on the PATH. The command works without it.`)];
-  const list = fault ? undefined : parsed(stdout);
-  if (!list) return [finding("problem", `${host.name} could not list its plugins.`, `upgrade ${host.name}.`)];
-  const plugin = host.installed(list);
+  if (!findOnPath(program))
+    return [finding("note", `There is no ${program} on the PATH. The command works without it.`)];
+  const plugin = await host.installed(cwd);
   const again = `phasegate install ${program}`;
-  if (!plugin) return [finding("note", "The plugin is not installed.", again)];
-  if (valueAt(plugin, "enabled") === false)
+  if (plugin === "unreadable")
+    return [finding("problem", `${host.name} could not list its plugins.`, `upgrade ${host.name}.`)];
+  if (plugin === "absent") return [finding("note", "The plugin is not installed.", again)];
+  if (!plugin.enabled)
     return [
       finding("problem", "The plugin is installed, and turned off.", `turn it on in ${host.name}'s plugin settings.`),
     ];
-  const itsVersion = textAt(plugin, "version") ?? "unknown";
+  if (plugin.lacksHooks) return [finding("problem", "The plugin is installed without its hooks.", again)];
+  const itsVersion = plugin.version ?? "unknown";
   const installed =
     itsVersion === version
       ? finding("ok", "The plugin is installed.")
@@ -88,15 +87,13 @@ async function hookTrust(cwd: string): Promise<Omit<Finding, "subject">> {
   const trust = await codexHookTrust(cwd);
   const fix = 'start codex and, under "Hooks need review", trust them. It asks again after each update.';
   const rule = "Codex runs no hooks until they are approved";
-  if (!trust?.length) return { state: "note", message: `${rule}, and did not say whether these are.`, fix };
+  if (!trust) return { state: "note", message: `${rule}, and did not say whether these are.`, fix };
+  if (trust.length === 0)
+    return {
+      state: "problem",
+      message: "Codex finds none of the plugin's hooks.",
+      fix: "upgrade Codex, with its hooks feature on.",
+    };
   if (trust.every((status) => status === "trusted")) return { state: "ok", message: "The hooks are approved." };
   return { state: "problem", message: `${rule}, and these are not.`, fix };
-}
-
-function parsed(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return undefined;
-  }
 }

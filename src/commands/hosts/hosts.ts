@@ -1,37 +1,32 @@
 import { listAt, textAt } from "../../data/values.ts";
-import { runProgram } from "../../exec/program.ts";
-import { withProgress } from "../../exec/progress.ts";
+import { copilot } from "./copilot.ts";
+import { gemini } from "./gemini.ts";
+import { type Host, listedBy, PLUGIN } from "./host.ts";
+import { opencode } from "./opencode.ts";
 
-export const PLUGIN = "phasegate@phasegate";
-
-export interface Host {
-  name: string;
-  /** The host's own commands that register this folder as a marketplace and install from it. */
-  install(folder: string): string[][];
-  /** Our entry in the output of `plugin list --json`. */
-  installed(list: unknown): unknown;
-}
-
+/** By the name of each host's program. */
 export const HOSTS: Record<string, Host> = {
   claude: {
     name: "Claude Code",
-    install: (folder) => [
-      ["plugin", "marketplace", "add", folder],
-      ["plugin", "install", PLUGIN],
-      ["plugin", "update", PLUGIN],
-    ],
-    installed: (list) => listAt(list).find((plugin) => textAt(plugin, "id") === PLUGIN),
+    async install(folder, run) {
+      await run("plugin", "marketplace", "add", folder);
+      await run("plugin", "install", PLUGIN);
+      await run("plugin", "update", PLUGIN);
+    },
+    installed: listedBy("claude", (list) => listAt(list).find((plugin) => textAt(plugin, "id") === PLUGIN)),
   },
   codex: {
     name: "Codex",
-    install: (folder) => [
-      ["plugin", "marketplace", "add", folder],
-      ["plugin", "add", PLUGIN],
-    ],
-    installed: (list) => listAt(list, "installed").find((plugin) => textAt(plugin, "pluginId") === PLUGIN),
+    async install(folder, run) {
+      await run("plugin", "marketplace", "add", folder);
+      await run("plugin", "add", PLUGIN);
+    },
+    installed: listedBy("codex", (list) =>
+      listAt(list, "installed").find((plugin) => textAt(plugin, "pluginId") === PLUGIN),
+    ),
+    caveat: "Codex runs no hooks until you approve them. It asks at its next start, and again after each update.",
   },
+  copilot,
+  gemini,
+  opencode,
 };
-
-export function runHost(program: string, args: string[], cwd: string): ReturnType<typeof runProgram> {
-  return withProgress(`Waiting for ${program}`, () => runProgram([program, ...args], cwd, 120));
-}
