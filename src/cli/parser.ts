@@ -29,6 +29,10 @@ function register(program: Parser, command: Command, act: Action): void {
   }
   parser.option("--json", "print one JSON document").action(async () => {
     const given = parser.registeredArguments.map((argument, index) => [argument.name(), parser.args[index]]);
+    const [, project] = given.find(([name]) => name === "project") ?? [];
+    const flagged = parser.opts().project;
+    if (project !== undefined && flagged !== undefined && project !== flagged)
+      parser.error(`Expected one project, and got ${project} and --project ${flagged}`);
     await act(command, { ...parser.opts(), ...Object.fromEntries(given.filter(([, value]) => value !== undefined)) });
   });
 }

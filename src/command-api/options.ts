@@ -1,8 +1,13 @@
 import type { Option } from "./command.ts";
 
+export const PROJECT: Option = {
+  flag: "--project <dir>",
+  help: "the project (default: the one that holds the run, or the current folder)",
+};
+
 export const RUN: Option[] = [
   { flag: "--run <dir>", help: "the run folder (default: $MIGRATION_DIR, or the one in the project's .migration/)" },
-  { flag: "--project <dir>", help: "the project (default: the one that holds the run, or the current folder)" },
+  PROJECT,
   { flag: "--workflow <name>", help: "a workflow's name, or the path of a folder that holds your own" },
 ];
 

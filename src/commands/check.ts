@@ -20,6 +20,7 @@ export const check: Handler = async (input, io) => {
 };
 
 export const verify: Handler = async (input, io) => {
+  if (input.github) return (await import("./github/verify.ts")).verifyOnGithub(input, io);
   const run = openRun(await findTarget(input, io));
   const required = typeof input.require === "string" ? phaseNamed(run.workflow, input.require) : undefined;
   const verdicts = await survey(run, true);

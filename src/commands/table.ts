@@ -1,10 +1,10 @@
 import type { Command } from "../command-api/command.ts";
-import { ANSWERS, CONFIRM, OLD, REASON, RUN } from "../command-api/options.ts";
+import { ANSWERS, CONFIRM, OLD, PROJECT, REASON, RUN } from "../command-api/options.ts";
 import { WORKFLOWS } from "./workflows.ts";
 
 const CHOICES = [...ANSWERS, ...WORKFLOWS.flatMap(({ options = [] }) => options)];
 
-export const COMMANDS: Command[] = [
+const ROWS: Command[] = [
   {
     name: "run",
     tool: "writes",
@@ -29,9 +29,9 @@ export const COMMANDS: Command[] = [
   {
     name: "status",
     tool: "reads",
-    summary: "Show each phase and what to do now",
+    summary: "Show where the run is, what is proven and what is not, and the next command",
     options: RUN,
-    load: async () => (await import("./status.ts")).status,
+    load: async () => (await import("./status/status.ts")).status,
   },
   {
     name: "next",
@@ -100,11 +100,25 @@ export const COMMANDS: Command[] = [
     options: [
       { flag: "--require <phase>", help: "also fail until this phase is completed" },
       { flag: "--trust-commands", help: "run commands that were approved on another machine", personOnly: true },
+      { flag: "--github", help: "also write annotations and a job summary, in GitHub Actions", personOnly: true },
       OLD,
       ...RUN,
     ],
     gate: true,
     load: async () => (await import("./check.ts")).verify,
+  },
+  {
+    name: "track",
+    summary: "Make the run ready to commit: stage what verify needs on another machine, and have git ignore the rest",
+    options: [
+      {
+        flag: "--allow <file>",
+        help: "a file of the run that looks as if it holds a secret, and does not",
+        repeatable: true,
+      },
+      ...RUN,
+    ],
+    load: async () => (await import("./track/track.ts")).track,
   },
   {
     name: "report",
@@ -132,3 +146,9 @@ export const COMMANDS: Command[] = [
   },
   ...WORKFLOWS.flatMap(({ commands }) => commands),
 ];
+
+/** A command that takes the project as an argument takes it as `--project` too, whether or not it uses a run. */
+export const COMMANDS: Command[] = ROWS.map((row) => {
+  const { args = [], options = [] } = row;
+  return args.includes("[project]") && !options.includes(PROJECT) ? { ...row, options: [...options, PROJECT] } : row;
+});

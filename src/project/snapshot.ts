@@ -11,7 +11,7 @@ import { relativePath } from "./relative-path.ts";
 import { isFile, RUNS_FOLDER } from "./walk.ts";
 
 const MAX_ARCHIVE_MB = 500;
-const ENV_FILE = /^(\.env(rc|[._-].*)?|.+\.env)$/i;
+export const ENV_FILE = /^(\.env(rc|[._-].*)?|.+\.env)$/i;
 const ENV_TEMPLATE = /\.(example|sample|template|dist)$/i;
 
 /** A project's code at one moment: a commit, an archive, or a commit with an archive of what git ignores. */

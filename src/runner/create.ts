@@ -5,6 +5,7 @@ import { STATUS_FILE } from "../project/walk.ts";
 import { locked } from "./commit.ts";
 import { openDisk } from "./disk.ts";
 import { Refusal, UsageError } from "./failure.ts";
+import { GIT_ATTRIBUTES } from "./files.ts";
 import { openRun, type Run, type Target } from "./run.ts";
 import { withPhases } from "./status.ts";
 import { writeAll, writeError } from "./write.ts";
@@ -26,9 +27,8 @@ export async function inNewRun<T>(
     try {
       const files = new Map([[STATUS_FILE, firstStatus(target)]]);
       // Ignoring everything would hide whatever else the folder holds.
-      if (before.length === 0) files.set(".gitignore", "# Delete this file to commit the run.\n*\n");
-      if (!before.includes(".gitattributes"))
-        files.set(".gitattributes", "# Receipts hash these files byte for byte.\n* -text\n");
+      if (before.length === 0) files.set(".gitignore", "# To commit the run: phasegate track\n*\n");
+      if (!before.includes(".gitattributes")) files.set(".gitattributes", GIT_ATTRIBUTES);
       writeAll(target, files, []);
       return await work(openRun(target));
     } catch (error) {

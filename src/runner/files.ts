@@ -8,3 +8,5 @@ export const SUPERSEDED = "superseded";
 export const ORIGINAL_FILE = ".original.json";
 export const ORIGINAL_FOLDER = ".original/";
 export const ORIGINAL_ARCHIVE = `${ORIGINAL_FOLDER}code.tar.gz`;
+
+export const GIT_ATTRIBUTES = "# Receipts hash these files byte for byte.\n* -text\n";

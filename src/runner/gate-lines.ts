@@ -20,8 +20,13 @@ export function failureLines(phase: string, failures: Failure[]): Output[] {
   ]);
 }
 
-export function sentence({ file, message, fix }: Failure): string {
-  return plain(`${message.startsWith(`${file} `) ? "" : `${file}: `}${message} Run: ${fix}`);
+export function sentence(failure: Failure): string {
+  return plain(`${finding(failure)} Run: ${failure.fix}`);
+}
+
+/** The message, with its file named once. */
+export function finding({ file, message }: Failure): string {
+  return message.startsWith(`${file} `) ? message : `${file}: ${message}`;
 }
 
 /** The last thing done to any output: text from a user's files may be anywhere in it. */

@@ -41,6 +41,10 @@ export function drift(run: Run, phase: Phase, receipt: Receipt): Drift[] {
   });
   const artifacts = (["inputs", "outputs"] as const).flatMap((part) =>
     changes(phase, receipt[part], now[part]).map(({ file, message }): Drift => {
+      if (now[part][file] === null && run.workflow.code.localOnly?.includes(file)) {
+        const advice = `${file} is never committed, so a clone does not have it, and ${phase.name} depends on it. Copy it into the run folder.`;
+        return { file, reason: "missing", message: advice, fix: "verify", part };
+      }
       const [conflict] = conflictIn(file, run.disk.entry(file));
       return { file, reason: now[part][file] === null ? "missing" : "stale", message, ...conflict, part };
     }),

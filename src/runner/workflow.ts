@@ -79,6 +79,12 @@ export interface WorkflowCode {
   fixes?: Record<string, string>;
   /** The artifacts that a step writes and a person may then edit. A fault in one is fixed in place, and not by the step. */
   editable?: string[];
+  /** By phase: what a pass shows, as one sentence of at most 70 characters, for `status`. */
+  proves?: Record<string, string>;
+  /** The files of a run that no phase owns and that its checks read. `track` stages them with the artifacts. */
+  unowned?: string[];
+  /** The artifacts that are never committed. */
+  localOnly?: string[];
   /** By the format that they lead to, and then by a glob of the JSON artifacts that they convert. */
   upgrades?: Record<number, Record<string, ArtifactUpgrade>>;
   /** Whether only approvals that were typed at a terminal count. */

@@ -61,7 +61,8 @@ describe("a workflow that the runner has never heard of", () => {
     expect(drafting().cli("status").stdout).toBe(
       [
         "A newsletter run in .migration/newsletter-001\n",
-        "  outline  completed\n  draft    in_progress\n  polish   pending (optional)\n  send     pending\n",
+        "Proven\n  outline  completed  Passed stories-are-the-notes.",
+        "Not proven\n  draft    in_progress\n  polish   pending (optional)\n  send     pending\n",
         "Next: phasegate done draft --workflow ./newsletter",
       ].join("\n"),
     );

@@ -27,6 +27,13 @@ export const code: WorkflowCode = {
     "moved-then-redeployed": async (context) => (await gen2Checks()).gen2Redeployed(context),
     "retained-then-deleted": async (context) => (await import("./checks/decommission.ts")).deletionApproved(context),
   },
+  proves: {
+    assess: "The assessment matches the project, and no blocker is open.",
+    lock: "A person confirmed that the environment is locked.",
+    generate: "The Gen2 code passed its checks, and a person has tested it.",
+    refactor: "A person confirmed the move and the deployment after it.",
+    decommission: "A person confirmed that data is retained and Gen1 is deleted.",
+  },
   finalPhase: "generate",
   upgrades,
   questions: async (context) => (context.phase === "assess" ? (await assessStep()).assessQuestions(context) : []),

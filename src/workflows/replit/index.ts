@@ -28,6 +28,13 @@ export const code: WorkflowCode = {
     "progress-is-true": async (context) => (await import("./progress/check.ts")).progressIsTrue(context),
     "rehearsal-passes": async (context) => (await import("./verify/check.ts")).rehearsalPasses(context),
   },
+  proves: {
+    scan: "The scan is what the app's code shows.",
+    clarify: "The targets follow the answers.",
+    plan: "The plan covers all that the scan found.",
+    migrate: "The code shows each task done, or a person has confirmed it.",
+    verify: "The rehearsal agreed, apart from what a person approved.",
+  },
   finalPhase: "verify",
   upgrades,
   listSources: (project) => listOwnFiles(project).files,

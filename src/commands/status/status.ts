@@ -1,17 +1,16 @@
-import type { Handler } from "../command-api/command.ts";
-import { findTarget } from "../command-api/target.ts";
-import { aOrAn, shownPath } from "../report/text.ts";
-import { activeRoutes, written } from "../runner/artifacts.ts";
-import type { Verdict } from "../runner/gate.ts";
-import { sentence } from "../runner/gate-lines.ts";
-import { openRun, type Run, statusOf } from "../runner/run.ts";
-import { currentPhase, offerOf, survey } from "../runner/survey.ts";
-import type { Phase } from "../runner/workflow.ts";
+import type { Handler } from "../../command-api/command.ts";
+import { findTarget } from "../../command-api/target.ts";
+import { shownPath } from "../../report/text.ts";
+import { activeRoutes, written } from "../../runner/artifacts.ts";
+import type { Verdict } from "../../runner/gate.ts";
+import { openRun, type Run, statusOf } from "../../runner/run.ts";
+import { currentPhase, offerOf, survey } from "../../runner/survey.ts";
+import type { Phase } from "../../runner/workflow.ts";
+import { statusScreen } from "./screen.ts";
 
 export const status: Handler = async (input, io) => {
   const run = openRun(await findTarget(input, io));
   const verdicts = await survey(run, false);
-  const width = Math.max(...run.workflow.phases.map(({ name }) => name.length));
   const folder = shownPath(io.cwd, run.dir);
   const failures = [...new Set(verdicts.flatMap((verdict) => verdict.failures))];
   const details = run.workflow.phases.map((phase) => {
@@ -30,24 +29,7 @@ export const status: Handler = async (input, io) => {
   const next = nextCommand(run, verdicts, currentPhase(run, verdicts));
   const offer = next ? undefined : offerOf(run);
 
-  io.say(`A${aOrAn(run.workflow.name).slice(1)} run in ${folder}\n`);
-  for (const { phase, status, holds, skipped, optional } of details) {
-    const remark =
-      holds === false
-        ? ", but no longer holds"
-        : skipped
-          ? " (skipped)"
-          : optional && status === "pending"
-            ? " (optional)"
-            : "";
-    io.say(`  ${phase.padEnd(width)}  ${status}${remark}`);
-  }
-  io.say(
-    "",
-    ...details.flatMap(({ notes }) => notes),
-    ...failures.map(sentence),
-    next ? `Next: ${next}` : (offer ?? "Nothing is left to do."),
-  );
+  io.say(...statusScreen(run, verdicts, { folder, next, offer }));
   const { current_phase, run_mode, migration_id } = run.status;
   const phases = Object.fromEntries(details.map(({ phase, status }) => [phase, status]));
   const ok = failures.length === 0;
