@@ -130,6 +130,31 @@ test("each resource that a delivery needs is held", async () => {
   for (const type of ["sqs_queue_policy", "cloudwatch_event_target", "s3_bucket_notification"])
     expect(await broken(without(type))).toContainEqual(expect.stringContaining(`without an aws_${type}`));
   expect(await broken(without('iam_role_policy" "tick'))).toEqual(saying("without sqs:SendMessage"));
+  expect(await broken(without('iam_role_policy" "api_deliveries'))).toContainEqual(
+    expect.stringContaining("without sqs:ReceiveMessage"),
+  );
+});
+
+test("a group of machines is held to its template's script and open ports", async () => {
+  const group = [
+    SYSTEM.match(/^resource "google_compute_firewall".*?\n}\n}\n/ms)[0],
+    resource("compute_instance_template", "web", {
+      machine_type: "e2-small",
+      network_interface: [{ network: "default", access_config: [{}] }],
+      metadata: '={ startup-script = "./serve" }',
+    }),
+    resource("compute_instance_group_manager", "web", {
+      name: "web",
+      target_size: 2,
+      version: [{ instance_template: "=google_compute_instance_template.web.id" }],
+    }),
+  ];
+  const { faults, refused } = await porting(group.join(""), { "main.py": ORIGINAL["api/main.py"] });
+  const script = (text) => text.replace("  image_id", '  user_data = base64encode("TTL=60 ./serve")\n$&');
+  expect(await faults({})).toEqual(saying("TTL is read here", "web ran a startup script"));
+  expect([await faults({}, script), await refused()]).toEqual([[], []]);
+  const closed = (text) => script(without('\\w+" "web_open_tcp_3000')(text));
+  expect(await faults({}, closed)).toEqual(saying("web was open to the internet"));
 });
 
 test("the guide has what the design lost, the state stays behind, and a balancer reaches the open port", () => {

@@ -75,6 +75,9 @@ test("after an export the gate reads the Terraform there, holds it to the policy
   const messages = (each) => each.json("check", "port").failures.map(({ file, message }) => `${file} ${message}`);
   expect(messages(narrowed)).toContainEqual(expect.stringContaining("shop_prod_worker needs s3:PutObject"));
   expect(messages(widened)).toContainEqual(expect.stringMatching(/^infra\/aws\/terraform\/iam.tf .*s3:\*/));
+  const messaging = "infra/aws/terraform/messaging.tf";
+  const cut = run.text(messaging).replace(/^resource "aws_sns_topic_subscription".*?\n}/ms, "");
+  expect(messages(run.copy().write(messaging, cut))).toContainEqual(expect.stringContaining("does not connect them"));
   expect(messages(run.remove("infra"))).toEqual([expect.stringContaining("was exported to infra/aws")]);
   expect(run.cli("gcp", "export", "infra/aws").stdout).toContain("Wrote");
 });

@@ -54,6 +54,7 @@ async function findingsIn(
   if (uses.languagesNotParsed.length > 0)
     context.notChecked(`Imports, variables and AWS calls in ${listed(uses.languagesNotParsed)}.`);
   const others = otherHosts(context);
+  const graph = resourceGraphOf(context);
   const openPorts = root ? openPortsIn(context, root) : () => [];
   const machines = workloads.filter(({ machine }) => machine).map(({ name }) => name);
   if (machines.length > 0) context.notChecked(`That the AMI and user data start the code of ${listed(machines)}.`);
@@ -89,8 +90,8 @@ async function findingsIn(
       ...deniedOperations(workload, operations, root as ParsedRoot),
       ...unportedHandlers(workload, code, root as ParsedRoot),
       ...gcpAddresses(workload, root as ParsedRoot),
-      ...unreachableAddresses(workload, root as ParsedRoot, resourceGraphOf(context)),
-      ...machineFaults(workload, root as ParsedRoot, resourceGraphOf(context), openPorts),
+      ...unreachableAddresses(workload, root as ParsedRoot, graph),
+      ...machineFaults(workload, root as ParsedRoot, graph, openPorts),
     ]),
     ...undeclaredPackages(code, plan.implied_packages, others.length > 0 ? [] : workloads),
     ...unowned.map(({ file, line, what }) =>

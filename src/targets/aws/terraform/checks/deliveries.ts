@@ -1,6 +1,7 @@
 import type { TerraformResource } from "../../../../terraform/types.ts";
+import { FORWARDER } from "../workloads/forwarder.ts";
 import { statementsAt, statementsOf } from "./iam.ts";
-import { findingAt, isOff, isOn, type ParsedRoot, type TerraformFinding } from "./root.ts";
+import { attributeAt, findingAt, isOff, isOn, listOf, type ParsedRoot, type TerraformFinding } from "./root.ts";
 import { allows } from "./runtimes.ts";
 
 const [FUNCTION, QUEUE, TOPIC] = ["aws_lambda_function", "aws_sqs_queue", "aws_sns_topic"];
@@ -33,6 +34,7 @@ export function brokenDeliveries(root: ParsedRoot): TerraformFinding[] {
   return [
     ...SENDERS.flatMap((row) => root.ofType(row.type).flatMap((each) => lacking(each, sendingNeeds(root, each, row)))),
     ...root.ofType("aws_lambda_event_source_mapping").flatMap((each) => lacking(each, pollingNeeds(root, each))),
+    ...root.ofType("aws_ecs_task_definition").flatMap((each) => lacking(each, forwardingNeeds(root, each))),
     ...root.ofType("aws_cloudwatch_event_rule").flatMap((each) => lacking(each, ruleNeeds(root, each))),
   ];
 }
@@ -75,6 +77,15 @@ function pollingNeeds(root: ParsedRoot, mapping: TerraformResource): string[] {
   const [role] = root.targets(mapping, "function_name").flatMap((each) => root.targets(each, "role"));
   const isManaged = (each: TerraformResource) => /SQSQueueExecutionRole$/.test(String(each.config.policy_arn));
   return queue && role && !root.referrers(role).some(isManaged) ? deniedTo(root, role, POLL_WITH, queue) : [];
+}
+
+function forwardingNeeds(root: ParsedRoot, task: TerraformResource): string[] {
+  const at = listOf(task.config.container_definitions).findIndex(
+    (each) => attributeAt(each, "name") === FORWARDER.name,
+  );
+  const [role] = root.targets(task, "task_role_arn");
+  const queues = root.targets(task, `container_definitions.${at}`).filter(({ type }) => type === QUEUE);
+  return role ? queues.flatMap((queue) => deniedTo(root, role, FORWARDER.actions, queue)) : [];
 }
 
 function ruleNeeds(root: ParsedRoot, rule: TerraformResource): string[] {

@@ -9,6 +9,10 @@ import { allowWorkload } from "./roles.ts";
 // SNS, Scheduler and EventBridge cannot call a private address. They write to a queue instead, and a second container in
 // the service's own task makes the request, so that nothing new may reach the service over the network.
 
+export const FORWARDER = {
+  name: "forwarder",
+  actions: ["sqs:ChangeMessageVisibility", "sqs:DeleteMessage", "sqs:ReceiveMessage"],
+};
 const SCRIPT = "forwarder.mjs";
 /** Docker's official image, from AWS's mirror. */
 const IMAGE = "public.ecr.aws/docker/library/node:22-slim";
@@ -31,7 +35,7 @@ export function forwarderContainer(stack: Stack, item: DesignItem, routes: Route
   stack.addFile(SCRIPT, readFileSync(packagePath(`design-refs/aws/${SCRIPT}`), "utf8"));
   allowWorkload(stack, item, "deliveries", [
     {
-      Action: ["sqs:ChangeMessageVisibility", "sqs:DeleteMessage", "sqs:ReceiveMessage"],
+      Action: FORWARDER.actions,
       Resource: routes.map(({ queue }) => queue.get("arn")),
     },
   ]);
@@ -44,7 +48,7 @@ export function forwarderContainer(stack: Stack, item: DesignItem, routes: Route
     ),
   };
   return {
-    name: "forwarder",
+    name: FORWARDER.name,
     image: IMAGE,
     essential: true,
     command: ["node", "--input-type=module", "-e", hclCode(`file("\${path.module}/${SCRIPT}")`)],
