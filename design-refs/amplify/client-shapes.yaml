@@ -140,7 +140,13 @@ modules:
     members:
       Hub: *hub
       Amplify:
+        gone: { addPluggable: "the category's own client, such as new PubSub({ region, endpoint })" }
+        otherwise: an import from the category's entry point, since Amplify no longer has this
         members:
+          getConfig: {}
+          fetchAuthSession: {}
+          clearCredentials: {}
+          getTokens: {}
           configure:
             takes:
               - besideOutputs: "a key beside ...parseAmplifyConfig(outputs), since v6 ignores one beside ...outputs"
@@ -275,6 +281,8 @@ unknown:
   members:
     authMode: *authMode
     graphql: { returns: *graphql }
+    # Only PubSub's subscribe() gives something that is subscribed to in turn.
+    subscribe: { returns: *graphql }
     code:
       unless: '\.name\s*[=!]==?\s*["''`]\w+Exception|["'']aws-sdk|amazon-cognito-identity-js|\.code\s*=[^=]'
       values:
@@ -298,6 +306,10 @@ distinctive:
     name: signInUserSession
     form: *tokens
     unless: '["'']amazon-cognito-identity-js["'']|\bsignInUserSession\s{0,80}(:|=[^=])'
+  - pattern: '\.getUsername\(\)'
+    name: getUsername()
+    form: username
+    unless: '["'']amazon-cognito-(identity|auth)-js["'']|[^.\w]getUsername\b'
   - pattern: '\.getJwtToken\('
     name: getJwtToken()
     form: toString()

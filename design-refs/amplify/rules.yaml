@@ -118,7 +118,7 @@ overrides:
   when: after-generate
   task: Port each override.ts to CDK
   problem: The tool does not translate overrides, and generate fails its validation while there is one.
-  fix: Make the same changes in the Gen2 code, through the resource's `cfnResources`.
+  fix: Make the same changes in the Gen2 code, through the resource's `cfnResources`. The generate gate compares each that it can read.
   link: https://docs.amplify.aws/react/build-a-backend/data/override-resources/
 
 unprotected-state:
@@ -182,9 +182,9 @@ admin-queries:
   step: generate
   severity: warning
   when: after-generate
-  task: Grant the AdminQueries function its Cognito actions
-  problem: The AdminQueries function comes out without its Cognito permissions.
-  fix: Grant them with `access` in `defineAuth`, and test that only the admin group can call the API.
+  task: Restore the authorizer and the access of the admin API
+  problem: The admin API comes out open to anyone, and its function without its Cognito permissions and with the id of Gen1's user pool.
+  fix: Run `amplify apply`, which restores all three. Do not use `access` in `defineAuth`, whose sets of actions are wider. Test that only the admin group can call the API.
   link: https://github.com/aws-amplify/amplify-cli/issues/14757
 
 phone-sign-in:
@@ -663,7 +663,7 @@ circular-dependency:
   versions: "@aws-amplify/backend 1.25.1"
   task: Break the cycles between Gen2's stacks
   problem: Gen2 puts all functions in one stack, and here that stack and another refer to each other, which CloudFormation refuses.
-  fix: Set `resourceGroupName` in `defineFunction` as shown. Where that cannot clear it, grant the access with a policy in a separate stack, and pass the name through an SSM parameter.
+  fix: Set `resourceGroupName` in `defineFunction` as shown. Where that cannot clear it, replace the function's `allow.resource()` rules with `addToRolePolicy()` in backend.ts. If it is a trigger too, put the policy in a separate stack, and pass the name through an SSM parameter.
   link: https://github.com/aws-amplify/amplify-cli/issues/14727
 
 old-runtime:
@@ -685,6 +685,16 @@ commonjs-handler:
   problem: Gen2 bundles a function as an ES module, and a CommonJS handler then fails to load.
   fix: Use `export` and `import` in place of `exports` and `require`.
   link: https://docs.amplify.aws/react/start/migrate-to-gen2/migrate-existing-app/#functions
+
+compiled-source:
+  step: generate
+  severity: error
+  when: after-generate
+  versions: Amplify CLI up to 14.5.1
+  task: Restore the source of each compiled function
+  problem: The function is compiled into src/, and generate keeps only that folder. Its source is deleted.
+  fix: Before generate, run the function's build, so that src/ is there. After it, `amplify apply` restores the source and makes it the entry.
+  link: https://docs.amplify.aws/gen1/react/build-a-backend/functions/build-options/
 
 unlisted-package:
   step: deploy
@@ -826,6 +836,16 @@ gen1-config-import:
   task: Load amplify_outputs.json in the frontend
   problem: The frontend uses Gen1's configuration, which Gen2 does not write.
   fix: Make the change shown, on the Gen2 branch. The first deployment, or `npx ampx generate outputs`, writes the file to the project's root. For a frontend that cannot import from there, such as Create React App, pass `--out-dir src` to that command, and `--outputs-out-dir src` to `ampx pipeline-deploy` and `ampx sandbox`.
+  link: https://docs.amplify.aws/react/start/migrate-to-gen2/migrate-existing-app/#step-4-post-generate
+
+gen1-address:
+  step: deploy
+  severity: error
+  when: after-generate
+  inferred: true
+  task: Take Gen1's names and addresses out of the frontend
+  problem: The code has the name or address of a Gen1 resource written into it, and Gen2's has another.
+  fix: Read it from amplify_outputs.json or Amplify.getConfig(). For a file in the bucket, call getUrl(). A function reads it from a variable.
   link: https://docs.amplify.aws/react/start/migrate-to-gen2/migrate-existing-app/#step-4-post-generate
 
 unsupported-hosting:

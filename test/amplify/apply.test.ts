@@ -1,7 +1,8 @@
 import { pathToFileURL } from "node:url";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { folder, scene } from "../cli.ts";
-import { add, addFunction, BACKEND, commit, replace } from "./projects.ts";
+import { add, addFunction, BACKEND, CONFIG, commit, replace } from "./projects.ts";
+import { policy, resource } from "./templates.ts";
 import { QUEUE, uneditedRun } from "./unedited.ts";
 
 const unedited = scene(uneditedRun);
@@ -93,4 +94,68 @@ test("packages that are missing or clash are added, and what is not on disk stay
   expect(run.text("amplify/function/digest/format.js")).toContain("require('uuid-v3/v4')");
   for (const text of ["Add left-pad", "Write function/ledger", "Write function/resize", "Set the value of MAIL_KEY"])
     expect(tasks).toContainEqual(expect.stringContaining(text));
+});
+
+describe("what generate loses beyond a handler's own code", () => {
+  const ADMIN = "AdminQueries5c22";
+  const make = scene(() =>
+    uneditedRun(
+      (files) => {
+        files["package.json"].dependencies.nanoid = "^4.0.2";
+        add(files, "api/AdminQueries", "API Gateway", { "cli-inputs.json": { paths: { "/{proxy+}": {} } } });
+        addFunction(files, ADMIN, {
+          own: {
+            "lib/index.ts": 'import { id } from "./id";\nexport const handler = async () => id();\n',
+            "lib/id.ts": 'import { Id } from "lib/types";\nexport { nanoid as id } from "nanoid";\n',
+            "src/package.json": { dependencies: { nanoid: "3.3.4" } },
+          },
+        });
+        const { Resources } = files[`${BACKEND}/function/${ADMIN}/${ADMIN}-cloudformation-template.json`];
+        Resources.LambdaFunction.Properties.Environment = { Variables: { USERPOOL: { Ref: "authusersUserPoolId" } } };
+        Resources.Role = resource("IAM::Role");
+        Resources.Policy = policy("Role", [
+          "cognito-idp:ListUsers",
+          { "Fn::Sub": "arn:userpool/${authusersUserPoolId}" },
+        ]);
+        // With data too, promote's stack would need one that needs it.
+        files[CONFIG].function.promote.dependsOn.push({ category: "api", resourceName: "notes" });
+      },
+      {
+        "package.json": { dependencies: { "aws-amplify": "^6.16.2", nanoid: "3.3.4" } },
+        "amplify/backend.ts": `import { RestApi } from 'aws-cdk-lib/aws-apigateway';
+import { auth } from './auth/resource';
+import { promote } from './storage/promote/resource';
+import { ${ADMIN} } from './function/admin/resource';
+const backend = defineBackend({ auth, promote, ${ADMIN} });
+const AdminQueriesApi = new RestApi(backend.createStack('rest'), 'RestApi', { restApiName: \`AdminQueries-\${branchName}\` });
+AdminQueriesApi.root.addProxy({ anyMethod: true });
+`,
+        "amplify/function/admin/resource.ts": `export const ${ADMIN} = defineFunction({ entry: './index.js', environment: { USERPOOL: 'eu-west-1_Ab3Cd4Ef5' } });`,
+        "amplify/function/admin/index.js": "export const handler = async () => 1;\n",
+      },
+    ),
+  );
+
+  test("is refused by the gate, and restored once by apply", () => {
+    const run = make();
+    expect(failing(run)).toContain(`function/${ADMIN}/source`);
+    const { changes, tasks } = run.json("amplify", "apply");
+    expect(run.text("amplify/function/admin/resource.ts")).toMatch(
+      /entry: '(..\/){3}functions\/\w+\/lib\/index.ts', environment: { }/,
+    );
+    expect(run.text(`functions/${ADMIN}/lib/id.ts`)).toContain("from 'nanoid-v3'");
+    expect(run.read("package.json").dependencies).toMatchObject({ nanoid: "^4.0.2", "nanoid-v3": "npm:nanoid@3.3.4" });
+    for (const text of [
+      "from './function/promote/resource'",
+      "addEnvironment('USERPOOL', backend.auth.resources.userPool.userPoolId)",
+      "actions: ['cognito-idp:ListUsers']",
+      "authorizationScopes = ['aws.cognito.signin.user.admin']",
+    ])
+      expect(run.text("amplify/backend.ts")).toContain(text);
+    expect(tasks.join()).not.toContain("Add lib");
+    expect(changes.join()).not.toContain("Moved function/promote");
+    expect(tasks).toContainEqual(expect.stringContaining("function/promote is on a cycle"));
+    expect(failing(commit(run))).not.toContain(`function/${ADMIN}/source`);
+    expect(run.json("amplify", "apply").files).toEqual([]);
+  });
 });

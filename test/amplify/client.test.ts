@@ -7,7 +7,7 @@ import { handover } from "../../src/workflows/amplify/handover.ts";
 import { renderAssessmentMarkdown } from "../../src/workflows/amplify/render/markdown.ts";
 import { renderText } from "../../src/workflows/amplify/render/text.ts";
 import { fail, folder } from "../cli.ts";
-import { add, assessed, commit, everything, GEN2, git, project } from "./projects.ts";
+import { add, addBucket, assessed, commit, everything, GEN2, git, project } from "./projects.ts";
 import { approve, gates } from "./runs.ts";
 
 test.each([
@@ -150,4 +150,16 @@ test("advice is printed once with all its places, and a phase's to-do list shows
   });
   expect(next).toContain("src/a.js:4: web: import amplify_outputs.json");
   expect(next).toContain("--out-dir src");
+});
+
+test.each([
+  ["https://media202245-prod.s3.eu-north-1.amazonaws.com/", 1],
+  ["https://s3.eu-north-1.amazonaws.com/media202245-prod/", 1],
+  ["https://partner-logos.s3.eu-north-1.amazonaws.com/", 0],
+])("%s is the Gen1 bucket's address %i times", async (address, count) => {
+  const { findings } = await assessed((files) => {
+    addBucket(files);
+    files["src/Profile.svelte"] = `<img src="${address}{path}" />`;
+  }, "prod");
+  expect(findings.filter(({ rule }) => rule === "gen1-address")).toHaveLength(count);
 });

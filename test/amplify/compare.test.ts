@@ -174,12 +174,14 @@ describe("templates against Gen1", async () => {
 
 test.each([
   ["COGNITO_USER_POOLS", []],
+  ["AWS_IAM", [expect.stringContaining("would refuse the tokens")]],
   ["NONE", [expect.stringContaining("anyone may now")]],
 ])("the admin API with the authorization %s", async (AuthorizationType, expected) => {
   const inputs = { "cli-inputs.json": { paths: { "/{proxy+}": { permissions: { setting: "private" } } } } };
   const app = await appOf((all) => add(all, "api/AdminQueries", "API Gateway", inputs));
   const { Loans, LoansAny, ...all } = gen2();
-  all.BelowAny.Properties.AuthorizationType = AuthorizationType;
+  const AuthorizationScopes = AuthorizationType === "NONE" ? [] : ["aws.cognito.signin.user.admin"];
+  Object.assign(all.BelowAny.Properties, { AuthorizationType, AuthorizationScopes });
   expect(within("api/AdminQueries", differences(app, all))).toEqual(expected);
 });
 
@@ -231,7 +233,9 @@ describe("a function's grants on the app's own resources", () => {
   ])("%# gives $2", async (change, statement, text) => {
     const app = await appOf((all) => [gen1, change].map((each) => each(all)));
     const found = differences(app, { ...gen2(), Added: policy("DigestRole", statement) });
-    expect(found).toEqual(text ? [["function/digest/grants", expect.stringContaining(text)]] : []);
+    expect(found.filter(([field]) => !field.endsWith("/events"))).toEqual(
+      text ? [["function/digest/grants", expect.stringContaining(text)]] : [],
+    );
   });
 });
 
@@ -344,5 +348,104 @@ describe("a build", () => {
     const code = `if (process.env.PHASEGATE_TEST_TOKEN || process.env.LEVEL !== "3") throw new Error("Wrong variables");
 export const handler = () => 1;`;
     expect((await build(withHandler(code))).failures).toEqual([]);
+  });
+});
+
+const overriding = (id, body) => (all) => {
+  gen1(all);
+  all[`${BACKEND}/${id}/override.ts`] = `export function override(resources: Template, info) {\n${body}\n}`;
+};
+const fieldsOf = (app, all) => differences(app, all).map(([field]) => field);
+
+describe("an override that puts a user pool before a REST API", async () => {
+  const app = await appOf(
+    overriding(
+      "api/desk",
+      `resources.addCfnParameter({ type: "String" }, name, { "Fn::GetAtt": ["authusers", "Outputs.UserPoolArn"] });
+resources.restApi.addPropertyOverride("Body.securityDefinitions", {
+  Pool: { "x-amazon-apigateway-authorizer": { type: "cognito_user_pools", providerARNs: [{ Ref: name }] } },
+});
+for (const path in resources.restApi.body.paths)
+  resources.restApi.addPropertyOverride(\`Body.paths.\${path}.x-amazon-apigateway-any-method.security\`, [{ Pool: [] }]);`,
+    ),
+  );
+
+  test.each([
+    [{ AuthorizationType: "COGNITO_USER_POOLS" }, []],
+    [{ AuthorizationType: "AWS_IAM" }, ["/loans has COGNITO_USER_POOLS in Gen1, and AWS_IAM"]],
+    [{ AuthorizationType: "COGNITO_USER_POOLS", AuthorizationScopes: ["openid"] }, ["with the scope openid"]],
+    [{ AuthorizationType: "NONE" }, ["anyone may now"]],
+  ])("ported as %j", (properties, texts) => {
+    const all = gen2();
+    for (const each of [all.LoansAny, all.BelowAny]) Object.assign(each.Properties, properties);
+    expect(within("api/desk", differences(app, all))).toEqual(texts.map((text) => expect.stringContaining(text)));
+  });
+});
+
+const LONGER = "policies = { passwordPolicy: { ...resources.userPool.policies.passwordPolicy, minimumLength: 12 } };";
+test.each([
+  ["", {}, []],
+  [`resources.userPool.${LONGER}`, {}, ["override"]],
+  [`resources.userPool.${LONGER}`, { Policies: { PasswordPolicy: { MinimumLength: 12 } } }, []],
+  ['const { userPool } = resources; userPool.mfaConfiguration = "ON";', { MfaConfiguration: "ON" }, []],
+  ['resources.userPool.addPropertyOverride("UsernameAttributes", ["phone_number"]);', {}, ["override"]],
+  ['resources.userPool.deletionProtection = "ACTIVE";', { MfaConfiguration: "ON" }, ["mfa", "override"]],
+  ['if (info.envName === "prod") resources.userPool.mfaConfiguration = "ON";', {}, ["unread-override"]],
+  ["resources.userPool.userPoolName = info.envName;", {}, ["unread-override"]],
+  ["delete resources.userPool.policies;", {}, ["unread-override"]],
+  ["harden(resources);", {}, ["unread-override"]],
+])("the override `%s` against a pool with %j", async (body, properties, parts) => {
+  const all = gen2();
+  Object.assign(all.Pool.Properties, properties);
+  expect(fieldsOf(await appOf(overriding("auth/users", body)), all)).toEqual(parts.map((part) => `auth/users/${part}`));
+});
+
+describe("a function's variables and events", async () => {
+  const app = await appOf((all) => {
+    gen1(all);
+    all[`${BACKEND}/storage/media/cli-inputs.json`].triggerFunction = "digest";
+    all[`${BACKEND}/function/digest/src/index.js`] = "const { POOL } = process.env;";
+    all["amplify/team-provider-info.json"] = { prod: { categories: { function: { digest: { limit: "five" } } } } };
+    const template = all[`${BACKEND}/function/digest/digest-cloudformation-template.json`];
+    template.Parameters = { limit: {} };
+    template.Resources.Stream = resource("Lambda::EventSourceMapping");
+    template.Resources.LambdaFunction.Properties.Environment = {
+      Variables: {
+        POOL: { Ref: "authusersUserPoolId" },
+        GROUP: "admins",
+        ENV: { Ref: "env" },
+        LIMIT: { Ref: "limit" },
+      },
+    };
+  });
+  const variable = (values) => (all) => Object.assign(all[LAMBDA].Properties.Environment.Variables, values);
+  const events = (all) => all.Events.Properties.NotificationConfiguration.LambdaFunctionConfigurations;
+
+  test.each([
+    [() => undefined, undefined],
+    [variable({ LIMIT: "<value will be resolved during runtime>" }), undefined],
+    [variable({ POOL: "eu-west-1_Ab3Cd4Ef5" }), "takes POOL (auth/users) from the resource"],
+    [variable({ POOL: { Ref: "Bucket" } }), "takes POOL (auth/users) from the resource"],
+    [variable({ GROUP: "NONE", LIMIT: "six" }), "has another value for GROUP and LIMIT than in Gen1."],
+    [(all) => events(all).pop(), "s3:ObjectRemoved:* of storage/media (onDelete)"],
+    [(all) => Object.assign(events(all)[0], { Filter: { Key: {} } }), "s3:ObjectCreated:* of storage/media"],
+    [(all) => Object.assign(all.Stream.Properties, { FilterCriteria: {} }), "every record"],
+  ])("%# finds $1", (change, text) => {
+    const LambdaFunctionConfigurations = ["Created", "Removed"].map((event) => ({
+      Events: [`s3:Object${event}:*`],
+      LambdaFunctionArn: arnOf(LAMBDA),
+    }));
+    const all = {
+      ...gen2(),
+      Stream: resource("Lambda::EventSourceMapping", { FunctionName: { Ref: LAMBDA } }),
+      Events: resource("Custom::S3BucketNotifications", {
+        NotificationConfiguration: { LambdaFunctionConfigurations },
+      }),
+    };
+    all[LAMBDA].Properties.Environment = {
+      Variables: { POOL: { Ref: "Pool" }, GROUP: "admins", ENV: "gen2-main", LIMIT: "five" },
+    };
+    change(all);
+    expect(within("function/digest", differences(app, all))).toEqual(text ? [expect.stringContaining(text)] : []);
   });
 });

@@ -102,6 +102,43 @@ const SIGNALS = [
     both(modes("AWS_IAM"), schema(NOTE.replace("allow: owner", "allow: private, provider: iam"))),
     "iam-auth-roles",
   ],
+  [
+    "a name that v6 does not export",
+    file("src/a.js", 'import { AWSIoTProvider } from "@aws-amplify/pubsub";'),
+    "v5-leftover",
+  ],
+  [
+    "a name that the root does not export",
+    file("src/a.js", 'import { Amplify, Mqtt } from "aws-amplify";'),
+    "v5-leftover",
+  ],
+  ["a folder of v5", file("src/a.js", 'import { X } from "@aws-amplify/auth/lib/types";'), "v5-leftover"],
+  ["a name that v6 exports", file("src/a.js", 'import { PubSub } from "@aws-amplify/pubsub";'), ""],
+  [
+    "a member that Amplify has lost",
+    file("src/a.js", 'import { Amplify } from "aws-amplify"; Amplify.register(a);'),
+    "v5-leftover",
+  ],
+  ["a member that Amplify has", file("src/a.js", 'import { Amplify } from "aws-amplify"; Amplify.getConfig();'), ""],
+  ["a v5 user in a template", file("src/A.svelte", "<p>{user.getUsername()}</p>"), "v5-leftover"],
+  ["a v5 message", file("src/a.js", "iot.subscribe({ topics }).subscribe({ next: (m) => m.value });"), "v5-leftover"],
+  ["the user pool's id in the frontend", file("src/a.js", 'const pool = "eu-west-1_Ab3Cd4Ef5";'), "gen1-address"],
+  [
+    "the API's address in an iOS app",
+    file("ios/A.swift", 'let u = "https://abc.appsync-api.eu-west-1.amazonaws.com"'),
+    "gen1-address",
+  ],
+  ["a bucket's address, in an app with no bucket", file("src/a.js", '"https://logos-prod.s3.amazonaws.com/a.png"'), ""],
+  [
+    "an alias into a function's folder",
+    file("vite.config.js", 'alias("amplify/backend/function/api/lib")'),
+    "gen1-config-import",
+  ],
+  [
+    "a function that is compiled",
+    (files) => file(`${BACKEND}/function/digest/lib/index.ts`, "")(addFunction(files, "digest") ?? files),
+    "compiled-source",
+  ],
   ["a v5 authMode", file("src/api.js", 'client.graphql({ query, authMode: "API_KEY" });'), "v5-leftover"],
   ["IAM that no rule uses", modes("AWS_IAM"), ""],
   [

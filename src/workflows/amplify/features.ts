@@ -15,7 +15,7 @@ export const FEATURES = {
   stream: feature((name) => `the stream of the ${name} table as an event source`),
   "event-source": feature(() => "an event source"),
   schedule: feature(() => "a schedule"),
-  variable: feature((name) => `the environment variable ${name}`, "variables' values"),
+  variable: feature((name) => `the environment variable ${name}`, "variables' values that are not on disk"),
   policy: feature((name) => `a custom policy for ${name}`),
   layers: feature(() => "layers", "which layers are used, and whether a handler loads with them"),
 };

@@ -1,13 +1,15 @@
 import { join, posix } from "node:path";
-import { nodesOfKind, stringValue } from "../../../code/ast.ts";
+import { stringValue } from "../../../code/ast.ts";
+import { distinct } from "../../../data/lists.ts";
 import { entriesAt, listAt, textAt } from "../../../data/values.ts";
 import { isFile } from "../../../project/walk.ts";
 import { rangesOverlap } from "../assess/signals/packages.ts";
 import { readDocument } from "../gen1/document.ts";
+import { compiledSources } from "../gen1/handler.ts";
 import type { Gen1Resource } from "../gen1/resource.ts";
 import { functionSettings } from "../gen1/settings.ts";
 import { definitionOptions } from "../gen2/definitions.ts";
-import { declaredPackages, packageNamed } from "../gen2/packages.ts";
+import { bundledImports, declaredPackages, packageNamed } from "../gen2/packages.ts";
 import { type Draft, definedOfKind, quoted, replace } from "./draft.ts";
 
 /** What the Lambda runtime gave a Gen1 function. */
@@ -19,13 +21,13 @@ const FROM_RUNTIME: [RegExp, string][] = [
 /** Each Gen1 function had its own package.json, and in Gen2 they share the project's. */
 export async function editDependencies(draft: Draft): Promise<void> {
   const { root, handlers } = draft.backend;
-  const added = new Map<string, string>();
+  const added = await replacedRanges(draft);
   for (const [lambda, definition] of definedOfKind(draft, "function:Lambda")) {
     const own = await gen1Packages(draft, lambda);
     const hasOutsideLayer = definitionOptions(definition).has("layers") || layersOf(lambda).some(({ arn }) => arn);
     for (const source of handlers.get(definition) ?? []) {
       const declared = await declaredPackages(root, posix.dirname(source.file));
-      for (const { from } of nodesOfKind(source.nodes, "import")) {
+      for (const { from } of bundledImports(source)) {
         const specifier = stringValue(from) ?? "";
         const name = packageNamed(specifier);
         if (!name) continue;
@@ -47,6 +49,23 @@ export async function editDependencies(draft: Draft): Promise<void> {
   if (added.size > 0) await addToManifest(draft, added);
 }
 
+/** generate lets a function's version of a package replace the frontend's. */
+async function replacedRanges(draft: Draft): Promise<Map<string, string>> {
+  const { app, backend } = draft;
+  const declared = await declaredPackages(backend.root, app.folder);
+  const file = posix.join(app.folder, "package.json");
+  const gen1 = isFile(join(draft.gen1Root, file)) ? await readDocument(draft.gen1Root, file) : undefined;
+  const restored = new Map<string, string>();
+  for (const [lambda] of definedOfKind(draft, "function:Lambda"))
+    for (const [name, range] of await gen1Packages(draft, lambda)) {
+      const own = textAt(gen1?.data, "dependencies", name);
+      if (!own || declared.get(name) !== range || rangesOverlap(own, range)) continue;
+      restored.set(name, own);
+      draft.changes.push(`Put ${name} back to ${own}, which generate had replaced with the ${range} of ${lambda.id}.`);
+    }
+  return restored;
+}
+
 export function layersOf(lambda: Gen1Resource): { name: string | undefined; arn: string | undefined }[] {
   return listAt(functionSettings(lambda)?.data, "lambdaLayers").map((layer) => ({
     name: textAt(layer, "resourceName"),
@@ -59,6 +78,7 @@ export async function gen1Packages({ gen1Root, app }: Draft, lambda: Gen1Resourc
   const layers = app.resources.filter(({ resourceName }) => layersOf(lambda).some(({ name }) => name === resourceName));
   const files = [
     ...layers.map(({ folder }) => `${folder}/lib/nodejs/package.json`),
+    ...distinct(compiledSources(lambda).map((name) => `${lambda.folder}/${name.split("/")[0]}/package.json`)),
     `${lambda.folder}/src/package.json`,
   ];
   const packages = new Map<string, string>();

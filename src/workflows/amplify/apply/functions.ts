@@ -1,6 +1,6 @@
 import { calleeName, nodesOfKind, propertyNamed, stringValue } from "../../../code/ast.ts";
 import { textsAt, valueAt } from "../../../data/values.ts";
-import { resourceGroups } from "../assess/stacks.ts";
+import { cyclicEdges, regrouped, resourceGroups, stackGraph } from "../assess/stacks.ts";
 import { type CustomPolicy, customPolicies } from "../compare/gen1.ts";
 import { extraStatements } from "../compare/gen1-grants.ts";
 import type { Gen1Resource } from "../gen1/resource.ts";
@@ -21,18 +21,27 @@ import {
 } from "./draft.ts";
 import { grantTriggers } from "./grants.ts";
 import { readSecretsFromEnvironment } from "./handlers.ts";
+import { grantAdminActions, isAdminFunction, linkUserPool } from "./user-pool.ts";
 
 export function editFunctions(draft: Draft): void {
   const groups = resourceGroups(draft.app);
+  const stuck = new Set(cyclicEdges(regrouped(stackGraph(draft.app), groups)).flatMap(({ lambda }) => lambda ?? []));
   for (const [lambda, definition] of definedOfKind(draft, "function:Lambda")) {
     if (definition.callee !== "defineFunction") continue;
-    const group = groups.get(lambda.resourceName);
-    if (
+    // The admin function is about to use the user pool, whose stack may need the functions'.
+    const group = isAdminFunction(lambda) ? "auth" : groups.get(lambda.resourceName);
+    if (stuck.has(lambda))
+      draft.tasks.push(
+        `${lambda.id} is on a cycle of stacks that no move ends. Replace its allow.resource() rules with addToRolePolicy() in backend.ts. If it is a trigger too, put the policy in a separate stack, and pass the names that it needs through SSM parameters.`,
+      );
+    else if (
       group &&
       !definitionOptions(definition).has("resourceGroupName") &&
       addOption(draft, definition, `resourceGroupName: ${quoted(group)}`)
     )
-      draft.changes.push(`Moved ${lambda.id} to the ${group} stack, which ends a cycle.`);
+      draft.changes.push(`Moved ${lambda.id} to the ${group} stack, so that it closes no cycle.`);
+    if (isAdminFunction(lambda)) grantAdminActions(draft, lambda);
+    linkUserPool(draft, lambda, definition);
     bindSecrets(draft, lambda, definition);
     const handle = functionHandle(draft, lambda.resourceName);
     addPolicies(draft, lambda, handle && `${handle}.resources.lambda`);

@@ -10,13 +10,18 @@ import { draftFiles, newDraft } from "./draft.ts";
 import { editFunctions } from "./functions.ts";
 import { editHandlers } from "./handlers.ts";
 import { addSkipped } from "./skipped.ts";
+import { fixFunctionImports, restoreSources } from "./sources.ts";
+import { addAuthorizers } from "./user-pool.ts";
 
 /** What generate leaves undone, of which the inputs are on disk. */
 const EDITORS = [
+  restoreSources,
+  fixFunctionImports,
   editData,
   editSignIn,
   editStorageRules,
   allowPatch,
+  addAuthorizers,
   editHandlers,
   editFunctions,
   addSkipped,
@@ -24,8 +29,10 @@ const EDITORS = [
 ];
 /** The findings that an editor settles, or gives a task of its own for. */
 const HANDLED = [
+  "admin-queries",
   "circular-dependency",
   "commonjs-handler",
+  "compiled-source",
   "custom-policies",
   "dependency-clash",
   "function-layers",

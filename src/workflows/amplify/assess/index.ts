@@ -41,7 +41,7 @@ export async function assess(repository: Repository, folder: string, env?: strin
       idOf({ category: "hosting", ...host }),
       signal("unsupported-hosting", !host.supported && host, host.kind),
     ]),
-    [PROJECT, [...projectSignals(app), ...clientSignals(app.client)]],
+    [PROJECT, [...projectSignals(app), ...clientSignals(app.client, app)]],
   ]);
   const resources = answers.map(
     ({ resource, generate, refactor }): AssessedResource => ({

@@ -142,7 +142,7 @@ async function runSteps(folder: string, branch: string, out: string, runNode: Ru
   const cycles = templateCycles(assembly).flatMap((cycle) =>
     failed(
       "cycle",
-      `CloudFormation would refuse the cycle ${cycle.join(" -> ")}. Give each function in it the resourceGroupName of the stack that needs it.`,
+      `CloudFormation would refuse the cycle ${cycle.join(" -> ")}. Give each function in it the resourceGroupName of the stack that needs it. If it also uses a later stack, replace its allow.resource() rules with addToRolePolicy() in backend.ts instead.`,
     ),
   );
   return { failures: [...types, ...cycles, ...(await loadHandlers(assembly, runNode))], assembly };

@@ -35,7 +35,9 @@ export async function clientIsReady(context: CheckContext): Promise<Problem[]> {
       message: `${message} The frontend cannot be checked until this file can be read.`,
     }));
     const rest = code ? await restNameProblems(root, assessment, code.deploys_as ?? "", client.rest) : [];
-    return [...unread, ...problemsOf(clientSignals(client)), ...rest].filter(({ file }) => !manual.has(file));
+    return [...unread, ...problemsOf(clientSignals(client, assessment)), ...rest].filter(
+      ({ file }) => !manual.has(file),
+    );
   };
   // With no Gen2 code here or on its branch, the check of the backend says so.
   if (isFile(join(context.project, posix.join(folder, GEN2_BACKEND)))) return checkIn(context.project);

@@ -1,4 +1,5 @@
 import table from "../../../../design-refs/amplify/client.yaml";
+import v6Exports from "../../../../design-refs/amplify/client-exports.yaml";
 import { type AstNode, stringValue, walkAst } from "../../../code/ast.ts";
 import { importsIn } from "../../../code/imports.ts";
 import { distinctBy } from "../../../data/lists.ts";
@@ -6,6 +7,7 @@ import { lineFinder } from "../../../data/strings.ts";
 import { entryIn } from "../../../data/values.ts";
 import type { CodePlace, Source } from "../gen1/document.ts";
 import type { Leftover } from "./leftovers.ts";
+import { moduleShape } from "./shapes.ts";
 
 const { packages: PACKAGES, exports: EXPORTS } = table as {
   packages: Record<string, { default: string; only?: string[] }>;
@@ -14,6 +16,9 @@ const { packages: PACKAGES, exports: EXPORTS } = table as {
     { from?: string; form: string; methods?: Record<string, string>; note?: Record<string, string> }
   >;
 };
+const V6_EXPORTS = v6Exports as Record<string, string>;
+/** v6 has no entry point below these folders, which held v5's compiled files. */
+const V5_FOLDER = /^(aws-amplify|@aws-amplify\/(?!ui|backend)[\w-]+)\/(lib|lib-esm|src|dist)(\/|$)/;
 
 const V5_NAME = new RegExp(
   `\\b(${Object.keys(EXPORTS)
@@ -24,7 +29,7 @@ const AMPLIFY_IMPORT = /["'`](aws-amplify|@aws-amplify\/[\w-]+)["'`]/;
 const DEFAULT_IMPORT = /\bimport\s+\w+\s*(,[^;"']{0,2000})?from\s*["']@?aws-amplify/;
 /** A file that only passes a name to Amplify.configure is not parsed, since loading the parser takes time. */
 const MAY_HAVE_LEFTOVERS =
-  /["'`]@?aws-amplify[/-][\w/-]+["'`]|\.graphql\(|\bauthMode\b|\bAmplify\.configure\(\s{0,80}\{/;
+  /["'`]@?aws-amplify[/-][\w/-]+["'`]|\.graphql\(|\bauthMode\b|\btopics\b|\bAmplify\.(?!configure\(\s{0,80}[^{\s])|(?<!\{\s{0,80}Amplify\s{0,80}\}\s{0,80})\bfrom\s{0,80}["']aws-amplify["']/;
 
 export interface V5Call extends CodePlace {
   /** As v5 has it, such as `Auth.signIn`. */
@@ -58,8 +63,24 @@ export async function v5CodeIn({ file, text }: Source): Promise<V5Code> {
     const changed = entryIn(note, method ?? "");
     return { call: method ? `${name}.${method}` : name, v6: changed ? `${v6}; ${changed}` : v6, at };
   });
-  const leftovers = distinctBy(leftoversIn(nodes, code), ({ call, at }) => `${at} ${call}`);
+  const leftovers = distinctBy(
+    [...leftoversIn(nodes, code), ...unknownImports(nodes)],
+    ({ call, at }) => `${at} ${call}`,
+  );
   return { calls: placed(calls), leftovers: placed(leftovers) };
+}
+
+/** What v6 does not export, beyond the names whose v6 form is known. */
+function unknownImports(nodes: AstNode[]): Leftover[] {
+  return importsIn(nodes).flatMap(({ from, bindings, start: at }) => {
+    if (V5_FOLDER.test(from)) return [{ call: from, v6: "an entry point that v6 has", at }];
+    const names = entryIn(V6_EXPORTS, from)?.split(" ");
+    const isKnown = (name: string) =>
+      name === "*" || names?.includes(name) || v5Name(from, name) || entryIn(moduleShape(from)?.gone, name);
+    return bindings
+      .filter(({ imported }) => names && !isKnown(imported))
+      .map(({ imported }) => ({ call: imported, v6: `another name, since ${from} does not export it in v6`, at }));
+  });
 }
 
 interface Use {

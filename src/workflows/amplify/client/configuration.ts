@@ -24,6 +24,11 @@ const PLATFORMS: Platform[] = [
     change: "web: amplify_outputs.json has other keys, so read this from its auth, data, storage or custom section",
   },
   {
+    files: /(^|\/)[^./][^/]*\.([cm]?[jt]sx?|vue|svelte)$|(^|\/)[jt]sconfig[\w.]*\.json$/,
+    gen1: /(?<![\w@-])amplify\/backend\/function\/\w/,
+    change: "web: generate deletes amplify/backend, so point this path at the function's new folder",
+  },
+  {
     files: /\.(kt|java)$/,
     gen1: /\b(Rx)?Amplify\.configure\(/,
     gen2: /\bAmplifyOutputs\b/,

@@ -5,6 +5,7 @@ import { type Document, readDocument, readTextSource } from "../gen1/document.ts
 import { amplifyFolder, type Repository } from "../gen1/locate.ts";
 import { collectingErrors } from "../gen1/resource.ts";
 import { LIMITS } from "../tables.ts";
+import { type Address, addressesIn } from "./addresses.ts";
 import { type V5Call, v5CodeIn } from "./calls.ts";
 import { type ConfigUse, gen1ConfigIn, isFrontendSource, WEB_SOURCE } from "./configuration.ts";
 import { addDistinctiveUse, type DistinctiveUse } from "./distinctive.ts";
@@ -23,6 +24,7 @@ export interface Client {
   calls: V5Call[];
   leftovers: V5Call[];
   configuration: ConfigUse[];
+  addresses: Address[];
   rest: RestUse;
   /** Source files that could not be read. */
   unread: InputError[];
@@ -36,6 +38,7 @@ export async function readClient(repository: Repository, folder: string, faults:
     calls: [],
     leftovers: [],
     configuration: [],
+    addresses: [],
     rest: { names: [], configuration: [] },
     unread: [],
   };
@@ -47,6 +50,7 @@ export async function readClient(repository: Repository, folder: string, faults:
       await collectingErrors(client.unread, file, async () => {
         const source = readTextSource(root, file);
         client.configuration.push(...gen1ConfigIn(source));
+        for (const address of addressesIn(source)) client.addresses.push(address);
         if (!WEB_SOURCE.test(file)) return;
         addRestUse(client.rest, source);
         addDistinctiveUse(distinctive, source);

@@ -15,7 +15,7 @@ import { idOf } from "../tables.ts";
 
 const SHOWN_NAMES = 20;
 /** A frontend that stays on Gen1 is listed by the files of these findings. */
-const CLIENT_RULES = ["old-client-library", "v5-call", "v5-leftover", "gen1-config-import"];
+const CLIENT_RULES = ["old-client-library", "v5-call", "v5-leftover", "gen1-config-import", "gen1-address"];
 
 /** One exception to a gate. It is only a request until a person approves it there. */
 interface Exception {

@@ -1,8 +1,9 @@
 import { distinct, groupBy } from "../../../data/lists.ts";
-import { listAt, textAt, valueAt } from "../../../data/values.ts";
+import { listAt, textAt, textsAt, valueAt } from "../../../data/values.ts";
 import { listed } from "../../../report/text.ts";
 import { type Assembly, resourcesOfType, type TemplateResource } from "../build/assembly.ts";
 import type { Gen1Resource } from "../gen1/resource.ts";
+import { authorizerOf } from "./authorizers.ts";
 import {
   bucketActions,
   type Caller,
@@ -43,6 +44,7 @@ interface Route {
   method: string;
   path: string;
   authorization: string;
+  scopes: string[];
 }
 
 export function accessDifferences(id: string, probes: Probe[]): Difference[] {
@@ -100,10 +102,13 @@ export function restDifferences(resource: Gen1Resource, { assembly, branch }: Co
     ({ properties }) => textAt(properties, "RestApiId") === api.ref,
   );
   const stages = [stage?.ref, textAt(stage?.properties, "StageName"), "$default"];
-  const gen2Allows = (caller: Caller, method: string, url: string) => {
-    // A method of its own wins over ANY.
+  // A method of its own wins over ANY.
+  const routeFor = (method: string, url: string) => {
     const reached = closest(routes, url);
-    const route = reached.find((each) => each.method === method) ?? reached.find((each) => each.method === "ANY");
+    return reached.find((each) => each.method === method) ?? reached.find((each) => each.method === "ANY");
+  };
+  const gen2Allows = (caller: Caller, method: string, url: string) => {
+    const route = routeFor(method, url);
     if (!route || route.authorization === "NONE") return route !== undefined;
     if (route.authorization !== "AWS_IAM") return isSignedIn(caller);
     return stages.some((name) =>
@@ -115,14 +120,30 @@ export function restDifferences(resource: Gen1Resource, { assembly, branch }: Co
     [owner.path, `${owner.path.replace(/\/$/, "")}/{proxy+}`].map((path) => ({ path, owner })),
   );
   const urls = distinct([...gen1Routes, ...routes].map(({ path }) => path.replace(/\{[^}]*\}/g, "x")));
+  const unported: string[] = [];
   const probes = urls.flatMap((url) =>
     HTTP_METHODS.flatMap((method) => {
-      const owner = closest(gen1Routes, url)[0]?.owner;
+      // The CDK gives the root each method of a proxy on it.
+      const isAddedRoot = url === "/" && closest(gen1Routes, url).length === 0;
+      const [reached] = isAddedRoot ? gen1Routes.filter(({ path }) => path === "/{proxy+}") : closest(gen1Routes, url);
+      const route = routeFor(method, url);
+      if (isAddedRoot && !route) return [];
+      const authorizer = reached && authorizerOf(resource, reached.path);
+      const wanted = authorizer && authorizationText(authorizer.type, authorizer.scopes);
+      const found = route && authorizationText(route.authorization.replace("JWT", "COGNITO_USER_POOLS"), route.scopes);
+      if (wanted && found && found !== wanted && found !== "NONE") {
+        unported.push(`${route.path} has ${wanted} in Gen1, and ${found} in the templates`);
+        return [];
+      }
+      const gen1Allows = (caller: Caller) =>
+        authorizer
+          ? isSignedIn(caller)
+          : reached !== undefined && (reached.owner.isOpen || paths.some((path) => grants(path, caller, method, url)));
       const probe = (caller: Caller): Probe => ({
         part: "access",
         caller,
         what: `${method} ${url}`,
-        gen1: owner !== undefined && (owner.isOpen || paths.some((path) => grants(path, caller, method, url))),
+        gen1: gen1Allows(caller),
         gen2: gen2Allows(caller, method, url),
       });
       // What anyone may do needs no word on each kind of user.
@@ -130,15 +151,19 @@ export function restDifferences(resource: Gen1Resource, { assembly, branch }: Co
       return anyone.gen1 || anyone.gen2 ? [anyone] : [...callers.keys()].map(probe);
     }),
   );
-  return accessDifferences(resource.id, probes);
+  const message = `${resource.id} would refuse the tokens that its clients send: ${listed(distinct(unported))}. Give its methods Gen1's authorizer.`;
+  return [...(unported.length > 0 ? [{ part: "access", message }] : []), ...accessDifferences(resource.id, probes)];
+}
+
+function authorizationText(type: string, scopes: string[]): string {
+  return scopes.length > 0 ? `${type} with the scope ${scopes.toSorted().join(", ")}` : type;
 }
 
 function isSignedIn(caller: Caller): boolean {
   return caller !== ANYONE && caller !== "guest";
 }
 
-function grants({ path, methods, isForAllUsers }: RestPath, caller: Caller, method: string, url: string): boolean {
-  if (isForAllUsers) return isSignedIn(caller);
+function grants({ path, methods }: RestPath, caller: Caller, method: string, url: string): boolean {
   const pattern = path.replace(/\{[^}]*\}/g, "*");
   const patterns = [pattern, `${pattern.replace(/\/$/, "")}/*`];
   return (methods.get(caller) ?? []).includes(method) && patterns.some((each) => fitsWildcard(each, url));
@@ -175,6 +200,7 @@ function routesOf(assembly: Assembly, api: TemplateResource): Route[] {
       const [method = "", path = ""] = textAt(properties, "RouteKey")
         ?.replace("$default", "ANY /{proxy+}")
         .split(" ") ?? [textAt(properties, "HttpMethod"), pathOf(textAt(properties, "ResourceId")) || "/"];
-      return { method, path, authorization: textAt(properties, "AuthorizationType") ?? "NONE" };
+      const scopes = textsAt(properties, "AuthorizationScopes");
+      return { method, path, authorization: textAt(properties, "AuthorizationType") ?? "NONE", scopes };
     });
 }

@@ -1,11 +1,20 @@
 import { listAt, textAt, textsAt, valueAt } from "../../../data/values.ts";
 import { type Assembly, resourcesOfType } from "../build/assembly.ts";
 import type { Gen1Resource } from "../gen1/resource.ts";
-import { answersOf, signInAttributes } from "../gen1/settings.ts";
+import { answersOf, isOverridden, signInAttributes } from "../gen1/settings.ts";
 import { type Difference, gen1SignIn, signInText } from "./gen1.ts";
 
 const MFA_TYPES: Record<string, string> = { "SMS Text Message": "SMS_MFA", TOTP: "SOFTWARE_TOKEN_MFA" };
 const CHARACTERS = ["Lowercase", "Uppercase", "Numbers", "Symbols"];
+/** The properties of an override that decide a setting, where they are not the user pool's of the same name. */
+const PROPERTIES: Record<string, string[]> = {
+  "list of required attributes": ["userPool.schema"],
+  MinimumLength: ["userPool.policies.passwordPolicy.minimumLength"],
+  "list of characters that a password needs": CHARACTERS.map(
+    (name) => `userPool.policies.passwordPolicy.require${name}`,
+  ),
+  AllowUnauthenticatedIdentities: ["identityPool.allowUnauthenticatedIdentities"],
+};
 
 export function authDifferences(auth: Gen1Resource, assembly: Assembly): Difference[] {
   const { data } = answersOf(auth, "cognitoConfig");
@@ -67,6 +76,7 @@ export function authDifferences(auth: Gen1Resource, assembly: Assembly): Differe
     ],
   ];
   return settings
+    .filter(([, setting]) => !(PROPERTIES[setting] ?? [`userPool.${setting}`]).some((path) => isOverridden(auth, path)))
     .filter(([, , gen1, gen2]) => gen1 !== undefined && String(gen1) !== String(gen2))
     .map(([part, setting, gen1, gen2]) => ({
       part,

@@ -6,7 +6,7 @@ import { tableSettings } from "../gen1/flags.ts";
 import { modelTables } from "../gen1/model-tables.ts";
 import type { Gen1Resource } from "../gen1/resource.ts";
 import { authRules } from "../gen1/schema.ts";
-import { answersOf, authModes } from "../gen1/settings.ts";
+import { answersOf, authModes, isOverridden } from "../gen1/settings.ts";
 import { type Difference, modelsOwnedByUsername } from "./gen1.ts";
 import { type Comparing, counterpartOf, notFound } from "./names.ts";
 
@@ -15,6 +15,11 @@ const FIELD_TYPES: Record<string, string> = { string: "S", number: "N", binary: 
 const ALWAYS_ADDED = ["AWS_IAM", "AMAZON_COGNITO_USER_POOLS"];
 /** How a resolver joins a user's sub and username into the owner that it stores. */
 const JOINED_OWNER = /"\$ownerClaim\d+::\$currentClaim\d+"/;
+const TABLE_PROPERTIES = {
+  "the billing mode": "billingMode",
+  "encryption with KMS": "sseSpecification",
+  "the stream": "streamSpecification",
+};
 
 /** A table's settings as texts, by what a message calls each. */
 type TableShape = Map<string, string>;
@@ -30,6 +35,12 @@ export function apiDifferences(api: Gen1Resource, comparing: Comparing): Differe
 }
 
 function modeDifferences(api: Gen1Resource, assembly: Assembly): Difference[] {
+  if (
+    ["authenticationType", "additionalAuthenticationProviders"].some((key) =>
+      isOverridden(api, `api.GraphQLAPI.${key}`),
+    )
+  )
+    return [];
   const gen1 = authModes(api);
   const settings = resourcesOfType(assembly, "AWS::AppSync::GraphQLApi")[0]?.properties;
   const gen2 = [settings, ...listAt(settings, "AdditionalAuthenticationProviders")].flatMap(
@@ -84,8 +95,14 @@ function importDifferences(api: Gen1Resource, { assembly, app, refusedImports }:
       ["encryption with KMS", String(valueAt(found.properties, "sseSpecification", "sseEnabled") ?? false)],
       ["the stream", textAt(found.properties, "streamSpecification", "streamViewType") ?? "absent"],
     ]);
+    const overridden = Object.entries(TABLE_PROPERTIES).filter(([, key]) =>
+      isOverridden(api, `models.${table.model}.modelDDBTable.${key}`),
+    );
+    for (const [setting] of overridden) for (const shape of [gen1, gen2]) shape.delete(setting);
     const changes = changesBetween(gen1, gen2);
-    const why = changes ? `${changes}. Make the model describe the Gen1 table.` : refusedImports.get(table.model);
+    // The validator was given the table as it is without the override.
+    const refusal = overridden.length > 0 ? undefined : refusedImports.get(table.model);
+    const why = changes ? `${changes}. Make the model describe the Gen1 table.` : refusal;
     return why ? [{ part, message: `Gen2 would refuse to import the table of ${table.model}: ${why}` }] : [];
   });
 }
@@ -107,6 +124,7 @@ function ownerDifferences(api: Gen1Resource, assembly: Assembly, app: Gen1App): 
 export function tableDifferences(table: Gen1Resource, { assembly, branch }: Comparing): Difference[] {
   const { data } = answersOf(table);
   if (table.imported || valueAt(data, "partitionKey") === undefined) return [];
+  if (["keySchema", "globalSecondaryIndexes"].some((key) => isOverridden(table, `dynamoDBTable.${key}`))) return [];
   const found = counterpartOf(table, assembly, branch);
   if (!found) return [{ part: "keys", message: notFound(table.id, "table") }];
   const keysText = (owner: unknown) =>

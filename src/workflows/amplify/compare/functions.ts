@@ -8,7 +8,9 @@ import { extraStatements, SECRETS, templateStatements } from "./gen1-grants.ts";
 import { grantChanges } from "./grants.ts";
 import { fitsWildcard, isAllowed, roleStatements, type Statement } from "./iam.ts";
 import { type Comparing, counterpartOf, notFound } from "./names.ts";
-import { resolverDifferences, variableDifferences } from "./wiring.ts";
+import { triggerDifferences } from "./triggers.ts";
+import { variableDifferences } from "./variables.ts";
+import { resolverDifferences } from "./wiring.ts";
 
 const SHOWN_CALLS = 6;
 const MINUTES: Record<string, number> = { minute: 1, hour: 60, day: 1440 };
@@ -30,7 +32,8 @@ export function functionDifferences(resource: Gen1Resource, comparing: Comparing
     ...scheduleDifferences(resource, assembly, lambda),
     ...policyDifferences(resource, statements, comparing),
     ...resolverDifferences(resource, lambda, comparing),
-    ...variableDifferences(resource, lambda),
+    ...variableDifferences(resource, lambda, comparing),
+    ...triggerDifferences(resource, lambda, comparing),
   ];
 }
 

@@ -3,7 +3,8 @@ import type { Gen1App } from "../gen1/app.ts";
 import { isFlagOn } from "../gen1/flags.ts";
 import type { Gen1Resource } from "../gen1/resource.ts";
 import { directivesNamed } from "../gen1/schema.ts";
-import { answersOf, signInAttributes } from "../gen1/settings.ts";
+import { answersOf, isOverridden, signInAttributes } from "../gen1/settings.ts";
+import { authorizerOf } from "./authorizers.ts";
 
 /** `guest`, `authenticated`, or `group:NAME`. */
 export type Caller = string;
@@ -38,8 +39,6 @@ export interface Difference {
 export interface RestPath {
   path: string;
   isOpen: boolean;
-  /** Behind a Cognito authorizer, as the admin API that the CLI adds is. Its function checks the group. */
-  isForAllUsers: boolean;
   methods: Map<Caller, string[]>;
 }
 
@@ -56,6 +55,7 @@ export function callerName(caller: Caller): string {
 /** What users sign in with. Empty for a username, and undefined where the files do not say. */
 export function gen1SignIn(auth: Gen1Resource): string[] | undefined {
   const { data } = answersOf(auth, "cognitoConfig");
+  if (isOverridden(auth, "userPool.usernameAttributes")) return undefined;
   if (auth.imported || !["usernameAttributes", "requiredAttributes"].some((key) => valueAt(data, key)))
     return undefined;
   return signInAttributes(auth, "usernameAttributes").sort();
@@ -66,7 +66,6 @@ export function signInText(attributes: string[]): string {
 }
 
 export function restPaths(api: Gen1Resource): RestPath[] {
-  const isForAllUsers = api.resourceName === "AdminQueries";
   return entriesAt(answersOf(api).data, "paths").map(([path, settings]) => {
     const permissions = valueAt(settings, "permissions");
     const setting = textAt(permissions, "setting") ?? "open";
@@ -81,8 +80,7 @@ export function restPaths(api: Gen1Resource): RestPath[] {
     ]);
     return {
       path: path.replace(/(?<=.)\/$/, ""),
-      isOpen: setting === "open" && !isForAllUsers,
-      isForAllUsers,
+      isOpen: setting === "open" && !authorizerOf(api, path),
       methods: new Map(methods),
     };
   });

@@ -1,5 +1,5 @@
 import type { AssessedResource } from "../../../generated/amplify/assessment.ts";
-import { serviceKey } from "../tables.ts";
+import { serviceKey, serviceOf } from "../tables.ts";
 
 const PARTS: Record<string, string[]> = {
   "auth:Cognito": ["sign-in", "attributes", "mfa", "password-policy", "guests", "grants"],
@@ -7,11 +7,12 @@ const PARTS: Record<string, string[]> = {
   "api:API Gateway": ["access"],
   "storage:S3": ["access"],
   "storage:DynamoDB": ["keys"],
-  "function:Lambda": ["schedule", "grants", "resolver", "variables", "load"],
+  "function:Lambda": ["schedule", "grants", "resolver", "variables", "events", "source", "load"],
 };
 
 /** The `part` of each difference that a resource can have, beside its features. */
 export function comparedParts(resource: AssessedResource): string[] {
   const ofModels = (resource.parts.models ?? []).flatMap((model) => [`import:${model}`, `owner:${model}`]);
-  return [...(PARTS[serviceKey(resource)] ?? []), ...ofModels];
+  const ofOverride = serviceOf(resource)?.overridable ? ["override", "unread-override"] : [];
+  return [...(PARTS[serviceKey(resource)] ?? []), ...ofModels, ...ofOverride];
 }

@@ -2,6 +2,7 @@ import { accessPath, nodesOfKind } from "../../../code/ast.ts";
 import { textAt } from "../../../data/values.ts";
 import type { Gen1App } from "../gen1/app.ts";
 import { tableSettings } from "../gen1/flags.ts";
+import { compiledSources } from "../gen1/handler.ts";
 import { modelTables } from "../gen1/model-tables.ts";
 import type { Gen1Resource } from "../gen1/resource.ts";
 import { directivesNamed } from "../gen1/schema.ts";
@@ -41,6 +42,10 @@ const COMPARISONS: Record<string, Comparison> = {
       const message = `Access to ${api.id} is wider than in Gen1: ${path} was private, and anyone may now call it. Give its methods authorizationType: AuthorizationType.IAM.`;
       return isPublic && !isOpen ? [{ part: "access", message }] : [];
     }),
+  "function:Lambda"(lambda, definition, backend) {
+    const message = `In Gen1, ${lambda.id} is compiled from source such as ${compiledSources(lambda)[0]}, and Gen2 deploys none of that. \`amplify apply\` restores it and makes it the entry.`;
+    return keepsSource(lambda, definition, backend) ? [] : [{ part: "source", message }];
+  },
   "storage:S3"(bucket, definition) {
     const actions = bucketActions(bucket);
     if (!actions) return [];
@@ -102,6 +107,15 @@ const COMPARISONS: Record<string, Comparison> = {
 export function sourceDifferences(resource: Gen1Resource, backend: ParsedBackend, app: Gen1App): Difference[] {
   const definition = backend.definitions.get(resource.id);
   return definition ? (COMPARISONS[resource.kind]?.(resource, definition, backend, app) ?? []) : [];
+}
+
+/** Whether a function that Gen1 compiled is bundled from its source, and not from the compiler's output. */
+export function keepsSource(lambda: Gen1Resource, definition: ResourceDefinition, backend: ParsedBackend): boolean {
+  const sources = compiledSources(lambda);
+  if (sources.length === 0 || definition.callee !== "defineFunction") return true;
+  const bundled = (backend.handlers.get(definition) ?? []).map(({ file }) => file);
+  // Compiled JavaScript has the name of its source, so only the folder tells them apart.
+  return bundled.some((file) => /\.[cm]?tsx?$/.test(file) || sources.some((name) => file.endsWith(`/${name}`)));
 }
 
 /** The last assignment to the pool's usernameAttributes, which wins over loginWith. */

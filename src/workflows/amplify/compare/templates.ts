@@ -6,6 +6,7 @@ import { functionDifferences } from "./functions.ts";
 import type { Difference } from "./gen1.ts";
 import { userGrantDifferences } from "./grants.ts";
 import type { Comparing } from "./names.ts";
+import { overrideDifferences } from "./overrides.ts";
 
 type Comparison = (resource: Gen1Resource, comparing: Comparing) => Difference[];
 
@@ -22,5 +23,7 @@ const COMPARISONS: Record<string, Comparison> = {
 };
 
 /** How the synthesised templates differ from a Gen1 resource. */
-export const templateDifferences: Comparison = (resource, comparing) =>
-  COMPARISONS[resource.kind]?.(resource, comparing) ?? [];
+export const templateDifferences: Comparison = (resource, comparing) => [
+  ...(COMPARISONS[resource.kind]?.(resource, comparing) ?? []),
+  ...overrideDifferences(resource, comparing),
+];

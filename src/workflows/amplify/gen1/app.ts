@@ -1,10 +1,10 @@
 import { basename, join, posix } from "node:path";
-import { entriesAt, isObject, textAt, valueAt } from "../../../data/values.ts";
+import { entriesAt, isObject, textAt } from "../../../data/values.ts";
 import { InputError } from "../../../project/input-error.ts";
 import { isFile } from "../../../project/walk.ts";
 import { type Client, readClient } from "../client/read.ts";
 import { type Document, readDocument, readTextSource, type Source } from "./document.ts";
-import { BILLING, ENCRYPTION, type Setting } from "./flags.ts";
+import type { Setting } from "./flags.ts";
 import { amplifyFolder, CONFIG, META, type Repository } from "./locate.ts";
 import { collectingErrors, type Gen1Resource, openBackend, readResource } from "./resource.ts";
 
@@ -28,7 +28,7 @@ export interface Gen1App {
   hosting: Gen1Resource[];
   /** cli.json, then the environment's own, which wins. */
   flags: Document[];
-  /** The environment's own settings of tables, by `category/name/parameter`. */
+  /** The environment's own parameters of APIs and functions, by `category/name/parameter`. A function's may be secret. */
   envParameters: Map<string, Setting>;
   client: Client;
   nvmrc: Source | undefined;
@@ -84,7 +84,7 @@ export async function readApp(repository: Repository, folder: string, wantedEnv?
     resources: all.filter(({ category }) => category !== "hosting"),
     hosting: all.filter(({ category }) => category === "hosting"),
     flags: flags.filter((document) => document !== undefined),
-    envParameters: tableParameters(team, env),
+    envParameters: parametersOf(team, env),
     client,
     nvmrc: isFile(join(root, nvmrc))
       ? await collectingErrors(faults, nvmrc, async () => readTextSource(root, nvmrc))
@@ -139,15 +139,16 @@ function chooseEnvironment(
   return { env, environments, warnings };
 }
 
-function tableParameters(team: Document | undefined, env: string | null): Map<string, Setting> {
+function parametersOf(team: Document | undefined, env: string | null): Map<string, Setting> {
   if (!team || env === null) return new Map();
-  const path = [env, "categories", "api"];
   return new Map(
-    entriesAt(team.data, ...path).flatMap(([api, parameters]) =>
-      [BILLING, ENCRYPTION].flatMap((name): [string, Setting][] => {
-        const value = valueAt(parameters, name);
-        return value === undefined ? [] : [[`api/${api}/${name}`, { value, place: team.place(...path, api, name) }]];
-      }),
+    ["api", "function"].flatMap((category) =>
+      entriesAt(team.data, env, "categories", category).flatMap(([resource, parameters]) =>
+        entriesAt(parameters).map(([name, value]): [string, Setting] => [
+          `${category}/${resource}/${name}`,
+          { value, place: team.place(env, "categories", category, resource, name) },
+        ]),
+      ),
     ),
   );
 }

@@ -6,6 +6,8 @@ import type { Gen1Resource } from "./resource.ts";
 
 const ENDINGS = ["", ".js", ".mjs", ".cjs", ".ts", "/index.js", "/index.ts"];
 const MODULE = /\.[cm]?[jt]s$/;
+const COMPILED = /\.[cm]?tsx?$|^lib\/.*\.[cm]?jsx?$/;
+const NOT_SOURCE = /^(src|dist|build)\/|(^|\/)(node_modules|__\w+__|tests?)\/|\.(d|test|spec|config)\.\w+$/;
 
 /**
  * Comments, imports of types, imports, and other strings, so that an import within one of the others is passed over.
@@ -31,14 +33,13 @@ export interface HandlerCode {
   packages: (CodePlace & { specifier: string })[];
 }
 
-export function readHandler(root: string, { folder, files, templates }: Gen1Resource): HandlerCode {
+export function readHandler(root: string, lambda: Gen1Resource): HandlerCode {
+  const { folder, files } = lambda;
   const present = new Set(files);
   const resolve = (path: string) => ENDINGS.map((ending) => path + ending).find((name) => present.has(name));
-  const handler = templates
-    .flatMap(({ data }) => entriesAt(data, "Resources"))
-    .map(([, body]) => textAt(body, "Properties", "Handler"))
-    .find(Boolean);
-  const entry = resolve(posix.join("src", (handler ?? "index.handler").replace(/\.[^.]*$/, "")));
+  // What is compiled into src/ is seldom in git.
+  const built = resolve(handlerPath(lambda));
+  const entry = built ?? sourceEntry(lambda);
   const code: HandlerCode = { modules: [], packages: [] };
   const names = new Set(entry ? [entry] : []);
   for (const name of names) {
@@ -48,7 +49,7 @@ export function readHandler(root: string, { folder, files, templates }: Gen1Reso
     for (const { specifier, line } of specifiersIn(source)) {
       const local = specifier.startsWith(".") && resolve(posix.join(posix.dirname(name), specifier));
       if (local) names.add(local);
-      else if (!/^[./#]/.test(specifier)) code.packages.push({ specifier, file: source.file, line });
+      else if (built && !/^[./#]/.test(specifier)) code.packages.push({ specifier, file: source.file, line });
     }
   }
   return code;
@@ -60,4 +61,25 @@ function specifiersIn({ text }: Source): { specifier: string; line: number }[] {
     const specifier = groups?.stated ?? groups?.called;
     return specifier ? [{ specifier, line: lineOf(index) }] : [];
   });
+}
+
+/** A Node function's code outside src/, which a build script compiles into it. */
+export function compiledSources({ files }: Gen1Resource): string[] {
+  return files.filter((name) => COMPILED.test(name) && !NOT_SOURCE.test(name));
+}
+
+/** The source of the handler's own file, nearest the top. */
+export function sourceEntry(lambda: Gen1Resource): string | undefined {
+  const stem = posix.basename(handlerPath(lambda));
+  return compiledSources(lambda)
+    .filter((name) => posix.parse(name).name === stem)
+    .sort((a, b) => a.split("/").length - b.split("/").length)[0];
+}
+
+function handlerPath({ templates }: Gen1Resource): string {
+  const handler = templates
+    .flatMap(({ data }) => entriesAt(data, "Resources"))
+    .map(([, body]) => textAt(body, "Properties", "Handler"))
+    .find(Boolean);
+  return posix.join("src", (handler ?? "index.handler").replace(/\.[^.]*$/, ""));
 }

@@ -6,6 +6,7 @@ import { listFiles, readFolder } from "../../../project/walk.ts";
 import { idOf, serviceKey, serviceOf } from "../tables.ts";
 import { type CodePlace, type Document, readDocument, readTextSource, type Source } from "./document.ts";
 import { type HandlerCode, readHandler } from "./handler.ts";
+import type { OverrideChange } from "./override.ts";
 import { readTypes, type SchemaType, withExtensions } from "./schema.ts";
 
 export const UNIDENTIFIED = "unknown";
@@ -40,6 +41,8 @@ export interface Gen1Resource {
   documents: Map<string, Document>;
   templates: Document[];
   code: Map<string, Source>;
+  /** What its override.ts changes. */
+  override: OverrideChange[];
   handler: HandlerCode;
   schemaFiles: Source[];
   schema: SchemaType[];
@@ -89,6 +92,7 @@ export async function readResource(
     documents: new Map(),
     templates: [],
     code: new Map(),
+    override: [],
     handler: { modules: [], packages: [] },
     schemaFiles: [],
     schema: [],
@@ -134,7 +138,10 @@ async function readFile(root: string, resource: Gen1Resource, name: string, file
     const document = await readDocument(root, file);
     if (entriesAt(document.data, "Resources").length > 0) resource.templates.push(document);
   } else if (CODE.test(name)) {
-    resource.code.set(name, readTextSource(root, file));
+    const source = readTextSource(root, file);
+    resource.code.set(name, source);
+    // Loading the parser takes time, and few projects need it.
+    if (name === "override.ts") resource.override = await (await import("./override.ts")).readOverride(source);
   } else if (isApi && SCHEMA.test(name) && (name === "schema.graphql" || !resource.files.includes("schema.graphql"))) {
     const source = readTextSource(root, file, MAX_SCHEMA_MB);
     for (const type of readTypes(source)) resource.schema.push(type);

@@ -134,3 +134,13 @@ export function authModes(resource: Gen1Resource): Map<string, CodePlace> {
   collect(answersOf(resource, "serviceConfiguration"), ["defaultAuthType", "additionalAuthTypes"], "mode");
   return modes;
 }
+
+/** Whether override.ts sets this property, one that holds it or one within it, so that the answers no longer tell. */
+export function isOverridden({ override }: Gen1Resource, property: string): boolean {
+  const wanted = `${property}.`.toLowerCase();
+  return override.some(({ path, isLiteral }) => {
+    const changed = `${path.join(".")}.`.toLowerCase();
+    // A call on a whole resource, such as addDependency(), says nothing of its properties.
+    return changed.startsWith(wanted) || ((isLiteral || path.length > 1) && wanted.startsWith(changed));
+  });
+}

@@ -1,7 +1,6 @@
 import { isBuiltin } from "node:module";
 import { dirname, join, posix, resolve } from "node:path";
-import { type AstNode, nodesOfKind, templateText } from "../../../code/ast.ts";
-import { importsIn } from "../../../code/imports.ts";
+import { type AstNode, type ImportNode, nodesOfKind, stringValue, templateText } from "../../../code/ast.ts";
 import { resolveRelative } from "../../../code/javascript/resolve.ts";
 import { grammarOf } from "../../../code/languages.ts";
 import { parseCode } from "../../../code/parse.ts";
@@ -59,9 +58,17 @@ export function packageNamed(specifier: string): string | undefined {
   return isBuiltin(specifier) ? undefined : /^(@[\w.-]+\/)?\w[\w.-]*(?=\/|$)/.exec(specifier)?.[0];
 }
 
-export function packagesImportedBy({ nodes }: HandlerFile): { name: string; at: number }[] {
-  return importsIn(nodes).flatMap(({ from, at }) => {
-    const name = packageNamed(from);
+/** The imports that the bundler follows. TypeScript drops one whose names are only used as types. */
+export function bundledImports({ file, nodes }: HandlerFile): ImportNode[] {
+  const values = new Set(nodesOfKind(nodes, "name").map(({ name }) => name));
+  const isDropped = ({ bindings, exports }: ImportNode) =>
+    /\.[cm]?ts$/.test(file) && !exports && bindings.length > 0 && !bindings.some(({ local }) => values.has(local));
+  return nodesOfKind(nodes, "import").filter((node) => !isDropped(node));
+}
+
+export function packagesImportedBy(source: HandlerFile): { name: string; at: number }[] {
+  return bundledImports(source).flatMap(({ from, at }) => {
+    const name = packageNamed(stringValue(from) ?? "");
     return name ? { name, at } : [];
   });
 }

@@ -1,6 +1,7 @@
 import { distinct } from "../../../../data/lists.ts";
 import { entriesAt, entryIn, listAt, textAt, textsAt } from "../../../../data/values.ts";
 import { firstMatch } from "../../gen1/document.ts";
+import { compiledSources } from "../../gen1/handler.ts";
 import type { Gen1Resource } from "../../gen1/resource.ts";
 import { upperFirst } from "../../gen1/schema.ts";
 import { functionSettings, runtimeOf, scheduleOf } from "../../gen1/settings.ts";
@@ -30,6 +31,7 @@ export function functionSignals(resource: Gen1Resource): Signal[] {
   );
   const { modules } = resource.handler;
   const [handler] = modules;
+  const [compiled] = compiledSources(resource);
   const schedule = textAt(resource.documents.get("parameters.json")?.data, "CloudWatchRule") ?? "";
   return [
     ...listing("function-secrets", textsAt(settings?.data, "secretNames"), "secretNames"),
@@ -37,6 +39,7 @@ export function functionSignals(resource: Gen1Resource): Signal[] {
     ...listing("function-access", reached, "permissions"),
     ...runtimeSignals(resource),
     ...signal("commonjs-handler", handler && firstMatch(handler, COMMONJS_EXPORT)),
+    ...signal("compiled-source", compiled !== undefined && { file: `${resource.folder}/${compiled}`, line: 1 }),
     ...signal("function-files", modules.map((module) => firstMatch(module, OWN_FOLDER)).find(Boolean)),
     ...signal("scheduled-function", scheduleOf(resource)),
     ...signal("schedule-expression", REFUSED_SCHEDULE.test(schedule) && scheduleOf(resource)),

@@ -1,0 +1,183 @@
+# Each name, value or type, that each entry point of Amplify JS v6 exports. An import of any other is a v5 leftover.
+#
+# Source: the type declarations of aws-amplify 6.22.2 and of the packages that it installs, and of @aws-amplify/pubsub
+# 6.2.1, as listed by the TypeScript compiler. Read 2026-12-31.
+"aws-amplify": Amplify AmplifyContext ConfigurationBuilder ResourcesConfig createAmplifyContext createConfigurationBuilder
+"aws-amplify/utils":
+  Cache ConsoleLogger CookieStorage Hub HubCapsule I18n KeyValueStorageInterface ServiceWorker ServiceWorkerOptions
+  ServiceWorkerStateChangeHandler defaultStorage parseAmplifyConfig sessionStorage sharedInMemoryStorage
+"aws-amplify/auth":
+  &auth AuthError AuthSession AuthTokens AuthUser AuthWebAuthnCredential CodeDeliveryDetails ConfirmResetPasswordInput
+  ConfirmSignInInput ConfirmSignInOutput ConfirmSignUpInput ConfirmSignUpOutput ConfirmUserAttributeInput
+  CredentialsAndIdentityId CredentialsAndIdentityIdProvider DeleteUserAttributesInput DeleteWebAuthnCredentialInput
+  FetchAuthSessionOptions FetchDevicesOutput FetchMFAPreferenceOutput FetchUserAttributesOutput ForgetDeviceInput
+  GetCredentialsOptions GetCurrentUserOutput JWT ListWebAuthnCredentialsInput ListWebAuthnCredentialsOutput
+  ResendSignUpCodeInput ResendSignUpCodeOutput ResetPasswordInput ResetPasswordOutput
+  SendUserAttributeVerificationCodeInput SendUserAttributeVerificationCodeOutput SetUpTOTPOutput SignInInput
+  SignInOutput SignInWithRedirectInput SignOutInput SignUpInput SignUpOutput TokenProvider UpdateMFAPreferenceInput
+  UpdatePasswordInput UpdateUserAttributeInput UpdateUserAttributeOutput UpdateUserAttributesInput
+  UpdateUserAttributesOutput UserAttributeKey VerifiableUserAttributeKey VerifyTOTPSetupInput
+  associateWebAuthnCredential autoSignIn confirmResetPassword confirmSignIn confirmSignUp confirmUserAttribute
+  decodeJWT deleteUser deleteUserAttributes deleteWebAuthnCredential fetchAuthSession fetchDevices fetchMFAPreference
+  fetchUserAttributes forgetDevice getCurrentUser listWebAuthnCredentials rememberDevice resendSignUpCode
+  resetPassword sendUserAttributeVerificationCode setUpTOTP signIn signInWithRedirect signOut signUp
+  updateMFAPreference updatePassword updateUserAttribute updateUserAttributes verifyTOTPSetup
+"aws-amplify/api":
+  &api ApiError CONNECTION_STATE_CHANGE Client ConnectionState EventsChannel EventsOptions GraphQLAuthError GraphQLQuery
+  GraphQLResult GraphQLReturnType GraphQLSubscription SelectionSet del events generateClient get head isCancelError
+  patch post put
+"aws-amplify/api/server": &api-server del generateClient get head isCancelError patch post put
+"aws-amplify/data": *api
+"aws-amplify/data/server": *api-server
+"aws-amplify/datastore":
+  AllFieldOperators AllOperators AmplifyContext AsyncCollection AsyncItem AuthModeStrategy AuthModeStrategyParams
+  AuthModeStrategyReturn AuthModeStrategyType AuthProviders AuthorizationRule CompositeIdentifier ConflictHandler
+  ControlMessageType CustomIdentifier DISCARD DataStore DataStoreClass DataStoreConfig DataStoreSchema
+  DataStoreSnapshot DefaultPersistentModelMetaData DeferredCallbackResolverOptions ErrorHandler ErrorType
+  GraphQLCondition GraphQLField GraphQLFilter GraphQLScalarType Identifier IdentifierBrand
+  IdentifierFieldOrIdentifierObject IdentifierFieldValue IdentifierFields IdentifierFieldsForInit IndexesType
+  InternalSchema InternalSubscriptionMessage KeyType LazyLoading LazyLoadingDisabled LimitTimerRaceResolvedValues
+  ManagedIdentifier MatchableTypes MetadataOrDefault MetadataReadOnlyFields ModelAssociation ModelAttribute
+  ModelAttributeAuth ModelAttributeAuthAllow ModelAttributeAuthProperty ModelAttributeAuthProvider ModelAttributes
+  ModelAuthModes ModelAuthRule ModelField ModelFieldType ModelFields ModelInit ModelInitBase ModelInstanceCreator
+  ModelInstanceMetadata ModelKeys ModelMeta ModelOperation ModelPredicate ModelPredicateAggregateExtender
+  ModelPredicateCreator ModelPredicateExtender ModelPredicateNegation ModelPredicateOperator ModelSortPredicateCreator
+  MutableModel NAMESPACES NamespaceResolver NonModelFieldType NonModelTypeConstructor NonNeverKeys ObserveQueryOptions
+  OpType OptionallyManagedIdentifier PaginationInput PersistentModel PersistentModelConstructor
+  PersistentModelMetaData PredicateExpression PredicateFieldType PredicateGroups PredicateInternalsKey PredicateObject
+  Predicates PredicatesGroup ProcessName ProducerModelPredicate ProducerPaginationInput ProducerSortPredicate QueryOne
+  RecursiveModelPredicate RecursiveModelPredicateAggregateExtender RecursiveModelPredicateExtender
+  RecursiveModelPredicateNegation RecursiveModelPredicateOperator RelationType RelationshipType Scalar Schema
+  SchemaModel SchemaModels SchemaNamespace SchemaNamespaces SchemaNonModel SchemaNonModels SettableFieldType
+  SortDirection SortPredicate SortPredicateExpression SortPredicateObject SortPredicatesGroup StorageAdapter
+  SubscriptionMessage SyncConflict SyncError SyncExpression SystemComponent TypeConstructorMap UserSchema
+  V5ModelPredicate ValuePredicate WithoutNevers __identifierBrand__ __modelMeta__ initSchema isAssociatedWith
+  isEnumFieldType isFieldAssociation isGraphQLScalarType isIdentifierObject isModelAttributeAuth
+  isModelAttributeCompositeKey isModelAttributeKey isModelAttributePrimaryKey isModelFieldType isNonModelFieldType
+  isPredicateGroup isPredicateObj isSchemaModel isSchemaModelWithAttributes isTargetNameAssociation syncExpression
+  utils
+"aws-amplify/auth/cognito":
+  &auth-cognito AUTH_KEY_PREFIX AuthUser CodeDeliveryDetails CognitoAWSCredentialsAndIdentityIdProvider
+  CognitoUserPoolTokenProviderType ConfirmResetPasswordInput ConfirmSignInInput ConfirmSignInOutput ConfirmSignUpInput
+  ConfirmSignUpOutput ConfirmUserAttributeInput DefaultIdentityIdStore DefaultTokenStore DeleteUserAttributesInput
+  FetchDevicesOutput FetchMFAPreferenceOutput FetchUserAttributesOutput ForgetDeviceInput GetCurrentUserOutput
+  ResendSignUpCodeInput ResendSignUpCodeOutput ResetPasswordInput ResetPasswordOutput
+  SendUserAttributeVerificationCodeInput SendUserAttributeVerificationCodeOutput SetUpTOTPOutput SignInInput
+  SignInOutput SignInWithRedirectInput SignOutInput SignUpInput SignUpOutput TokenOrchestrator
+  UpdateMFAPreferenceInput UpdatePasswordInput UpdateUserAttributeInput UpdateUserAttributeOutput
+  UpdateUserAttributesInput UpdateUserAttributesOutput UserAttributeKey VerifiableUserAttributeKey
+  VerifyTOTPSetupInput autoSignIn cognitoCredentialsProvider cognitoUserPoolsTokenProvider confirmResetPassword
+  confirmSignIn confirmSignUp confirmUserAttribute createKeysForAuthStorage deleteUser deleteUserAttributes
+  fetchDevices fetchMFAPreference fetchUserAttributes forgetDevice generateCodeVerifier generateState getCurrentUser
+  getRedirectUrl refreshAuthTokens refreshAuthTokensWithoutDedupe rememberDevice resendSignUpCode resetPassword
+  sendUserAttributeVerificationCode setUpTOTP signIn signInWithRedirect signOut signUp updateMFAPreference
+  updatePassword updateUserAttribute updateUserAttributes validateState verifyTOTPSetup
+"aws-amplify/auth/cognito/server": &auth-cognito-server fetchUserAttributes getCurrentUser
+"aws-amplify/auth/server": &auth-server fetchAuthSession fetchUserAttributes getCurrentUser
+"aws-amplify/auth/enable-oauth-listener": ""
+"aws-amplify/analytics":
+  &analytics AnalyticsError ConfigureAutoTrackInput IdentifyUserInput RecordInput configureAutoTrack disable enable flushEvents
+  identifyUser record
+"aws-amplify/analytics/pinpoint": &analytics-pinpoint ConfigureAutoTrackInput IdentifyUserInput RecordInput configureAutoTrack flushEvents identifyUser record
+"aws-amplify/analytics/kinesis": &analytics-kinesis KinesisConfigureAutoTrackInput configureAutoTrack flushEvents record
+"aws-amplify/analytics/kinesis-firehose": &analytics-kinesis-firehose KinesisFirehoseConfigureAutoTrackInput configureAutoTrack flushEvents record
+"aws-amplify/analytics/personalize": &analytics-personalize flushEvents record
+"aws-amplify/storage":
+  &storage CopyInput CopyOutput CopyWithPathInput CopyWithPathOutput DEFAULT_PART_SIZE DownloadDataInput DownloadDataOutput
+  DownloadDataWithPathInput DownloadDataWithPathOutput GetPropertiesInput GetPropertiesOutput
+  GetPropertiesWithPathInput GetPropertiesWithPathOutput GetUrlInput GetUrlOutput GetUrlWithPathInput
+  GetUrlWithPathOutput ListAllInput ListAllOutput ListAllWithPathInput ListAllWithPathOutput ListPaginateInput
+  ListPaginateOutput ListPaginateWithPathInput ListPaginateWithPathOutput RemoveInput RemoveOutput RemoveWithPathInput
+  RemoveWithPathOutput StorageError TransferProgressEvent UploadDataInput UploadDataOutput UploadDataServerOutput
+  UploadDataServerWithPathOutput UploadDataWithPathInput UploadDataWithPathOutput copy downloadData getProperties
+  getUrl isCancelError list remove uploadData
+"aws-amplify/storage/s3":
+  &storage-s3 CopyInput CopyOutput CopyWithPathInput CopyWithPathOutput DEFAULT_PART_SIZE DownloadDataInput DownloadDataOutput
+  DownloadDataWithPathInput DownloadDataWithPathOutput GetPropertiesInput GetPropertiesOutput
+  GetPropertiesWithPathInput GetPropertiesWithPathOutput GetUrlInput GetUrlOutput GetUrlWithPathInput
+  GetUrlWithPathOutput ListAllInput ListAllOutput ListAllWithPathInput ListAllWithPathOutput ListPaginateInput
+  ListPaginateOutput ListPaginateWithPathInput ListPaginateWithPathOutput RemoveInput RemoveOutput RemoveWithPathInput
+  RemoveWithPathOutput UploadDataInput UploadDataOutput UploadDataServerOutput UploadDataServerWithPathOutput
+  UploadDataWithPathInput UploadDataWithPathOutput copy downloadData getProperties getUrl list remove uploadData
+"aws-amplify/storage/server": &storage-server copy getProperties getUrl list remove uploadData
+"aws-amplify/storage/s3/server": *storage-server
+"aws-amplify/in-app-messaging":
+  DispatchEventInput IdentifyUserInput InAppMessage InAppMessageAction InAppMessageButton InAppMessageContent
+  InAppMessageImage InAppMessageLayout InAppMessageStyle InAppMessageTextAlign NotifyMessageInteractionInput
+  OnMessageActionTakenInput OnMessageActionTakenOutput OnMessageDismissedInput OnMessageDismissedOutput
+  OnMessageDisplayedInput OnMessageDisplayedOutput OnMessageReceivedInput OnMessageReceivedOutput
+  SetConflictHandlerInput clearMessages dispatchEvent identifyUser initializeInAppMessaging notifyMessageInteraction
+  onMessageActionTaken onMessageDismissed onMessageDisplayed onMessageReceived setConflictHandler syncMessages
+"aws-amplify/push-notifications":
+  GetBadgeCountOutput GetLaunchNotificationOutput GetPermissionStatusOutput IdentifyUserInput
+  OnNotificationOpenedInput OnNotificationOpenedOutput OnNotificationReceivedInBackgroundInput
+  OnNotificationReceivedInBackgroundOutput OnNotificationReceivedInForegroundInput
+  OnNotificationReceivedInForegroundOutput OnTokenReceivedInput OnTokenReceivedOutput PushNotificationError
+  PushNotificationMessage RequestPermissionsInput SetBadgeCountInput getBadgeCount getLaunchNotification
+  getPermissionStatus identifyUser initializePushNotifications onNotificationOpened onNotificationReceivedInBackground
+  onNotificationReceivedInForeground onTokenReceived requestPermissions setBadgeCount
+"aws-amplify/in-app-messaging/pinpoint":
+  DispatchEventInput IdentifyUserInput NotifyMessageInteractionInput OnMessageActionTakenInput
+  OnMessageActionTakenOutput OnMessageDismissedInput OnMessageDismissedOutput OnMessageDisplayedInput
+  OnMessageDisplayedOutput OnMessageReceivedInput OnMessageReceivedOutput SetConflictHandlerInput clearMessages
+  dispatchEvent identifyUser initializeInAppMessaging notifyMessageInteraction onMessageActionTaken onMessageDismissed
+  onMessageDisplayed onMessageReceived setConflictHandler syncMessages
+"aws-amplify/push-notifications/pinpoint":
+  GetBadgeCountOutput GetLaunchNotificationOutput GetPermissionStatusOutput IdentifyUserInput
+  OnNotificationOpenedInput OnNotificationOpenedOutput OnNotificationReceivedInBackgroundInput
+  OnNotificationReceivedInBackgroundOutput OnNotificationReceivedInForegroundInput
+  OnNotificationReceivedInForegroundOutput OnTokenReceivedInput OnTokenReceivedOutput RequestPermissionsInput
+  SetBadgeCountInput getBadgeCount getLaunchNotification getPermissionStatus identifyUser initializePushNotifications
+  onNotificationOpened onNotificationReceivedInBackground onNotificationReceivedInForeground onTokenReceived
+  requestPermissions setBadgeCount
+"aws-amplify/push-notifications/customer-profiles":
+  GetBadgeCountOutput GetLaunchNotificationOutput GetPermissionStatusOutput IdentifyUserInput
+  OnNotificationOpenedInput OnNotificationOpenedOutput OnNotificationReceivedInBackgroundInput
+  OnNotificationReceivedInBackgroundOutput OnNotificationReceivedInForegroundInput
+  OnNotificationReceivedInForegroundOutput OnTokenReceivedInput OnTokenReceivedOutput RegisterDeviceInput
+  RequestPermissionsInput SetBadgeCountInput UserProfile UserProfileLocation getBadgeCount getLaunchNotification
+  getPermissionStatus identifyUser initializePushNotifications onNotificationOpened onNotificationReceivedInBackground
+  onNotificationReceivedInForeground onTokenReceived registerDevice removeDevice requestPermissions setBadgeCount
+"@aws-amplify/pubsub": CONNECTION_STATE_CHANGE CONTROL_MSG ConnectionState PubSub PubSubOptions mqttTopicMatch
+"@aws-amplify/pubsub/iot": &pubsub-iot PubSub PubSubOptions
+"@aws-amplify/pubsub/mqtt": *pubsub-iot
+"@aws-amplify/auth": *auth
+"@aws-amplify/auth/cognito": *auth-cognito
+"@aws-amplify/auth/cognito/server": *auth-cognito-server
+"@aws-amplify/auth/server": *auth-server
+"@aws-amplify/auth/enable-oauth-listener": ""
+"@aws-amplify/api": *api
+"@aws-amplify/api/server": *api-server
+"@aws-amplify/api-graphql":
+  AWSAppSyncRealTimeProvider AWSAppSyncRealTimeProviderOptions AuthModeParams CONNECTION_STATE_CHANGE CONTROL_MSG
+  ClientWithModels CommonPublicClientOptions ConnectionState EventsChannel EventsOptions EventsSubscription
+  GenerateServerClientParams GeneratedMutation GeneratedQuery GeneratedSubscription GraphQLAPI GraphQLAPIClass
+  GraphQLAuthError GraphQLMethod GraphQLMethodSSR GraphQLOperation GraphQLOperationType GraphQLOptions
+  GraphQLOptionsV6 GraphQLQuery GraphQLResponseV6 GraphQLResult GraphQLReturnType GraphQLSubscription
+  GraphQLVariablesV6 GraphqlSubscriptionMessage GraphqlSubscriptionResult ListArgs OperationTypeNode ProviderOptions
+  PublishResponse PublishedEvent QueryArgs ResolvedGraphQLAuthModes SelectionSet ServerClientGenerationParams
+  SubscriptionObserver UnknownGraphQLResponse V6Client V6ClientSSRCookies V6ClientSSRRequest __amplify __apiKey
+  __authMode __authToken __endpoint __headers events getInternals graphqlOperation
+"@aws-amplify/api-graphql/server": generateClient
+"@aws-amplify/storage": *storage
+"@aws-amplify/storage/server": *storage-server
+"@aws-amplify/storage/s3": *storage-s3
+"@aws-amplify/storage/s3/server": *storage-server
+"@aws-amplify/core":
+  AMPLIFY_CONTEXT_BRAND APIConfig Amplify AmplifyClassV6 AmplifyContext AmplifyContextToken AnalyticsConfig AuthConfig
+  AuthSession AuthTokens AuthUserPoolAndIdentityPoolConfig AuthUserPoolConfig Cache CacheConfig ClientMetadata
+  ClientMetadataProvider CognitoUserPoolConfig ConfigurationBuilder ConsoleLogger CookieStorage
+  CreateConfigurationBuilderOptions CredentialsAndIdentityId CredentialsAndIdentityIdProvider FetchAuthSessionOptions
+  GeoConfig GetCredentialsForIdentityInput GetCredentialsForIdentityOutput GetCredentialsOptions Hub HubCallback
+  HubCapsule HubPayload I18n Identity JWT KeyValueStorageEvent KeyValueStorageInterface LibraryOptions OAuthConfig
+  PredictionsConfig ResourcesConfig ServiceWorker ServiceWorkerOptions ServiceWorkerStateChangeHandler
+  StorageAccessLevel StorageConfig TokenProvider UserProfile clearCredentials cognitoIdentityPoolEndpointResolver
+  createAmplifyContext createAmplifyContextToken createConfigurationBuilder createGetCredentialsForIdentityClient
+  createGetIdClient decodeJWT defaultStorage fetchAuthSession getGlobalContext hasGlobalContext isAmplifyContext
+  sessionStorage sharedInMemoryStorage syncSessionStorage
+"@aws-amplify/core/server": fetchAuthSession
+"@aws-amplify/analytics": *analytics
+"@aws-amplify/analytics/pinpoint": *analytics-pinpoint
+"@aws-amplify/analytics/kinesis": *analytics-kinesis
+"@aws-amplify/analytics/kinesis-firehose": *analytics-kinesis-firehose
+"@aws-amplify/analytics/personalize": *analytics-personalize
