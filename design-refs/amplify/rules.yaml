@@ -843,7 +843,7 @@ gen1-address:
   severity: error
   when: after-generate
   inferred: true
-  task: Take Gen1's names and addresses out of the frontend
+  task: Take Gen1's names and addresses out of the code
   problem: The code has the name or address of a Gen1 resource written into it, and Gen2's has another.
   fix: Read it from amplify_outputs.json or Amplify.getConfig(). For a file in the bucket, call getUrl(). A function reads it from a variable.
   link: https://docs.amplify.aws/react/start/migrate-to-gen2/migrate-existing-app/#step-4-post-generate

@@ -131,14 +131,14 @@ const AdminQueriesApi = new RestApi(backend.createStack('rest'), 'RestApi', { re
 AdminQueriesApi.root.addProxy({ anyMethod: true });
 `,
         "amplify/function/admin/resource.ts": `export const ${ADMIN} = defineFunction({ entry: './index.js', environment: { USERPOOL: 'eu-west-1_Ab3Cd4Ef5' } });`,
-        "amplify/function/admin/index.js": "export const handler = async () => 1;\n",
+        "amplify/function/admin/index.js": "export const handler = async () => 'eu-west-1_Ab3Cd4Ef5';\n",
       },
     ),
   );
 
   test("is refused by the gate, and restored once by apply", () => {
     const run = make();
-    expect(failing(run)).toContain(`function/${ADMIN}/source`);
+    expect(failing(run)).toEqual(expect.arrayContaining([`function/${ADMIN}/source`, `function/${ADMIN}/addresses`]));
     const { changes, tasks } = run.json("amplify", "apply");
     expect(run.text("amplify/function/admin/resource.ts")).toMatch(
       /entry: '(..\/){3}functions\/\w+\/lib\/index.ts', environment: { }/,

@@ -139,6 +139,12 @@ const SIGNALS = [
     (files) => file(`${BACKEND}/function/digest/lib/index.ts`, "")(addFunction(files, "digest") ?? files),
     "compiled-source",
   ],
+  [
+    "the user pool's id in a handler",
+    (files) =>
+      addFunction(files, "digest", { own: { "src/index.js": 'export const handler = () => "eu-west-1_Ab3Cd4Ef5";' } }),
+    "gen1-address",
+  ],
   ["a v5 authMode", file("src/api.js", 'client.graphql({ query, authMode: "API_KEY" });'), "v5-leftover"],
   ["IAM that no rule uses", modes("AWS_IAM"), ""],
   [

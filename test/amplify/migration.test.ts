@@ -119,12 +119,15 @@ describe("decommission", () => {
 
 describe("the report", () => {
   const viewOf = (run, given = ["locked"]) =>
-    view({
-      has: (name) => run.has(`@${name}`),
-      read: (name) => run.read(`@${name}`),
-      choice: () => undefined,
-      approval: (id) => (given.includes(id) ? { via: "relayed", reason: "It locked" } : undefined),
-    });
+    view(
+      {
+        has: (name) => run.has(`@${name}`),
+        read: (name) => run.read(`@${name}`),
+        choice: () => undefined,
+        approval: (id) => (given.includes(id) ? { via: "relayed", reason: "It locked" } : undefined),
+      },
+      new Map(),
+    );
 
   test("has the to-do list, the matrix and what rests on a person's word", () => {
     const { verdict, sections } = viewOf(testedRun());

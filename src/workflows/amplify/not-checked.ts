@@ -25,7 +25,7 @@ export function notCheckedByGenerate(context: Context): string[] {
   const manual = [...reasons(context, "manual_code").keys()];
   return [
     "The backend is built here, but not deployed, and no handler is called. Its deployment and tests are a person's word.",
-    `These were not compared with Gen1: ${distinct([...uncompared, "custom resolvers"].filter(Boolean)).join("; ")}.`,
+    `These were not compared with Gen1: ${distinct([...uncompared, "an override of the root stack, and custom resolvers"].filter(Boolean)).join("; ")}.`,
     ...(resources.some(({ category, imported }) => category === "auth" && imported)
       ? ["Auth is imported. Only the policies that the backend adds to its users' roles were compared with Gen1."]
       : []),

@@ -4,6 +4,7 @@ import { nodesOfKind, stringValue } from "../../../code/ast.ts";
 import { readInput } from "../../../project/text.ts";
 import { keepsSource } from "../compare/source.ts";
 import { compiledSources, sourceEntry } from "../gen1/handler.ts";
+import { RESTORED_SOURCES } from "../gen1/locate.ts";
 import { definitionOptions } from "../gen2/definitions.ts";
 import { handlerFiles } from "../gen2/packages.ts";
 import { type Draft, definedOfKind, edit, quoted, relativeSpecifier, replace } from "./draft.ts";
@@ -19,7 +20,7 @@ const SETTINGS = /(^|\/)tsconfig[\w.]*\.json$/;
 export async function restoreSources(draft: Draft): Promise<void> {
   for (const [lambda, definition] of definedOfKind(draft, "function:Lambda")) {
     if (keepsSource(lambda, definition, draft.backend)) continue;
-    const home = posix.join(draft.app.folder, "functions", posix.basename(lambda.folder));
+    const home = posix.join(draft.app.folder, RESTORED_SOURCES, posix.basename(lambda.folder));
     const [entry, option] = [sourceEntry(lambda), definitionOptions(definition).get("entry")];
     const { module } = definition.unit;
     if (!entry || !option || isTaken(draft, home)) {

@@ -10,7 +10,7 @@ import { read, reasons } from "../artifacts.ts";
 import type { Signal } from "../assess/signal.ts";
 import { clientSignals } from "../assess/signals/client.ts";
 import { readClient } from "../client/read.ts";
-import { GEN2_BACKEND } from "../gen1/locate.ts";
+import { GEN2_BACKEND, RESTORED_SOURCES } from "../gen1/locate.ts";
 import { withBranch } from "../git.ts";
 import { ASSESSMENT_RULES } from "../tables.ts";
 import { restNameProblems } from "./rest-names.ts";
@@ -25,11 +25,12 @@ export async function clientIsReady(context: CheckContext): Promise<Problem[]> {
   const manual = reasons(context, "manual_code");
   const checkIn = async (root: string): Promise<Problem[]> => {
     const faults: InputError[] = [];
-    const client = await readClient(
-      { root, files: listOwnFiles(root).files, projects: other_projects },
-      folder,
-      faults,
+    // The check of the backend reads the functions whose source apply has restored.
+    const restored = assessment.resources.map(
+      ({ resourceName }) => `${posix.join(folder, RESTORED_SOURCES, resourceName)}/`,
     );
+    const files = listOwnFiles(root).files.filter((file) => !restored.some((path) => file.startsWith(path)));
+    const client = await readClient({ root, files, projects: other_projects }, folder, faults);
     const unread = [...faults, ...client.unread].map(({ file = folder, message }) => ({
       file,
       message: `${message} The frontend cannot be checked until this file can be read.`,

@@ -1,5 +1,6 @@
 import { lineFinder } from "../../../data/strings.ts";
 import type { CodePlace, Source } from "../gen1/document.ts";
+import { serviceKey } from "../tables.ts";
 import { withoutComments } from "./configuration.ts";
 
 /** The files that the CLI writes, whose import is a finding of its own. */
@@ -31,6 +32,11 @@ export interface Address extends CodePlace {
   env: string | undefined;
 }
 
+export interface Gen1Names {
+  env: string | null;
+  resources: { category: string; service: string; imported: boolean }[];
+}
+
 export function addressesIn({ file, text }: Source): Address[] {
   const suspected = WRITTEN_BY_CLI.test(file) ? [] : FORMS.filter(([, , pattern]) => text.search(pattern) >= 0);
   if (suspected.length === 0) return [];
@@ -39,4 +45,11 @@ export function addressesIn({ file, text }: Source): Address[] {
   return suspected.flatMap(([kind, what, pattern]) =>
     [...code.matchAll(pattern)].map(({ 1: env, index }) => ({ kind, what, env, file, line: lineOf(index) })),
   );
+}
+
+/** Those that can be the app's own. An imported resource keeps its name. */
+export function ownAddresses(addresses: Address[], app: Gen1Names): Address[] {
+  if (addresses.length === 0) return [];
+  const kinds = new Set(app.resources.filter(({ imported }) => !imported).map(serviceKey));
+  return addresses.filter(({ kind, env }) => kinds.has(kind) && (!env || !app.env || env === app.env));
 }

@@ -7,7 +7,7 @@ const PARTS: Record<string, string[]> = {
   "api:API Gateway": ["access"],
   "storage:S3": ["access"],
   "storage:DynamoDB": ["keys"],
-  "function:Lambda": ["schedule", "grants", "resolver", "variables", "events", "source", "load"],
+  "function:Lambda": ["schedule", "grants", "resolver", "variables", "events", "source", "addresses", "load"],
 };
 
 /** The `part` of each difference that a resource can have, beside its features. */

@@ -1,5 +1,6 @@
 import { accessPath, nodesOfKind } from "../../../code/ast.ts";
 import { textAt } from "../../../data/values.ts";
+import { addressesIn, ownAddresses } from "../client/addresses.ts";
 import type { Gen1App } from "../gen1/app.ts";
 import { tableSettings } from "../gen1/flags.ts";
 import { compiledSources } from "../gen1/handler.ts";
@@ -42,9 +43,16 @@ const COMPARISONS: Record<string, Comparison> = {
       const message = `Access to ${api.id} is wider than in Gen1: ${path} was private, and anyone may now call it. Give its methods authorizationType: AuthorizationType.IAM.`;
       return isPublic && !isOpen ? [{ part: "access", message }] : [];
     }),
-  "function:Lambda"(lambda, definition, backend) {
+  "function:Lambda"(lambda, definition, backend, app) {
     const message = `In Gen1, ${lambda.id} is compiled from source such as ${compiledSources(lambda)[0]}, and Gen2 deploys none of that. \`amplify apply\` restores it and makes it the entry.`;
-    return keepsSource(lambda, definition, backend) ? [] : [{ part: "source", message }];
+    const addresses = ownAddresses((backend.handlers.get(definition) ?? []).flatMap(addressesIn), app);
+    return [
+      ...(keepsSource(lambda, definition, backend) ? [] : [{ part: "source", message }]),
+      ...addresses.map(({ file, line, what }) => ({
+        part: "addresses",
+        message: `${lambda.id} has ${what} written into ${file}:${line}, and Gen2's is another. Read it from a variable.`,
+      })),
+    ];
   },
   "storage:S3"(bucket, definition) {
     const actions = bucketActions(bucket);

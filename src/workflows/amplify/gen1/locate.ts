@@ -61,3 +61,6 @@ function foldersWith(files: string[], name: string): string[] {
     .filter((file) => file === name || file.endsWith(`/${name}`))
     .map((file) => file.slice(0, -name.length).replace(/\/$/, "") || ".");
 }
+
+/** The folder, beside amplify/, in which apply puts the source of each compiled function. */
+export const RESTORED_SOURCES = "functions";

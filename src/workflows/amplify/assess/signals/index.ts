@@ -1,3 +1,4 @@
+import { addressesIn, ownAddresses } from "../../client/addresses.ts";
 import type { Gen1App } from "../../gen1/app.ts";
 import { firstMatch } from "../../gen1/document.ts";
 import type { Gen1Resource } from "../../gen1/resource.ts";
@@ -38,6 +39,9 @@ export function resourceSignals(resource: Gen1Resource, app: Gen1App): Signal[] 
     ...faultSignals(resource.faults),
     ...[...typesOf(resource)].flatMap(([type, place]) =>
       signal("unprotected-state", TYPES.unprotected.includes(type) && place(), type),
+    ),
+    ...ownAddresses(resource.handler.modules.flatMap(addressesIn), app).flatMap((found) =>
+      signal("gen1-address", found, found.what),
     ),
     ...handWritten.flatMap((source) => signal("hardcoded-arn", firstMatch(source, FIXED_ARN))),
   ];
