@@ -5,6 +5,7 @@ import { describe, expect, test } from "vitest";
 import {
   copyOfShop,
   handoffs,
+  installedFromGit,
   installedFromTarball,
   MAIN_JOB,
   newFolder,
@@ -49,9 +50,7 @@ describe("with npm", () => {
   });
 
   test("it installs globally from a git URL", () => {
-    const prefix = newFolder("prefix");
-    npm(["install", "--global", "--install-links", "--prefix", prefix, `git+file://${repository()}`], prefix);
-    expect(mainJob(join(prefix, "bin/phasegate"))).toEqual(MAIN_JOB);
+    expect(mainJob(installedFromGit().command)).toEqual(MAIN_JOB);
   });
 });
 

@@ -63,5 +63,11 @@ export function installedFromTarball() {
   return { command: join(prefix, "bin/phasegate"), folder: join(prefix, "lib/node_modules/phasegate") };
 }
 
+export function installedFromGit() {
+  const prefix = newFolder("prefix");
+  npm(["install", "--global", "--install-links", "--prefix", prefix, `git+file://${repository()}`], prefix);
+  return { command: join(prefix, "bin/phasegate") };
+}
+
 export const handoffs = (text) => [...text.matchAll(/HANDOFF_OK \| phase=(\w+)/g)].map(([, phase]) => phase);
 export const MAIN_JOB = ["discover", "clarify", "design", "estimate"];

@@ -7,11 +7,11 @@ import { BIN } from "../../cli.ts";
 import { INSTALL, onReplit } from "./journal.ts";
 
 /** Each route that differs, each failure and the logs, after checking that only logs were left behind. */
-export function rehearse(project, original = onReplit(), settings = [], env = {}) {
+export function rehearse(project, original = onReplit(), settings = [], env = {}, command = BIN) {
   const TMPDIR = mkdtempSync(join(tmpdir(), "rehearsal-"));
   execaSync("chmod", ["755", TMPDIR]);
   const flags = [INSTALL, ...settings].flatMap((setting) => ["--set", setting]);
-  const args = [BIN, "replit", "rehearse", "--json", "--old", original.dir, ...flags];
+  const args = [command, "replit", "rehearse", "--json", "--old", original.dir, ...flags];
   const options = { cwd: project.dir, env: { TMPDIR, ...env }, reject: false };
   const { stdout, stderr, exitCode } = execaSync(process.execPath, args, options);
   const left = readdirSync(TMPDIR, { recursive: true }).filter((path) => !/^phasegate-\w+(\/\w+\.log)?$/.test(path));
