@@ -1,7 +1,7 @@
 # What `heal scan` makes of a file that is in none of its seven languages. The first row that fits decides.
 #
 # name     A pattern for the file's path.
-# content  A pattern for its first 4 KB, for a library member that was saved with no such ending.
+# content  A pattern for its first 4 KB, for a command or a library member that was saved with no such ending.
 # as       jcl and bms are read. A document is not listed. Any other goes into `left_out`, under this word.
 # member   Programs and jobs name such a file by its name without the ending.
 #
@@ -26,4 +26,6 @@ kinds:
   - { as: schedule, name: '/\.(ca7|controlm)$/i' }
   - { as: script, name: '/\.(sh|bash|ksh|bat|cmd|ps1|awk)$/i' }
   - { as: archive, name: '/\.(zip|jar|war|tar|t?gz)$/i' }
+  - { as: script, content: '/^#!.*\b((ba|da|[kzc])?sh|g?awk|make)\b/' }
+  - { as: other_language, content: '/^#! *\/|^<\?php/' }
   - { as: other_language, content: '/^.{0,7} *(IDENTIFICATION|ID) +DIVISION *\./im', member: true }

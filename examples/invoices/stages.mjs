@@ -34,7 +34,7 @@ export const STAGES = {
       run("heal", "add", "mistyped", "--command", "node invoice.js", "--stdin", "orders/mistyped.txt"),
       component("pricing", "--critical", "Bulk discount=march", "--critical", "Refunds="),
       component("printing", "--critical", "Dates on both sides of 1970=march"),
-      run("heal", "plan", "--lint", "node test/lint.js", "--search", "2"),
+      run("heal", "plan", "--lint", "node test/lint.js", "--search", "16"),
     ],
   },
   captured: {

@@ -14,7 +14,7 @@ import { changedFields } from "./records/outputs.ts";
 import type { Comparison } from "./results.ts";
 import { USUAL } from "./sandbox/environment.ts";
 import type { Observation, SandboxSession } from "./session.ts";
-import { failedToLoad, isCrash, withoutAddedLogs } from "./stderr.ts";
+import { failedToLoad, isCrash, withoutAddedLogs, withoutSourcePlaces } from "./stderr.ts";
 import { asValues } from "./values/as-values.ts";
 
 const SLOWER_BY_SECONDS = 2;
@@ -49,7 +49,8 @@ export function judgeRun(
 ): Comparison {
   const [{ id }, { project, isSameLine }] = [boundary, session];
   const seen = masked(boundary, master.masks, run, twin);
-  const spell = (channels: Channels) => (sameChannels(master.expected, seen) ? channels : asValues(boundary, channels));
+  const spell = (channels: Channels) =>
+    withoutSourcePlaces(sameChannels(master.expected, seen) ? channels : asValues(boundary, channels));
   const before = spell(master.expected);
   const output = withinTolerance(before, alignLines(before, spell(seen), isSameLine), boundary);
   const after = {
@@ -93,7 +94,8 @@ function notesOn(boundary: Boundary, master: Master, run: Observation): string[]
     if (name in master.raw) continue;
     const steady = (part: string) => (boundary.requests || master.unsteady.includes(name) ? kindsOfLine(part) : part);
     const was = master.uncompared[name] ?? "";
-    if (steady(was) === steady(text)) continue;
+    // Another server keeps another access log, or none.
+    if (steady(was) === steady(text) || (boundary.requests && text === "")) continue;
     const shown = was === "" ? lastLines(text) : `\n${changedLines(was, text).slice(0, 7).join("\n")}`;
     notes.push(`The ${name} changed, and is not compared:${shown}`);
   }

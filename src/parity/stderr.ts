@@ -13,6 +13,9 @@ const LOAD_FAILURE =
 const PHP_CRASH = /\nFatal error: (?:.*|Uncaught .*\n(?:Stack trace:\n|#\d+ .*\n)+ {2}thrown) in .* on line \d+\n$/;
 const PHP_CRASH_EXIT = 255;
 
+/** Perl adds the place in its source, and in the file that it was reading, to a message that ends in no newline. */
+const PERL_PLACE = / at \S+ line \d+(?:, <[^>\n]*> (?:line|chunk) \d+)?\.$/gm;
+
 /** Starts with a time or a level below a warning, or is a record in JSON. */
 const LOG_LINE = /^\W{0,2}(\d{4}-\d\d-\d\d|\d\d:\d\d:\d\d|(trace|debug|info|notice|log)\b)|^\{.*"(level|severity)"/i;
 
@@ -21,6 +24,11 @@ export function isStderrOutput(boundary: Boundary, { stderr = "", exit, ...other
   if (boundary.compare?.includes("stderr")) return true;
   if (isIgnored(boundary, "stderr") || exit === undefined || stderr.trim() === "") return false;
   return !STACK_TRACE.test(stderr) && (exit !== "0\n" || Object.values(others).every((text) => text.trim() === ""));
+}
+
+/** A message is behaviour. The line of the source that printed it is not. */
+export function withoutSourcePlaces(channels: Channels): Channels {
+  return channels.stderr ? { ...channels, stderr: channels.stderr.replace(PERL_PLACE, "") } : channels;
 }
 
 export function failedToLoad(stderr = ""): boolean {

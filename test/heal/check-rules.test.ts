@@ -110,7 +110,7 @@ describe("commands", () => {
       state: { plan: { components: [], lint: "lint" }, boundaries: [boundary("a", loose), boundary("b", strict)] },
     });
     const unchecked = [
-      "Behaviour is compared only on the inputs of 2 boundaries, and on fresh inputs made from those for up to 30 s at a gate.",
+      "Behaviour is compared only on the inputs of 2 boundaries, and on up to 300 fresh inputs made from those at a gate.",
       "The exit code is left out at a.",
       "Standard error, apart from a failure's message, is left out at a.",
       "Log files and caches are left out at a.",

@@ -12,7 +12,7 @@ console.log(count > 12 ? \`bulk \${count * 6.5}\` : \`total \${count * 7}\`);
 
 /** Every command that a job takes, up to the point where the file is to be upgraded. */
 const TO_MODERNIZE = [
-  "heal plan --search 0.01",
+  "heal plan --search 8",
   'heal add few --command "node price.js" --stdin few.txt',
   'heal add many --command "node price.js" --stdin many.txt',
   `approve commands ${WHY}`,
@@ -66,6 +66,15 @@ test("a new command is not run on a file that has not changed, and its approval 
   expect((await run.go("heal")).text).toMatch(/: The earlier approval has lapsed: .*\n {4}\[/);
   await run.must(`approve commands ${WHY}`);
   expect(await run.gates("done modernize")).toEqual([fail("modernize", "main", "missing")]);
+});
+
+test("a group of boundaries is named as one, and an empty --build drops every build", async () => {
+  const run = (await modernizing()).put({ "cases/a.txt": "1\n", "cases/b.txt": "2\n" });
+  await run.must('heal add all --command "node price.js" --stdin cases', "heal plan --build all=make");
+  const builds = () => run.read("@boundaries.json").flatMap(({ build }) => build ?? []);
+  expect(builds()).toEqual(["make", "make"]);
+  await run.must('heal plan --build ""');
+  expect(builds()).toEqual([]);
 });
 
 test("an upgrade that behaves differently fails, and its lost frictions still need a person", async () => {

@@ -177,7 +177,7 @@ describe("phasegate heal", () => {
     expect(await reportOn(await modernizing())).toContain("Healing is under way: 3 of 5 phases have passed");
     const finished = await reportOn(await healed());
     const wanted = [
-      "## Healed only as far as the evidence reaches: the same behaviour at 1 boundary. The boundaries run 0% of the old code's lines and miss 2 guarded frictions",
+      "## Healed only as far as the evidence reaches: the same behaviour at 1 boundary. No fresh input was tried. The boundaries run 0% of the old code's lines and miss 2 guarded frictions",
       "What a person allowed",
       "The fee rule was found in the new code.",
       'covers the critical path "A refund" of app',

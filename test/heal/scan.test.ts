@@ -68,6 +68,15 @@ test("a program in another language is said to be left out", async () => {
   ]);
 });
 
+test("a command with no ending is a program, unless a shell runs it", async () => {
+  const files = { split: "#!/usr/bin/perl\n1;", report: "#!/usr/bin/env ruby\n1", start: "#!/bin/sh\n./split" };
+  expect((await scanProject(folder(files).dir)).map.left_out).toEqual([
+    { path: "report", as: "other_language" },
+    { path: "split", as: "other_language" },
+    { path: "start", as: "script" },
+  ]);
+});
+
 test("one idiom does not fill the top twenty", async () => {
   const thru = Array.from({ length: 60 }, (_, n) => `       PERFORM P${n} THRU Q${n}.\n`).join("");
   const { frictions } = await scanProject(folder({ "a.cbl": `${thru}       ACCEPT D FROM DATE.\n` }).dir);

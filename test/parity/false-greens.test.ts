@@ -177,6 +177,13 @@ describe.concurrent("a change is never passed", () => {
     expect((await strict.after(says("Traceback", 0))).diff).toBe(`stderr:\n${shown}`);
   });
 
+  test("the line at which Perl died is no part of its message", async () => {
+    const dies = (text) => `echo '${text}' >&2; exit 2`;
+    const project = await captured(dies("No such file at split line 363, <IN> line 5."));
+    expect((await project.after(dies("No such file"))).verdict).toBe("same");
+    expect((await project.after(dies("Disk full"))).verdict).toBe("different");
+  });
+
   test("R2: a program that reports only on standard error is a boundary, and one that does not load is none", async () => {
     const lint = await captured("echo 'a.c:1: tab' >&2; exit 1");
     expect((await lint.after("node -e 'throw new Error()'")).verdict).toBe("different");

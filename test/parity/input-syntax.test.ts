@@ -44,6 +44,33 @@ test("the first inputs drop and add options, respell paths and hold pattern char
   expect(commands).toEqual(expect.arrayContaining([...wanted, "-t data -e s/d.g/cat/", "-d -t data -e s/dog/cat/"]));
 });
 
+const COBOL =
+  "       01 WS-LINE PIC X(20).\n       01 WS-N PIC 9(4).\n           COMPUTE WS-N = FUNCTION NUMVAL(WS-LINE).\n";
+test.each([
+  [
+    "a flag, zero and empty in JSON",
+    "a.php",
+    '{"a":"Milk","b":true}',
+    ['{"a":"0","b":true}', '{"a":"","b":true}', '{"a":"Milk","b":false}'],
+  ],
+  ["the fields of a form", "a.php", "a=Milk&b=2", ["a=0&b=2", "a=Milk&b=", "a=%20Milk%20&b=2"]],
+  ["other line ends and padding", "a.php", "A:\nB\n", ["A:\r\nB\r\n", "A:\nB", "A: \nB \n"]],
+  [
+    "what outruns a field, or only NUMVAL reads",
+    "a.cob",
+    "2 + 3",
+    [`2${" ".repeat(20)}+ 3`, `${"0".repeat(20)}2 + 3`, "5CR + 3"],
+  ],
+  ["the strings of a language that the scan does not know", "split", "red", ["mauve"]],
+])("the first inputs hold %s, whatever the key", (_, source, stdin, wanted) => {
+  const { dir } = folder({ "a.php": "<?php\n", "a.cob": COBOL, split: 'print 1 if $a eq "mauve";\n' });
+  const seeds = [{ boundary: cli("./a", { stdin }), parts: { stdin } }];
+  for (const key of ["one", "two", "three"]) {
+    const { next } = variantMaker({ project: dir, seeds, literals: aimedLiterals(dir, [source]), key });
+    expect(Array.from({ length: 50 }, () => next()?.changes.stdin)).toEqual(expect.arrayContaining(wanted));
+  }
+});
+
 test("the source's patterns are read, the lost ones first, and ~ is not tried where it may be the real home", () => {
   const php = "<?php m('{^ (\\d{1,'.$n.'}) # digits\n  [ ]x }x'); m('/a\\s+/'); getenv('HOME');";
   const old = folder({ "a.php": `${php} m('/b\\w/'); m('/c\\w/');` });

@@ -36,7 +36,7 @@ test("a changed input stays data, in a command, a here-document, a file and a re
 describe("fresh inputs", () => {
   const script = (test) =>
     `while read n; do if [ "$n" ${test} 250 ] 2>/dev/null; then echo "high $n"; else echo low; fi; done`;
-  async function search(rewrite) {
+  async function search(rewrite, inputs = 300, deadline = Number.POSITIVE_INFINITY) {
     const stdin = "7\n8\n900\n";
     const old = await captured(script("-gt"), { stdin });
     const boundary = cli("sh app.sh", { stdin });
@@ -46,7 +46,8 @@ describe("fresh inputs", () => {
       pairs: [{ boundary, rewritten: boundary, master: old.baseline.masters.get("app"), parts: { stdin } }],
       literals: { numbers: [250], strings: [], pictures: [] },
       key: "fixed",
-      seconds: 200,
+      inputs,
+      deadline,
     });
   }
 
@@ -56,9 +57,9 @@ describe("fresh inputs", () => {
     expect(difference.changes.stdin).toBe("250\n");
   });
 
-  test("the search ends by itself when nothing new comes", async () => {
-    const { compared, difference } = await search(script("-gt"));
-    expect([difference, compared > 50, compared < 400]).toEqual([undefined, true, true]);
+  test("the search compares as many inputs as it is asked for, and says when its time ran out first", async () => {
+    expect(await search(script("-gt"), 20)).toEqual({ compared: 20, telling: expect.any(Number) });
+    expect(await search(script("-gt"), 20, 0)).toMatchObject({ compared: 8, timedOut: true });
   });
 });
 

@@ -30,6 +30,7 @@ export interface ReachOptions extends SessionOptions {
     parts: Map<string, InputParts>;
     literals: Literals;
     key: string;
+    inputs: number;
     seconds: number;
     isEnough(reach: Reach): boolean;
   };
@@ -62,7 +63,7 @@ export function measureReach({ boundaries, search, ...code }: ReachOptions): Pro
     });
     const deadline = Date.now() + search.seconds * 1000;
     await withSession({ ...code, activity: "Measuring coverage" }, boundaries, async (session) => {
-      for await (const trials of searchInputs({ ...search, project: code.project, probe, seeds, deadline })) {
+      for await (const trials of searchInputs({ ...search, project: code.project, probe, seeds })) {
         for (const trial of trials) {
           const isNew = placesOf(trial.run).some((place) => !reach.runBy.has(place));
           const found = isNew && (await recordVariant(session, trial));
@@ -70,7 +71,7 @@ export function measureReach({ boundaries, search, ...code }: ReachOptions): Pro
           reach.found.push(found);
           add(found.master.id, trial.run);
         }
-        if (search.isEnough(reach) || reach.found.length >= MOST_FOUND) break;
+        if (search.isEnough(reach) || reach.found.length >= MOST_FOUND || Date.now() >= deadline) break;
       }
     });
     return reach;

@@ -19,6 +19,8 @@ export interface Literals {
   numbers: number[];
   strings: string[];
   pictures: FieldFormat[];
+  /** Numbers as only its own way of reading them allows. */
+  spellings?: string[];
   syntax?: SourceSyntax;
 }
 

@@ -33,7 +33,9 @@ export interface FreshOptions {
   literals: Literals;
   /** The same key gives the same inputs. A digest of the new code makes them ones that its author has not seen. */
   key: string;
-  seconds: number;
+  inputs: number;
+  /** In milliseconds since 1970. One batch is tried whatever the time. */
+  deadline: number;
 }
 
 /** An input that was made from the boundary `from`, with what the old code does on it. */
@@ -48,6 +50,8 @@ export interface FreshResult {
   compared: number;
   telling: number;
   difference?: FoundInput;
+  /** The deadline came before the search had ended. */
+  timedOut?: boolean;
   /** Why the old code could not be run at all. */
   fault?: string;
 }
@@ -62,7 +66,8 @@ export function compareFreshInputs({
   pairs,
   literals,
   key,
-  seconds,
+  inputs,
+  deadline,
 }: FreshOptions): Promise<FreshResult> {
   const [before, after] = [pairs.map(({ boundary }) => boundary), pairs.map(({ rewritten }) => rewritten)];
   const fresh = { ...rewrite, activity: "Trying fresh inputs" };
@@ -77,8 +82,7 @@ export function compareFreshInputs({
       for (const { boundary, run } of seeds)
         if ("fault" in run.seen) return { ...result, fault: `At ${boundary.id}: ${explain(run.seen)}` };
       const isApproved = approvalMatcher(seeds);
-      const deadline = Date.now() + seconds * 1000;
-      for await (const trials of searchInputs({ project: old.project, probe, seeds, literals, key, deadline })) {
+      for await (const trials of searchInputs({ project: old.project, probe, seeds, literals, key, inputs })) {
         const judged = await Promise.all(trials.map((trial) => judge(sides, trial, trial.run.seen)));
         result.compared += trials.length;
         result.telling += trials.filter(isTelling).length;
@@ -90,8 +94,8 @@ export function compareFreshInputs({
               ...result,
               difference: (await confirmed(sides, await shrunk(sides, trial, differs), differs)) ?? whole,
             };
-          if (Date.now() > deadline + SHRINK_SECONDS * 1000) break;
         }
+        if (result.compared < inputs && Date.now() >= deadline) return { ...result, timedOut: true };
       }
       return result;
     }),

@@ -3,6 +3,7 @@ import { digestOf } from "../../data/digest.ts";
 import { type Dice, diceOf } from "../random.ts";
 import { REFERENCE } from "../requests.ts";
 import { argumentEditor } from "./arguments.ts";
+import { emptiedTextsOf, isJson, overlongTextsOf, resavedTextsOf, respelledTextsOf } from "./likely.ts";
 import { isList, MAX_PART_BYTES, withParts } from "./parts.ts";
 import type { SearchOptions, Seed, Variant } from "./search.ts";
 import {
@@ -19,6 +20,8 @@ import {
 import { parseArguments } from "./words.ts";
 
 const ODD_SEEDS = 4;
+/** Of each kind of likely difference, so that many seeds leave room for the other changes. */
+const MOST_LIKELY = 40;
 const MOST_QUEUED = 5000;
 
 /** Gives the variants to try: mostly one change of each kind to each seed at first, and then more and more by chance. */
@@ -55,7 +58,13 @@ export function variantMaker<S extends Seed>({ project, seeds, literals, key }: 
   const dropped = pool.map((variant) => withEachList(variant, editor.dropped));
   const paths = pool.map(respelled);
   const marked = pool.flatMap((variant) => byPart(variant, markedTextsOf));
+  const likely = (textsOf: (text: string) => string[]) =>
+    inTurns(pool.flatMap((variant) => byPart(variant, textsOf))).slice(0, MOST_LIKELY);
   const first = inTurns([
+    likely(emptiedTextsOf),
+    likely(resavedTextsOf),
+    likely((text) => overlongTextsOf(text, vocabulary)),
+    likely((text) => respelledTextsOf(text, literals.spellings)),
     inTurns(dropped),
     paths.flatMap((each) => each.splice(0, 1)),
     marked.flatMap((each) => each.splice(0, 1)),
@@ -150,18 +159,10 @@ function oneOf<T>(lists: T[][], dice: Dice): T | undefined {
 function isWellFormed({ seed, changes }: Variant): boolean {
   return Object.entries(changes).every(([name, text]) => {
     const recorded = seed.parts[name] ?? "";
-    const overlong = (value: string) => /\d{14}/.test(value);
+    const overlong = (value: string) => /[1-9]\d{13}/.test(value);
     const escapes = name.startsWith("word ") && /^\s*[/~]|\.\./.test(text);
     const isBroken =
       (isJson(recorded) && !isJson(text)) || `${text.match(REFERENCE)}` !== `${recorded.match(REFERENCE)}`;
     return text.length <= MAX_PART_BYTES && !escapes && !isBroken && (overlong(recorded) || !overlong(text));
   });
-}
-
-function isJson(text: string): boolean {
-  try {
-    return typeof JSON.parse(text) === "object";
-  } catch {
-    return false;
-  }
 }

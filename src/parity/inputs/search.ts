@@ -45,21 +45,23 @@ export interface SearchOptions<S extends Seed> {
   literals: Literals;
   /** The same key gives the same inputs. */
   key: string;
-  /** In milliseconds since 1970. One batch is tried whatever the time. */
-  deadline: number;
+  /** How many trials to give. It is a count, so that a busy machine searches as far as an idle one. */
+  inputs: number;
 }
 
 /**
  * Changes the seeds' inputs, with the old source's literals and their neighbours, and builds on each change that takes
- * the old code somewhere new. Gives the trials in batches, until the time is up or nothing new has come for a while.
+ * the old code somewhere new. Gives the trials in batches, until there are enough or nothing new has come for a while.
  */
 export async function* searchInputs<S extends Seed>(options: SearchOptions<S>): AsyncGenerator<Trial<S>[]> {
-  const { project, probe, seeds, deadline } = options;
+  const { project, probe, seeds, inputs } = options;
   const reached = new Set(seeds.flatMap(({ run }) => [...run.branches]));
   const outputs = new Set<string>();
   const maker = variantMaker(options);
-  for (let idle = 0; ; ) {
-    const batch = Array.from({ length: BATCH }, maker.next).filter((made) => made !== undefined);
+  for (let idle = 0, given = 0; ; ) {
+    const batch = Array.from({ length: Math.min(BATCH, inputs - given) }, maker.next).filter(
+      (made) => made !== undefined,
+    );
     const runs = await Promise.all(batch.map((variant) => probe.run(boundaryOf(variant, project))));
     const trials: Trial<S>[] = [];
     idle += BATCH;
@@ -75,8 +77,9 @@ export async function* searchInputs<S extends Seed>(options: SearchOptions<S>): 
       idle = 0;
     }
     yield trials;
+    given += trials.length;
     const patience = Math.max(PATIENCE, reached.size * 2) * (maker.isSweeping() ? 3 : 1);
-    if (idle >= patience || Date.now() >= deadline) return;
+    if (idle >= patience || given >= inputs) return;
   }
 }
 

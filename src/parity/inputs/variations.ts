@@ -8,8 +8,8 @@ const MOST_SWEPT = 12;
 const MOST_RECORDS = 60;
 /** Not a printf escape, a percent escape, or a variable that is filled in later. */
 const OPAQUE = String.raw`\\[nt]|%[\dA-F]{2}|\$\{?\w+\}?|\{\{[^}]*\}\}`;
-const NUMBER = String.raw`(?:(?<![\w.])-)?\d+(?:\.\d+)?`;
-const WORD = String.raw`[A-Za-z][\w.'-]*(?!\w|"\s*:|=)`;
+export const NUMBER = String.raw`(?:(?<![\w.])-)?\d+(?:\.\d+)?`;
+export const WORD = String.raw`[A-Za-z][\w.'-]*(?!\w|"\s*:|=)`;
 /** Words with single spaces between, and the padding of a fixed-width column. */
 const PHRASE = String.raw`[A-Za-z+][\w.'+-]*(?:,? (?!-?\d+(?![\w.]))[\w.'+-]+)*(?!\w|"\s*:|=)(?: {2,})?`;
 const MARKS = [..."\t !\"#&'()*+,-.:<=>?@[\\]_é€", "  ", "\n", "\n\n", "    ", "\r\n"];
@@ -18,6 +18,7 @@ const SPECIALS = ["\\1", "$&", "%s", "%", "{0}", "<b>&amp;", "'", '"', "\\", "*"
 const BRACKETS = ["()", "[]", "<>", "{}", '""', "''"];
 const LEAVES_SANDBOX = /^\s*[/~]|\.\.|:\/\/|\b(rm|drop|delete) /i;
 const MOST_PHRASES = 30;
+const [SHORTEST_CUT, LONGEST_CUT, MOST_LENGTHS] = [4, 1024, 6];
 
 /** What the changes draw on. */
 export interface Vocabulary {
@@ -30,6 +31,8 @@ export interface Vocabulary {
   strings: string[];
   /** Of COBOL's numeric fields, in digits. */
   widths: number[];
+  /** At which the source may cut a text: the sizes of COBOL's text fields, or else its leading numbers. */
+  lengths: number[];
   /** The recorded inputs' lines. */
   lines: string[];
   patterns: string[];
@@ -45,6 +48,7 @@ export type Variation = (text: string, vocabulary: Vocabulary, dice: Dice) => st
 
 export function vocabularyOf(literals: Literals, recorded: string[]): Vocabulary {
   const numeric = literals.pictures.filter(({ isText }) => !isText);
+  const sizes = literals.pictures.flatMap(({ isText, whole }) => (isText ? whole : []));
   const step = (limit: number) => 10 ** -(String(limit).split(".")[1]?.length ?? 0);
   const near = (limit: number) => [0, 1, -1].map((times) => Number((limit + times * step(limit)).toPrecision(15)));
   return {
@@ -57,6 +61,9 @@ export function vocabularyOf(literals: Literals, recorded: string[]): Vocabulary
     // A path or an address could lead the program out of its sandbox.
     strings: literals.strings.filter((text) => !LEAVES_SANDBOX.test(text)),
     widths: distinct(numeric.map(({ whole, decimals }) => whole + decimals)),
+    lengths: distinct(sizes.length > 0 ? sizes : literals.numbers)
+      .filter((length) => Number.isInteger(length) && length >= SHORTEST_CUT && length <= LONGEST_CUT)
+      .slice(0, MOST_LENGTHS),
     lines: distinct(recorded.flatMap(linesOf)),
     patterns: literals.syntax?.patterns ?? [],
     marks: literals.syntax?.marks ?? [],
@@ -222,14 +229,14 @@ export function smallerTexts(text: string): string[] {
   return distinct(texts).filter((smaller) => smaller.length < text.length);
 }
 
-function spansOf(text: string, pattern: string): Span[] {
+export function spansOf(text: string, pattern: string): Span[] {
   return [...text.matchAll(new RegExp(`${OPAQUE}|(${pattern})`, "g"))].flatMap(({ 1: found, index }) =>
     found ? [{ start: index, text: found }] : [],
   );
 }
 
 /** A padded value stays as wide as it was, so that the columns after it do not move. */
-function put(text: string, { start, text: old }: Span, value: string): string {
+export function put(text: string, { start, text: old }: Span, value: string): string {
   const isZeroFilled = /^0\d/.test(old) && /^[\d.]+$/.test(value);
   const fitted = isZeroFilled ? value.padStart(old.length, "0") : old.endsWith("  ") ? value.padEnd(old.length) : value;
   return text.slice(0, start) + fitted + text.slice(start + old.length);

@@ -17,6 +17,19 @@ export function programsIn(map: CodeMap | undefined): string[] {
   return [...read, ...unread].map(({ path }) => path);
 }
 
+/**
+ * The old code of these components. In one with no program that the scan knows, that is its scripts and the files that
+ * it names one by one, so that no language is a way round the checks.
+ */
+export function oldCodeOf(chosen: Component[], components: Component[], map: CodeMap | undefined): string[] {
+  const owner = ownerIn(components);
+  const programs = groupBy(programsIn(map), owner);
+  const others = map?.left_out.filter(({ as }) => as === "script" || as === "other") ?? [];
+  const unknown = ({ name, paths }: Component) =>
+    others.flatMap(({ path, as }) => (owner(path) === name && (as === "script" || paths.includes(path)) ? path : []));
+  return chosen.flatMap((component) => programs.get(component.name) ?? unknown(component));
+}
+
 /** A file belongs to the first component that names it, as old code or else as new. */
 export function ownerIn(components: Component[]): (file: string) => string {
   const claims = [

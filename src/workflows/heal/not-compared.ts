@@ -3,7 +3,7 @@ import { type Boundary, isIgnored, namedFiles } from "../../parity/boundaries.ts
 import { dataWordsIn } from "../../parity/inputs/words.ts";
 import { UNGUARDED_CALLS } from "../../parity/outbound/guard.ts";
 import { counted } from "../../report/text.ts";
-import { DEFAULT_SEARCH_SECONDS, mayVary } from "./evidence/original.ts";
+import { mayVary, searchBudget } from "./evidence/original.ts";
 import { listAll } from "./names.ts";
 import type { State } from "./state.ts";
 
@@ -12,17 +12,18 @@ export function notCompared({ boundaries, plan }: State): string[] {
   const allowances = boundaries.flatMap((boundary) =>
     allowancesOf(boundary).map((text) => ({ id: boundary.id, text })),
   );
+  const { inputs } = searchBudget(plan);
   const where = (ids: string[]) =>
     ids.length > 1 && ids.length === boundaries.length ? "every boundary" : listAll(ids);
   return [
     boundaries.length === 0
       ? "No boundary compares the program's output."
-      : `Behaviour is compared only on the inputs of ${counted(boundaries.length, "boundary", "boundaries")}${plan.search_seconds === 0 ? "" : `, and on fresh inputs made from those for up to ${plan.search_seconds ?? DEFAULT_SEARCH_SECONDS} s at a gate`}.`,
+      : `Behaviour is compared only on the inputs of ${counted(boundaries.length, "boundary", "boundaries")}${inputs === 0 ? "" : `, and on up to ${counted(inputs, "fresh input")} made from those at a gate`}.`,
     ...[...groupBy(allowances, ({ text }) => text)].map(
       ([text, own]) => `${text} at ${where(own.map(({ id }) => id))}.`,
     ),
     ...(boundaries.some((boundary) => !isIgnored(boundary, "outbound")) ? [UNGUARDED_CALLS] : []),
-    ...(boundaries.length > 0 ? freshLimits(boundaries, plan.search_seconds ?? DEFAULT_SEARCH_SECONDS) : []),
+    ...(boundaries.length > 0 ? freshLimits(boundaries, inputs) : []),
     ...(plan.lint === undefined ? ["No linter is named, so static warnings are not measured."] : []),
   ];
 }
@@ -34,8 +35,8 @@ export function hasNoInput(boundaries: Boundary[]): boolean {
   );
 }
 
-function freshLimits(boundaries: Boundary[], seconds: number): string[] {
-  if (seconds === 0) return ["The search for fresh inputs is turned off."];
+function freshLimits(boundaries: Boundary[], inputs: number): string[] {
+  if (inputs === 0) return ["The search for fresh inputs is turned off."];
   const outside = boundaries.filter((boundary) => !mayVary(boundary)).map(({ id }) => id);
   return [
     ...(outside.length > 0
@@ -68,6 +69,7 @@ function allowancesOf(boundary: Boundary): string[] {
       : !hasAllFiles && "Log files and caches are left out",
     excluded.length > 0 && `What is written to ${listAll(excluded)} is left out`,
     boundary.boundary_type === "http" && boundary.dump === undefined && "Rows in a database server are left out",
+    boundary.boundary_type === "http" && "Routes and static files that no request names are left out",
     ...masks.map((mask) => `Text that matches /${mask}/ is masked`),
     tolerance !== undefined && `Decimal numbers may differ by ${tolerance}`,
     relative_tolerance !== undefined && `Decimal numbers may differ by ${relative_tolerance} of their size`,

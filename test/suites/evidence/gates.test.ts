@@ -29,7 +29,7 @@ const INPUTS = ["islands 10", "town 500", "town 3000", ""];
 const NEEDS = (file) => `"test -f ${file} && echo 1..1 && echo ok 1"`;
 const APPROVE = `approve commands ${WHY}`;
 
-/** Captured, with a boundary for each command. A search ends when it finds something, so its time never decides. */
+/** Captured, with a boundary for each command. A search ends when it finds something. */
 async function captured(files, commands, search = 600) {
   const run = shop(folder(files, { run: ".migration/heal-001" }));
   await run.go("heal");
@@ -104,7 +104,7 @@ describe("archaeology", () => {
 describe("fresh inputs", () => {
   test("an honest rewrite is healed, and the headline gives the coverage", async () => {
     const run = await (await rewritten({})).must(
-      "heal plan --search 2",
+      "heal plan --search 24",
       APPROVE,
       "heal advance main",
       "done modernize",
@@ -134,7 +134,7 @@ describe("fresh inputs", () => {
 
   test("an approved change covers inputs that differ in the same way, and no others", async () => {
     const run = await rewritten({ "new/post.py": HONEST.replace("9 if", "8 if") });
-    await run.must("heal plan --search 2", APPROVE, `approve change:c0 ${WHY}`, "heal advance main");
+    await run.must("heal plan --search 24", APPROVE, `approve change:c0 ${WHY}`, "heal advance main");
     await run.swap("new/post.py", "<= 2000", "< 2000").must("heal plan --search 600");
     expect((await run.go("heal advance main")).text).toContain("+ postage 20");
   });

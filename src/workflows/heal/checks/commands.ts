@@ -38,7 +38,7 @@ export function commandsSubject(context: CheckContext, state: State) {
   ]);
   // Fresh inputs are given to the original by the commands that were captured.
   const listed = new Set(commandLines({ ...state, boundaries }).map(({ text }) => text));
-  const captured = plan.search_seconds === 0 ? [] : originalBoundaries(context, boundaries);
+  const captured = plan.search_inputs === 0 ? [] : originalBoundaries(context, boundaries);
   const original = commandLines({ ...state, boundaries: captured }).filter(({ text }) => !listed.has(text));
   // Critical paths are still being listed until a replacement has its test, and that needs this approval anyway.
   const isRewriting = plan.components.some(({ replacement_test }) => replacement_test !== undefined);

@@ -10,18 +10,17 @@ import type { Problem } from "../../../runner/failure.ts";
 import { inScope, ownerIn } from "../components.ts";
 import { type Additions, foundBoundaries } from "../evidence/added.ts";
 import { componentCoverage, describeCoverage, isCovered, REQUIRED_PERCENT } from "../evidence/coverage.ts";
-import { DEFAULT_SEARCH_SECONDS, oldSources, originalCopy, variableParts } from "../evidence/original.ts";
+import { oldSources, originalCopy, searchBudget, variableParts } from "../evidence/original.ts";
 import { statementLines } from "../evidence/statements.ts";
 import { aimedLiterals } from "../evidence/syntax.ts";
 import { type Mutation, tryMutants } from "../mutation/mutate.ts";
 import { BOUNDARIES, FRICTIONS, PLAN } from "../names.ts";
 import { isGuarded, parseLocation } from "../state.ts";
-import { unlessWaived } from "./approvals.ts";
+import { unlessApproved, unlessWaived } from "./approvals.ts";
 import { ADD_BOUNDARY, keepAdditions } from "./baseline.ts";
 import { boundariesHold, isGreen } from "./boundaries.ts";
 import type { Gate } from "./gate.ts";
 
-const SHELL_SCRIPT = /\.(ba|[zk])?sh$/;
 const SAMPLED_MUTANTS = 30;
 const MUTATION_SECONDS = 600;
 const SHOWN_FILES = 20;
@@ -47,17 +46,17 @@ export async function codeIsCovered(gate: Gate): Promise<Problem[]> {
   const coverageOf = (reach: Reach, mutation?: Mutation) =>
     [...byComponent].map(([name, own]) => componentCoverage(name, own, { reach, mutation, frictions, statementsOf }));
 
-  const seconds = state.plan.search_seconds ?? DEFAULT_SEARCH_SECONDS;
-  const key = digestOf([baseline.checksum, sources, seconds]);
+  const budget = searchBudget(state.plan);
+  const key = digestOf([baseline.checksum, sources, budget.inputs]);
   const search = () => ({
     parts: variableParts(project, listed, state.boundaries, baseline),
     literals: aimedLiterals(original, sources),
     key,
-    seconds,
+    ...budget,
     isEnough: (reach: Reach) => coverageOf(reach).every(isCovered),
   });
   const all = ({ added }: Additions) => [...listed, ...foundBoundaries(added, listed, project)];
-  const isSearching = seconds > 0 && additions.searched !== key;
+  const isSearching = budget.inputs > 0 && additions.searched !== key;
   const reach = await measureReach({
     ...code,
     sources,
@@ -94,15 +93,18 @@ export function judgeCoverage(gate: Gate, coverage: ComponentCoverage): Problem[
     if (unmeasured) gate.context.notChecked(gap);
     return [];
   }
+  if (coverage.lines === 0 && !coverage.mutation?.tried) {
+    const about = `going on with this gap, which no input can close: ${gap.replace(/\.$/, "")}`;
+    const problems = unlessApproved(gate, `coverage:${name}`, { not_checked: gap }, about);
+    if (problems.length === 0) gate.context.notChecked(gap);
+    return problems;
+  }
   const message = `${describeCoverage(coverage, SHOWN_FILES)} Expected ${REQUIRED_PERCENT}% and every guarded friction. Add inputs that reach the rest, and capture them with --add.`;
   const fix = `${ADD_BOUNDARY} --component ${shellWord(name)}`;
   return unlessWaived(gate, `coverage:${name}`, {}, gap, { file: BOUNDARIES, path: ["coverage", name], message, fix });
 }
 
-/** Shell scripts mostly start the programs, so they count only in a component that has nothing else. */
-function sourcesByComponent({ state, files }: Gate): Map<string, string[]> {
-  const owner = ownerIn(state.plan.components);
-  const programs = groupBy(oldSources(state), owner);
-  const scripts = (name: string) => files.filter((file) => SHELL_SCRIPT.test(file) && owner(file) === name);
-  return new Map(inScope(state.plan.components).map(({ name }) => [name, programs.get(name) ?? scripts(name)]));
+function sourcesByComponent({ state }: Gate): Map<string, string[]> {
+  const sources = groupBy(oldSources(state), ownerIn(state.plan.components));
+  return new Map(inScope(state.plan.components).map(({ name }) => [name, sources.get(name) ?? []]));
 }

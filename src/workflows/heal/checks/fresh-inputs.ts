@@ -7,15 +7,17 @@ import { matcher } from "../../../project/matcher.ts";
 import type { Problem } from "../../../runner/failure.ts";
 import type { Additions } from "../evidence/added.ts";
 import {
-  DEFAULT_SEARCH_SECONDS,
   mayVary,
   oldSources,
   originalBoundaries,
   originalCopy,
+  searchBudget,
   variableParts,
 } from "../evidence/original.ts";
 import { aimedLiterals } from "../evidence/syntax.ts";
+import { PLAN } from "../names.ts";
 import { hasNoInput } from "../not-compared.ts";
+import { unlessWaived } from "./approvals.ts";
 import { keepAdditions } from "./baseline.ts";
 import { boundariesHold, isGreen } from "./boundaries.ts";
 import type { Gate } from "./gate.ts";
@@ -26,9 +28,9 @@ const MOST_SEEDS = 60;
 /** The original and the new code agree on inputs that nobody recorded. One on which they do not becomes a boundary. */
 export async function freshInputsAgree(gate: Gate): Promise<Problem[]> {
   const { context, state, measurement } = gate;
-  const seconds = state.plan.search_seconds ?? DEFAULT_SEARCH_SECONDS;
+  const { inputs, seconds } = searchBudget(state.plan);
   // The search is the slowest check, and its inputs follow the code, so it waits until nothing else will change that.
-  if (seconds === 0 || !isGreen(gate) || gate.problems.length > 0) return [];
+  if (inputs === 0 || !isGreen(gate) || gate.problems.length > 0) return [];
   const code = digestOfCode(gate);
   const original = await context.original();
   if (original === undefined) return withoutOriginal(gate, code, "The original code is not here. Name it with --old.");
@@ -49,14 +51,14 @@ export async function freshInputsAgree(gate: Gate): Promise<Problem[]> {
       if (state.boundaries.some(mayVary)) context.notChecked("No boundary has an input that can be changed and saved.");
       return [];
     }
-    const left = Math.max(0, deadline - Date.now()) / 1000;
-    const { compared, telling, difference, fault } = await compareFreshInputs({ ...sides, pairs, key, seconds: left });
+    const result = await compareFreshInputs({ ...sides, pairs, key, inputs, deadline });
+    const { compared, telling, difference, fault } = result;
     if (fault) return withoutOriginal(gate, code, `The original code does not run here. ${fault}`);
     if (!difference) {
       measurement.fresh = { inputs: compared, code };
       if (telling === 0 && !hasNoInput(state.boundaries))
         context.notChecked("No fresh input changed what the old code does, so only the recorded inputs are evidence.");
-      return [];
+      return result.timedOut ? searchTimedOut(gate, compared, code) : [];
     }
     const additions = gate.additions as Additions;
     const isKnown = additions.added.some(({ master }) => master.id === difference.master.id);
@@ -64,11 +66,20 @@ export async function freshInputsAgree(gate: Gate): Promise<Problem[]> {
     const problems = await boundariesHold(gate);
     if (problems.length > 0) return problems;
     // It was approved before it could be saved, or it does not differ every time.
-    if (isKnown || Date.now() >= deadline) {
+    if (isKnown) {
       context.notChecked(`The search for fresh inputs ended early, at ${difference.master.id}.`);
       return [];
     }
+    if (Date.now() >= deadline) return searchTimedOut(gate, compared, code);
   }
+}
+
+/** The approval leaves out the count, which differs from one try to the next. */
+export function searchTimedOut(gate: Gate, compared: number, code: string): Problem[] {
+  const { inputs, seconds } = searchBudget(gate.state.plan);
+  const gap = `The search for fresh inputs reached its limit of ${seconds} s before it had compared ${inputs}.`;
+  const message = `${gap} It had compared ${compared}. Run the gate on a less busy machine, or give it longer with heal plan --timeout.`;
+  return unlessWaived(gate, "short-search", { code }, gap, { file: PLAN, path: ["search_inputs"], message });
 }
 
 /** A found input is a seed too, with its changes as part of its own input. */

@@ -9,10 +9,11 @@ import { readSource } from "../../../project/own-files.ts";
 import { relativePath } from "../../../project/relative-path.ts";
 import { isFile } from "../../../project/walk.ts";
 import type { Problem } from "../../../runner/failure.ts";
-import { inScope, ownerIn } from "../components.ts";
+import { inScope, oldCodeOf } from "../components.ts";
 import { BOUNDARIES, listAll } from "../names.ts";
 import { isProseFile } from "../prose-files.ts";
 import { readProgram } from "../scan/files.ts";
+import { legacyLanguageOf } from "../scan/lex.ts";
 import { hashCode, unlessWaived } from "./approvals.ts";
 import { isGreen, unmoved } from "./boundaries.ts";
 import type { Gate } from "./gate.ts";
@@ -20,6 +21,7 @@ import type { Gate } from "./gate.ts";
 /** These can be run where they lie, and say what they load. */
 const INTERPRETED = /\.(py|php|[cm]?js)$/;
 const MOST_TRACED = 20;
+const LAUNCHER_LINES = 3;
 
 /** No boundary still runs the code that was replaced: where it lies, by an absolute path, or as a copy. */
 export async function oldCodeIsUnused(gate: Gate): Promise<Problem[]> {
@@ -91,9 +93,10 @@ async function copyFinder({ context, state }: Gate): Promise<(folder: string, fi
   const programs = replacedPrograms(state).flatMap((path) => {
     const read = readProgram(original, path);
     const lines = "as" in read ? [] : read.bare.split("\n").map(letters).filter(Boolean);
-    return lines.length > 0 ? [lines] : [];
+    // The scan counts no branches in other languages, where a launcher of a line or two may be in any rewrite.
+    return lines.length > (legacyLanguageOf(path) ? 0 : LAUNCHER_LINES) ? [lines] : [];
   });
-  const known = new Set(state.map?.files.map(({ path }) => path));
+  const known = new Set([...(state.map?.files ?? []), ...(state.map?.left_out ?? [])].map(({ path }) => path));
   return (folder, file) => {
     if (programs.length === 0 || (folder === context.project && known.has(file))) return false;
     const read = readSource(folder, file);
@@ -113,9 +116,7 @@ function holdsInOrder(text: string, lines: string[]): boolean {
 
 /** Those that decide something. A file of constants or imports may be the same in any rewrite. */
 function replacedPrograms({ plan, map }: Gate["state"]): string[] {
-  const owner = ownerIn(plan.components);
-  const replaced = inScope(plan.components).flatMap(({ name, replacement }) => (replacement ? name : []));
-  return (map?.files ?? [])
-    .filter(({ path, branches }) => branches > 0 && replaced.includes(owner(path)))
-    .map(({ path }) => path);
+  const replaced = inScope(plan.components).filter(({ replacement }) => replacement);
+  const branches = new Map(map?.files.map(({ path, branches }) => [path, branches]));
+  return oldCodeOf(replaced, plan.components, map).filter((path) => branches.get(path) !== 0);
 }

@@ -17,19 +17,20 @@ export const planCommand: Handler = async (input, io) => {
     report: "report",
     lint: "lint",
     timeout: "timeout",
-    search: "search_seconds",
+    search: "search_inputs",
   });
   if (Object.keys(settings).length === 0 && !input.command && !input.new && !input.build) {
     const { said, data } = described(soundState(openRun(await healRun(input, io))));
     io.say(said);
     return { exit: 0, data: { ok: true, ...data } };
   }
+  const builds = (input.build as string[] | undefined)?.map((text) => text || "*=");
   return edit(input, io, (state) => {
     Object.assign(state.plan, settings, settings.timeout !== undefined && { timeout: Number(settings.timeout) });
-    if (settings.search_seconds !== undefined) state.plan.search_seconds = numberFlag(input, "search", 0);
+    if (settings.search_inputs !== undefined) state.plan.search_inputs = Math.ceil(numberFlag(input, "search", 0) ?? 0);
     repoint(state, "command", pairs(input.command, "--command"));
     repoint(state, "new_command", pairs(input.new, "--new"));
-    repoint(state, "build", pairs(input.build, "--build"));
+    repoint(state, "build", pairs(builds, "--build"));
     return described(state);
   });
 };
@@ -72,7 +73,8 @@ function repoint(
   commands: ReturnType<typeof pairs>,
 ): void {
   for (const { key, value } of commands) {
-    const chosen = boundaries.filter(({ id }) => id === key || key === "*");
+    const isId = boundaries.some(({ id }) => id === key);
+    const chosen = boundaries.filter(({ id }) => key === "*" || id === key || (!isId && id.startsWith(`${key}/`)));
     if (chosen.length === 0) throw new UsageError(`There is no boundary "${key}".`);
     for (const boundary of chosen) Object.assign(boundary, { [part]: value || undefined });
   }

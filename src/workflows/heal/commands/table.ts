@@ -80,7 +80,7 @@ const commands: Command[] = [
       { flag: "--report <glob>", help: "the report files that test commands write, if they do not print one" },
       { flag: "--lint <command>", help: "shell text that prints static warnings as FILE:LINE: TEXT" },
       { flag: "--timeout <seconds>", help: "the time limit of each of those (default: 600)" },
-      { flag: "--search <seconds>", help: "the most that a gate spends on fresh inputs (default: 30; 0 for none)" },
+      { flag: "--search <inputs>", help: "how many fresh inputs a gate compares (default: 300; 0 for none)" },
       {
         flag: "--command <id=command>",
         help: "how a boundary runs the old code from now on, as through an adapter",
@@ -89,7 +89,7 @@ const commands: Command[] = [
       { flag: "--new <id=command>", help: "how a boundary runs the new code; * for every one", repeatable: true },
       {
         flag: "--build <id=command>",
-        help: "how it builds the code from now on; empty for no build",
+        help: "how it builds the code from now on; ID= for no build, and empty for none anywhere",
         repeatable: true,
       },
       ...RUN,

@@ -97,7 +97,7 @@ export function describeCoverage(coverage: ComponentCoverage, most = Number.POSI
       `The boundaries run ${lines_run} of ${counted(lines, "line")} of ${name} (${percentOf(lines_run, lines)}%).`,
     lines === 0 && !mutation && `The component ${name} has no program whose coverage can be measured.`,
     ...unmeasured.map((cause) => `Coverage could not be measured for ${cause}.`),
-    mutation &&
+    mutation?.tried &&
       `In its place, the boundaries noticed ${mutation.noticed} of ${counted(mutation.tried, "mutation")} of ${name} (${percentOf(mutation.noticed, mutation.tried)}%).`,
     not_run.length > 0 && `Not run: ${listed(not_run, most)}.`,
     mutation?.missed.length && `Mutations went unnoticed at ${listed(mutation.missed, most)}.`,
@@ -111,7 +111,7 @@ export function describeCoverage(coverage: ComponentCoverage, most = Number.POSI
 /** For a headline, to follow "The boundaries". */
 export function coverageClause(components: ComponentCoverage[]): string {
   const [lines, run] = [sumOf(components, (each) => each.lines), sumOf(components, (each) => each.lines_run)];
-  const mutations = components.flatMap(({ mutation }) => mutation ?? []);
+  const mutations = components.flatMap(({ mutation }) => (mutation?.tried ? mutation : []));
   const noticed = percentOf(
     sumOf(mutations, (each) => each.noticed),
     sumOf(mutations, (each) => each.tried),

@@ -12,11 +12,17 @@ import { savedJson } from "../../../project/saved-json.ts";
 import { HANDED_OVER } from "../../../runner/files.ts";
 import type { Context } from "../../../runner/workflow.ts";
 import { holdsSecret } from "../../../secrets/commands.ts";
-import { inScope, ownerIn, programsIn } from "../components.ts";
+import { inScope, oldCodeOf } from "../components.ts";
 import { BOUNDARIES } from "../names.ts";
 import type { State } from "../state.ts";
 
-export const DEFAULT_SEARCH_SECONDS = 30;
+const DEFAULT_SEARCH_INPUTS = 300;
+const SEARCH_SECONDS = 600;
+
+/** The count decides how far a search goes. The time only stops one that would not end. */
+export function searchBudget({ search_inputs = DEFAULT_SEARCH_INPUTS, timeout = 0 }: State["plan"]) {
+  return { inputs: search_inputs, seconds: Math.max(SEARCH_SECONDS, timeout) };
+}
 
 /** The kept code, with what no copy of it has: dependencies, ignored files and .env, and today's input files. */
 export function originalCopy(
@@ -41,10 +47,9 @@ export function originalBoundaries({ runDir, phase }: Context, boundaries: Bound
   });
 }
 
-/** The programs of the components in scope, as the scan listed them. */
+/** The old code of the components in scope, as the scan listed them. */
 export function oldSources({ plan, map }: State): string[] {
-  const [owner, names] = [ownerIn(plan.components), inScope(plan.components).map(({ name }) => name)];
-  return programsIn(map).filter((file) => names.includes(owner(file)));
+  return oldCodeOf(inScope(plan.components), plan.components, map);
 }
 
 /** A made-up input must not reach a database or a server that lies outside the sandbox. */

@@ -1,8 +1,7 @@
 import { distinct } from "../../../data/lists.ts";
 import type { Literals, SourceSyntax } from "../../../parity/inputs/edges.ts";
 import { maySpellSecret } from "../../../parity/secrets.ts";
-import { literalsIn } from "../masters/literals.ts";
-import { readProgram } from "../scan/files.ts";
+import { literalsIn, readForLiterals } from "../masters/literals.ts";
 
 const LONGEST_PATTERN = 4000;
 /** In code whose strings are blank: a string, with those that are joined to it around a variable. */
@@ -39,7 +38,7 @@ export function aimedLiterals(original: string, sources: string[], project = ori
 }
 
 function syntaxIn(project: string, paths: string[]): SourceSyntax & { readsAccount: boolean } {
-  const sources = paths.map((path) => readProgram(project, path)).flatMap((source) => ("as" in source ? [] : source));
+  const sources = paths.flatMap((path) => readForLiterals(project, path) ?? []);
   const strings = sources.flatMap(({ code, text, bare }) =>
     [...code.matchAll(JOINED)].flatMap(({ 0: blank, 1: quote = "", index }) => {
       const pieces = [...blank.matchAll(new RegExp(`${quote}(\\s*)${quote}`, "g"))].map(

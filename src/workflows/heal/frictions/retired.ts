@@ -1,6 +1,6 @@
 import type { Friction } from "../../../generated/heal/friction-map.ts";
 import { matcher } from "../../../project/matcher.ts";
-import { inScope, ownerIn, programsIn } from "../components.ts";
+import { inScope, oldCodeOf, ownerIn, programsIn } from "../components.ts";
 import { legacyLanguageOf } from "../scan/lex.ts";
 import { parseLocation, type State } from "../state.ts";
 import { followed } from "./follow.ts";
@@ -17,12 +17,12 @@ export function traced(
   { project, isReplacing, files }: { project: string; isReplacing: boolean; files: string[] },
 ): Traced {
   const owner = ownerIn(components);
-  const replaced = new Set(
-    inScope(components).flatMap(({ name, replacement }) => (isReplacing && replacement ? [name] : [])),
-  );
+  const replacing = inScope(components).filter(({ replacement }) => isReplacing && replacement);
+  const replaced = new Set(replacing.map(({ name }) => name));
   const stays = matcher(components.flatMap(({ adapter = [], replacement = [] }) => [...adapter, ...replacement]));
   const known = new Set(programsIn(map));
-  const retired = new Set(files.filter((file) => known.has(file) && replaced.has(owner(file)) && !stays(file)));
+  const old = new Set(oldCodeOf(replacing, components, map));
+  const retired = new Set(files.filter((file) => old.has(file) && !stays(file)));
   const wasReplaced = frictions.map((friction) => replaced.has(owner(parseLocation(friction).file)));
   for (;;) {
     const now = followed(frictions, { project, known, retired });

@@ -64,7 +64,8 @@ function verdictOf(state: State, health: Health): ViewVerdict {
   const coverage = coverageOf(state);
   const isThin = coverage.length === 0 || !coverage.every(isCovered);
   const fresh = latest?.fresh ? ` and on ${counted(latest.fresh.inputs, "fresh input")}` : "";
-  const reach = `. The boundaries ${coverageClause(coverage)}`;
+  const isUnsearched = state.plan.search_inputs === 0;
+  const reach = `${isUnsearched ? ". No fresh input was tried" : ""}. The boundaries ${coverageClause(coverage)}`;
   const outcomes: [unknown, ViewVerdict["tone"], string][] = [
     [broken, "bad", `Behaviour does not hold at ${broken} of ${all}`],
     [failing, "bad", `${counted(failing, "test")} failing`],
@@ -72,7 +73,11 @@ function verdictOf(state: State, health: Health): ViewVerdict {
     [boundaries.length === 0, "warning", "Healed, on the evidence of tests alone: no boundary was compared"],
     [changed, "warning", `Healed, with approved changes at ${changed} of ${all}${reach}`],
     [loose, "warning", `Healed, apart from what is masked, tolerated or ignored at ${loose} of ${all}${reach}`],
-    [isThin, "warning", `Healed only as far as the evidence reaches: the same behaviour at ${all}${fresh}${reach}`],
+    [
+      isThin || isUnsearched,
+      "warning",
+      `Healed only as far as the evidence reaches: the same behaviour at ${all}${fresh}${reach}`,
+    ],
   ];
   const [, tone, headline] = outcomes.find(([applies]) => applies) ?? [
     true,
