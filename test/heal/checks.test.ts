@@ -56,8 +56,12 @@ describe("an override covers what was shown, and no more", () => {
   });
 });
 
+/** Without its Python, app is only scripts, which are then its old code unless they are meant to stay. */
+const KEEP_ENTRY = "heal component app --adapter adapter.sh --adapter app/main.sh";
+
 test("while one component advances, another's half-written replacement waits for its own turn", async () => {
   const run = await (await modernizing()).must(
+    KEEP_ENTRY,
     'heal component fees --path app/fees.py --replacement later --replacement-test "exit 1"',
     `approve commands ${WHY}`,
   );
@@ -70,7 +74,7 @@ test("while one component advances, another's half-written replacement waits for
 });
 
 test("a friction that is lost from a component which is not being replaced stops any other from advancing", async () => {
-  const run = await (await modernizing()).must("heal component fees --path app/fees.py");
+  const run = await (await modernizing()).must(KEEP_ENTRY, "heal component fees --path app/fees.py");
   expect(await run.swap("app/fees.py", "4711", "4712").gates("heal advance app")).toEqual([
     fail("modernize", "removal:fees", "needs_approval"),
   ]);
