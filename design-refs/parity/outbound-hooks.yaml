@@ -2,7 +2,7 @@
 #   NO_PROXY                   the hosts that are this machine
 #   PHASEGATE_OUTBOUND_PORT    the recorder, on 127.0.0.1
 #   PHASEGATE_OUTBOUND_LOG     a file that gets a line, HOST:PORT, for each connection that is attempted
-#   PHASEGATE_STAND_IN_PORTS   only with stand-in services: ports of this machine whose calls go to the recorder too
+#   PHASEGATE_MOCK_PORTS   only with mock services: ports of this machine whose calls go to the recorder too
 #   PHASEGATE_FIXED_PORT       for Node: a port that the program insists on. It gets PORT instead, on loopback
 
 # A socket to another host goes to the recorder instead. Trusting the recorder by NODE_EXTRA_CA_CERTS would slow every
@@ -12,7 +12,7 @@ preload.cjs: |
   const { connect } = Socket.prototype;
   const { PHASEGATE_OUTBOUND_PORT: recorder, PHASEGATE_OUTBOUND_LOG: log, NO_PROXY = "" } = process.env;
   const local = [...NO_PROXY.split(","), "::"];
-  const taken = process.env.PHASEGATE_STAND_IN_PORTS?.split(",");
+  const taken = process.env.PHASEGATE_MOCK_PORTS?.split(",");
   Socket.prototype.connect = function (...given) {
     const [first, second, ...rest] = Array.isArray(given[0]) ? given[0] : given;
     const options = typeof first === "object" ? first : { port: first, host: typeof second === "string" && second };
@@ -39,7 +39,7 @@ sitecustomize.py: |
   def guard(look_up, log, local):
       def getaddrinfo(host, port, *more, **named):
           name = host.decode() if isinstance(host, bytes) else host
-          taken = os.environ.get("PHASEGATE_STAND_IN_PORTS")
+          taken = os.environ.get("PHASEGATE_MOCK_PORTS")
           if taken and name and port and (name not in local or str(port) in taken.split(",")):
               return look_up("127.0.0.1", int(os.environ["PHASEGATE_OUTBOUND_PORT"]), *more, **named)
           if not name or not port or name in local:

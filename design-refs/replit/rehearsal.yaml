@@ -25,7 +25,7 @@ replit:
   AI_INTEGRATIONS_OPENROUTER_BASE_URL: https://ai.replit.com/v1
 
 # By a pattern of the name; the first that matches. Set even where the code has a fallback.
-stand_ins:
+mocks:
   (DATABASE|POSTGRES\w*|NEON\w*)_UR[LI]: "{database}"
   (DISCOVERY|METADATA)_URL$: "{issuer}/.well-known/openid-configuration"
   ISSUER(_BASE)?(_URL)?$: "{issuer}"

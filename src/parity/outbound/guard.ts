@@ -30,7 +30,7 @@ export interface OutboundCalls {
 }
 
 /** Local services that answer in place of other machines. */
-export interface StandIns {
+export interface Mocks {
   /** Ports of this machine whose calls come here too. */
   localPorts: number[];
   /** A port of this machine that a client may reach through the proxy, such as its database's. */
@@ -56,7 +56,7 @@ let shared: Promise<{ folder: string; authority: Authority; library?: string }> 
  */
 export async function guardOutbound(
   env: NodeJS.ProcessEnv,
-  standIns?: StandIns,
+  mocks?: Mocks,
   allowed: string[] = [],
 ): Promise<OutboundGuard> {
   shared ??= prepare();
@@ -65,7 +65,7 @@ export async function guardOutbound(
   const sockets = new Set<Socket>();
   const server = createServer(async (socket) => {
     sockets.add(socket.on("error", () => {}));
-    (await import("./recorder.ts")).recordCalls(socket, authority, calls, standIns);
+    (await import("./recorder.ts")).recordCalls(socket, authority, calls, mocks);
   });
   await new Promise<void>((resolve, reject) => server.on("error", reject).listen(0, "127.0.0.1", resolve));
   const { port } = server.address() as AddressInfo;
@@ -91,9 +91,9 @@ export async function guardOutbound(
         }),
       PHASEGATE_OUTBOUND_PORT: String(port),
       PHASEGATE_OUTBOUND_LOG: log,
-      // A client that tunnels through the proxy checks the certificate, and a stand-in must get its request.
-      ...(standIns && {
-        PHASEGATE_STAND_IN_PORTS: standIns.localPorts.join(),
+      // A client that tunnels through the proxy checks the certificate, and a mock must get its request.
+      ...(mocks && {
+        PHASEGATE_MOCK_PORTS: mocks.localPorts.join(),
         NODE_EXTRA_CA_CERTS: `${folder}/authority.pem`,
       }),
       npm_config_update_notifier: "false",

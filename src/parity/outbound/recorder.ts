@@ -6,15 +6,15 @@ import { MAX_OUTPUT_MB } from "../../exec/group.ts";
 import { contentOf } from "../content.ts";
 import { transcriptEntry } from "../web/transcript.ts";
 import type { Authority } from "./certificates.ts";
-import type { OutboundCalls, StandIns } from "./guard.ts";
+import type { Mocks, OutboundCalls } from "./guard.ts";
 
 const TLS_HANDSHAKE = 0x16;
 /** A client of SMTP or MySQL waits for the server to speak first. */
 const SILENCE_MS = 3000;
 const REFUSED = 503;
 
-/** Reads HTTP from a socket, as a proxy or as the host itself and through TLS, and refuses what no stand-in answers. */
-export function recordCalls(connection: Socket, authority: Authority, calls: OutboundCalls, standIns?: StandIns): void {
+/** Reads HTTP from a socket, as a proxy or as the host itself and through TLS, and refuses what no mock answers. */
+export function recordCalls(connection: Socket, authority: Authority, calls: OutboundCalls, mocks?: Mocks): void {
   // workerd gives a proxy the whole address, and no Host header.
   const server = createServer({ requireHostHeader: false }, async (request, response) => {
     const scheme = request.socket instanceof TLSSocket ? "https" : "http";
@@ -24,13 +24,12 @@ export function recordCalls(connection: Socket, authority: Authority, calls: Out
     calls.hosts.push(`${url.hostname}:${url.port || (url.protocol === "https:" ? 443 : 80)}`);
     const { method = "GET", headers } = request;
     const body = await bodyOf(request);
-    const answer = await standIns?.answer({ method, url, headers, body });
+    const answer = await mocks?.answer({ method, url, headers, body });
     if (answer) return void response.writeHead(answer.status, answer.headers).end(answer.body);
     calls.requests.push(transcriptEntry(`${method} ${url.href}`, REFUSED, [], comparableBody(request, body)));
     response.writeHead(REFUSED, { connection: "close" }).end();
   });
-  if (standIns)
-    server.on("upgrade", (request, socket, head) => standIns.upgrade(request, socket, head) || socket.destroy());
+  if (mocks) server.on("upgrade", (request, socket, head) => mocks.upgrade(request, socket, head) || socket.destroy());
   const accept = (socket: Socket, host = "localhost") => {
     const silence = setTimeout(() => socket.destroy(), SILENCE_MS).unref();
     socket.once("readable", () => {
@@ -44,7 +43,7 @@ export function recordCalls(connection: Socket, authority: Authority, calls: Out
   server.on("connect", ({ url = "" }, socket: Socket, head: Buffer) => {
     socket.write("HTTP/1.1 200 OK\r\n\r\n");
     socket.unshift(head);
-    const port = standIns?.tunnelPort;
+    const port = mocks?.tunnelPort;
     if (port && url === `localhost:${port}`) return void pipeline(socket, connect(port, "127.0.0.1"), socket, () => {});
     calls.hosts.push(url);
     accept(socket, url.replace(/:\d+$/, ""));

@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders, OutgoingHttpHeaders } from "node:http";
 
-/** An HTTP request to a stand-in service, whether an app or a visitor's browser makes it. */
+/** An HTTP request to a mock service, whether an app or a visitor's browser makes it. */
 export interface ServiceCall {
   method: string;
   url: URL;

@@ -7,7 +7,7 @@ import { IDENTITY_NAMES, USER_IDS } from "./visitors.ts";
 const UUID = /\b[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\b/gi;
 const TIME = /\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d(:?\d\d)?)?/g;
 const YEAR_MS = 366 * 86_400_000;
-/** Its AI integrations and connectors have no stand-in, and their replacements are other hosts by design. */
+/** Its AI integrations and connectors have no mock, and their replacements are other hosts by design. */
 const REPLIT_SERVICE = /\.replit\.com$/;
 /** The new login draws this id, and an app may use the start of it in a name. */
 const NEW_USER = USER_IDS.newcomer.slice(0, 4);

@@ -5,14 +5,14 @@ import { countProgress } from "../../../exec/progress.ts";
 import { freePort, type RunningServer, startServer } from "../../../exec/server.ts";
 import { failureOf, runShell, startShell } from "../../../exec/shell.ts";
 import { type HttpResponse, type SendOptions, sendRequests } from "../../../parity/http.ts";
-import { guardOutbound, type StandIns } from "../../../parity/outbound/guard.ts";
+import { guardOutbound, type Mocks } from "../../../parity/outbound/guard.ts";
 import { type HttpRequest, requestOf } from "../../../parity/requests.ts";
 import type { StoredObject } from "../../../parity/services/bucket.ts";
 import { type RowChange, takeRowChanges, unwatchRows, watchRows } from "../../../parity/services/row-changes.ts";
 import { type SignInProvider, signInProvider } from "../../../parity/services/sign-in.ts";
 import { BUILD_SECONDS, type BuiltApp, commandFault, toolsOf } from "./build.ts";
 import type { Launch } from "./engine.ts";
-import { databaseUrl, type Stores, standInsFor } from "./stores.ts";
+import { databaseUrl, mocksFor, type Stores } from "./stores.ts";
 import { APP_HOST, appVariables, type Env, ISSUERS, machineVariables } from "./variables.ts";
 
 export const LIFE_SECONDS = 7200;
@@ -43,7 +43,7 @@ export interface Effects {
 export interface Instance {
   app: BuiltApp;
   provider: SignInProvider;
-  standIns: StandIns;
+  mocks: Mocks;
   client?: pg.Client;
   send(request: HttpRequest): Promise<HttpResponse>;
   /** Since this was last asked. */
@@ -69,7 +69,7 @@ export function withInstance<T>(
   work: (instance: Instance) => Promise<T>,
 ): Promise<T> {
   const { stores, logs } = conditions;
-  return inCopy(app, conditions, async ({ cwd, launch, provider, standIns, calls }) => {
+  return inCopy(app, conditions, async ({ cwd, launch, provider, mocks, calls }) => {
     // The original cannot be edited, and macOS holds its port 5000 and refuses its reusePort.
     const isMoved = app.side === "old" && app.scan.stack.runtime === "node";
     const port = (isMoved ? undefined : app.port) ?? (await freePort());
@@ -89,7 +89,7 @@ export function withInstance<T>(
     let [hangs, hasAnswered] = [0, false];
     let [bucket, keys] = [new Map(stores.bucket), new Map(stores.keys)];
     const instance = (client?: pg.Client): Instance => ({
-      ...{ app, provider, standIns, client },
+      ...{ app, provider, mocks, client },
       async send(request) {
         const sent = { ...request, headers: { ...PROXIED, ...request.headers } };
         const limits = { skipsBody, timeoutSeconds: ANSWER_SECONDS[hangs] as number };
@@ -161,7 +161,7 @@ export function seeRunning(app: BuiltApp, conditions: Conditions): Promise<void>
   });
 }
 
-type Surroundings = Pick<Instance, "provider" | "standIns"> & {
+type Surroundings = Pick<Instance, "provider" | "mocks"> & {
   cwd: string;
   launch(command: string): Launch;
   calls: string[];
@@ -174,7 +174,7 @@ function inCopy<T>(
 ): Promise<T> {
   return app.copies.withSandbox(false, async ({ project: cwd, home, tmp }) => {
     const provider = signInProvider(ISSUERS[app.side]);
-    const standIns = standInsFor(app.side, stores, provider);
+    const mocks = mocksFor(app.side, stores, provider);
     const calls: string[] = [];
     const given = Object.entries(appVariables(app.side, app.folder, app.scan, databaseUrl(stores)));
     const variables: Env = Object.fromEntries(given.filter(([name]) => !unset?.test(name)));
@@ -186,9 +186,9 @@ function inCopy<T>(
         ? { ...variables, TZ: own.TZ }
         : { ...machineVariables(), NODE_ENV: "production", ...app.image, ...variables, ...own },
       {
-        ...standIns,
+        ...mocks,
         async answer(call) {
-          const answer = await standIns.answer(call).catch(() => ({ status: 400 }));
+          const answer = await mocks.answer(call).catch(() => ({ status: 400 }));
           if (answer) return answer;
           calls.push(call.url.host);
           refused?.add(call.url.host);
@@ -199,12 +199,12 @@ function inCopy<T>(
     );
     const launch = (command: string) => app.container?.launch(command, guard.env) ?? { command, env: guard.env };
     try {
-      return await work({ cwd, launch, provider, standIns, calls });
+      return await work({ cwd, launch, provider, mocks, calls });
     } finally {
       app.container?.removeContainer();
       // What does not speak HTTP, such as a database's driver, is known only by its connection.
       for (const [, address = "", port] of guard.close().matchAll(/^connect (.*:(\d+))$/gm))
-        if (![HTTP_PORT, ...standIns.localPorts].includes(Number(port))) refused?.add(address);
+        if (![HTTP_PORT, ...mocks.localPorts].includes(Number(port))) refused?.add(address);
     }
   });
 }

@@ -6,12 +6,12 @@ import { REPLIT_DB_URL } from "../../../parity/services/replit-db.ts";
 import { storesOf } from "../app.ts";
 import { BUILD_SECONDS, type BuiltApp } from "./build.ts";
 import { RehearsalFault } from "./fault.ts";
-import { databaseUrl, type Stores, standInsFor } from "./stores.ts";
+import { databaseUrl, mocksFor, type Stores } from "./stores.ts";
 import { machineVariables, PLACEHOLDER_SECRET, S3_ORIGIN } from "./variables.ts";
 
 /** Moves the data with the scripts that the plan gives the user. */
 export async function moveData(old: BuiltApp, from: Stores, to: Stores): Promise<void> {
-  const [source, target] = [standInsFor("old", from), standInsFor("new", to)];
+  const [source, target] = [mocksFor("old", from), mocksFor("new", to)];
   const machine = machineVariables();
   const variables = {
     ...machine,

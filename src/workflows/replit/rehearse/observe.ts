@@ -76,7 +76,7 @@ export async function gather(instance: Instance, identities: Identity[], login: 
 export async function observe(instance: Instance, visitor: Visitor, request: HttpRequest): Promise<Observation> {
   let response = await visitor.send(request);
   const toStorage = (method: string, url: string, body = "") =>
-    instance.standIns.answer({
+    instance.mocks.answer({
       method,
       url: new URL(url),
       headers: { "content-type": "text/plain" },

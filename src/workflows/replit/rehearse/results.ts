@@ -58,7 +58,7 @@ export function resultsOf(trials: Trial[], routes: ApiRoute[], isCompared: (rout
 function whyUnchecked(trials: Trial[], succeeded: boolean): string | undefined {
   const hosts = distinct(trials.flatMap(({ now }) => now.effects.calls)).sort();
   if (trials.some(({ observation }) => needsReplitService(observation)))
-    return "the original calls a service of Replit's that has no stand-in";
+    return "the original calls a service of Replit's that has no mock";
   if (trials.some(({ observation }) => observation.response.timedOut)) return "the original did not answer in time";
   if (hosts.length > 0) return `its calls to ${listed(hosts)} were refused`;
   // Signing out redirects to the provider, which for any other route would be a refusal.

@@ -1,4 +1,4 @@
-import type { StandIns } from "../../../parity/outbound/guard.ts";
+import type { Mocks } from "../../../parity/outbound/guard.ts";
 import type { Bucket } from "../../../parity/services/bucket.ts";
 import type { ServiceCall } from "../../../parity/services/call.ts";
 import { answerNeon, NEON_PORT, tunnelNeon } from "../../../parity/services/neon.ts";
@@ -33,7 +33,7 @@ export function databaseUrl({ database }: Stores): string | undefined {
 }
 
 /** What one side can reach: Replit's services for the original, and S3 for the migrated app. */
-export function standInsFor(side: Side, { database, bucket, keys }: Stores, provider?: SignInProvider): StandIns {
+export function mocksFor(side: Side, { database, bucket, keys }: Stores, provider?: SignInProvider): Mocks {
   const storage = (call: ServiceCall) => {
     if (side === "old") return answerReplitStorage(bucket, call) ?? answerReplitDb(keys, call);
     const { host, pathname } = call.url;

@@ -18,7 +18,7 @@ export const ISSUERS = { old: "https://replit.com/oidc", new: "https://login.reh
 export const PLACEHOLDER_SECRET = "rehearsal-placeholder-that-opens-nothing-elsewhere";
 export const LOGIN_VARIABLE = /OIDC|ISSUER|OAUTH|CLIENT_(ID|SECRET)|CLERK|^AUTH0?_/;
 
-const { replit, stand_ins, placeholders } = table as Record<"replit" | "stand_ins" | "placeholders", Env>;
+const { replit, mocks, placeholders } = table as Record<"replit" | "mocks" | "placeholders", Env>;
 const LIVE_ADDRESS = /:\/\/[^\s/:]{1,100}:[^\s/]{1,200}@(?!localhost|127\.)/;
 /** What any program needs to be found. */
 const MACHINE =
@@ -43,7 +43,7 @@ export function registryHosts(project: string): string[] {
   return [...(table as { registries: string[] }).registries, ...[...named].map(([, host = ""]) => host)];
 }
 
-/** The app's variables, each of which leads to a stand-in or nowhere. One with a harmless fallback is left unset. */
+/** The app's variables, each of which leads to a mock or nowhere. One with a harmless fallback is left unset. */
 export function appVariables(
   side: Side,
   folder: string,
@@ -66,7 +66,7 @@ export function appVariables(
     /UR[LI]/.test(name) && isFile(join(folder, file)) && LIVE_ADDRESS.test(readText(join(folder, file)));
   const own = ownVariables(scan).flatMap(({ name, has_default, file }) => {
     const needsOne = !has_default || fallsBackToLive(name, file);
-    const value = rowFor(stand_ins, name) ?? (needsOne ? rowFor(placeholders, name) : undefined);
+    const value = rowFor(mocks, name) ?? (needsOne ? rowFor(placeholders, name) : undefined);
     return value === undefined ? [] : [[name, value] as const];
   });
   const { hostname, port, username, password, pathname } = new URL(database);
