@@ -3,8 +3,8 @@ import { addCompleted, type Recheck } from "./completed.ts";
 import { withFiles } from "./disk.ts";
 import { ancestors, changesProject } from "./graph.ts";
 import { addProblems, emptyJudgment, type Judgment } from "./judgment.ts";
-import { isSkipped, receiptOf, startedDependants } from "./phases.ts";
-import { drift } from "./receipts.ts";
+import { isSkipped, newestCompleted, receiptOf, startedDependants } from "./phases.ts";
+import { drift, sourceDrift } from "./receipts.ts";
 import { isInner, keepingEdits, redoCommand, reentry } from "./reentry.ts";
 import { type Run, statusOf } from "./run.ts";
 import { validate } from "./validate.ts";
@@ -29,7 +29,19 @@ export async function judge(run: Run, phase: Phase, recheck: Recheck = "other-ve
     const { problems } = await validate(run, phase, judgment, { maySave: true, original });
     addProblems(judgment, run, keepingEdits(run, phase, problems), redoCommand(run, phase));
   } else {
-    await addCompleted(run, phase, judgment, isInner(run, phase) && recheck !== "resuming" ? "always" : recheck);
+    // A later phase has taken the sources over, so the receipt matches although the code is not what passed.
+    const isEdited =
+      recheck === "other-version" &&
+      receipt !== undefined &&
+      changesProject(run.workflow, phase) &&
+      sourceDrift(run, phase, receipt).length > 0;
+    const isCheckedAgain =
+      (isInner(run, phase) && recheck !== "resuming") || (isEdited && phase === newestCompleted(run));
+    await addCompleted(run, phase, judgment, isCheckedAgain ? "always" : recheck);
+    if (isEdited && !isCheckedAgain)
+      judgment.notes.push(
+        `This is the earlier result of ${phase.name}, and the code has changed since. To check today's code, run: ${run.command("verify")}`,
+      );
     // With no receipt to compare, the sign that a phase was redone is that later work no longer follows from it.
     if (!receipt && judgment.failures.length === 0 && !(await laterWorkHolds(run, phase)))
       judgment.failures.push(...reentry(run, phase));
