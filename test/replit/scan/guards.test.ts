@@ -127,3 +127,17 @@ test("a library's guard is off when its options say so, and may be imported belo
     ["GET /open", "GET /mine!"],
   );
 });
+
+test.each([
+  [`if (!allowed(meta, req.session.userId)) return res.sendStatus(403);`, true],
+  ["", false],
+])("a check after a call that may throw is seen: %j", async (check, auth_required) => {
+  const { api_routes } = await scanned(
+    server(`async function head(url) { const answer = await fetch(url); if (answer.ok) return answer; throw new Error("Gone"); }
+    function allowed(meta, id) { if (meta.headers.get("public")) return true; if (!id) return false; return true; }
+    app.get("/mine", async (req, res) => {
+      try { const meta = await head("https://files.example.test"); ${check} res.json({}); } catch { res.sendStatus(500); }
+    });`),
+  );
+  expect(api_routes).toMatchObject([{ path: "/mine", auth_required }]);
+});

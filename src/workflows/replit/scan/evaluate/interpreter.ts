@@ -39,6 +39,8 @@ export interface RequestTrace {
   /** A credential was found absent, and every branch since has been decided. */
   foundAbsent: boolean;
   thrown: boolean;
+  /** Asked at a throw that the function may have returned before: whether to take it that it did. */
+  skipsThrow?(): boolean;
   undo: (() => void)[];
   /** Called with each term that is reached. Returns the value to use for it. */
   onTerm(term: Term): Value;
@@ -107,7 +109,7 @@ const TRACE_FUEL = 6000;
 
 export function traceRequest(
   vm: Interpreter,
-  hooks: Pick<RequestTrace, "onTerm" | "onReturn" | "onAssign">,
+  hooks: Pick<RequestTrace, "onTerm" | "onReturn" | "onAssign" | "skipsThrow">,
   work: (trace: RequestTrace) => void,
 ): void {
   const trace: RequestTrace = {

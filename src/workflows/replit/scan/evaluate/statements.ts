@@ -44,6 +44,7 @@ function step(frame: Frame, node: AstNode): Flow {
       evaluateNode(frame, node.value);
       // An app that throws as it starts, because a variable is unset, is read as if it had the variable.
       if (!vm.trace) return "next";
+      if (frame.maybe && !vm.trace.dueToAbsence && vm.trace.skipsThrow?.()) return "exit";
       vm.trace.thrown ||= vm.undecided === 0;
       return "exit";
     default:

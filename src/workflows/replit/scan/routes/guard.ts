@@ -30,18 +30,29 @@ export interface Guard {
  * rejected for that reason, and not on a branch that depends on anything else: a login answers 401 too. Gives what refuses.
  */
 export function guardOf(vm: Interpreter, endpoint: Endpoint): Guard | undefined {
-  const { guard, sawPossible } = follow(vm, endpoint, false);
-  return guard ?? (sawPossible ? follow(vm, endpoint, true).guard : undefined);
+  const { guard, sawPossible, sawThrow } = follow(vm, endpoint, {});
+  return (
+    guard ??
+    (sawPossible ? follow(vm, endpoint, { includePossible: true }).guard : undefined) ??
+    (sawThrow ? follow(vm, endpoint, { callsSucceed: true }).guard : undefined)
+  );
 }
 
-/** With `includePossible`, possible credentials are absent too, and only a 401, a 403 or a login redirect is a refusal. */
+interface Assumptions {
+  /** Possible credentials are absent too, and only a 401, a 403 or a login redirect is a refusal. */
+  includePossible?: boolean;
+  /** A function that returns if some call went well, and otherwise throws, returns. */
+  callsSucceed?: boolean;
+}
+
 function follow(
   vm: Interpreter,
   endpoint: Endpoint,
-  includePossible: boolean,
-): { guard: Guard | undefined; sawPossible: boolean } {
+  { includePossible = false, callsSucceed = false }: Assumptions,
+): { guard: Guard | undefined; sawPossible: boolean; sawThrow: boolean } {
   const exchange = newExchange(vm, endpoint);
   let sawPossible = false;
+  let sawThrow = false;
   let looked = false;
   const isAbsent = (holder: Term | undefined, key: string | undefined) => {
     if (isCredential(holder, key)) return true;
@@ -126,7 +137,11 @@ function follow(
   };
   const onReturn = (value: Value) => is("list", value) && onStatus(value.items[1]);
   const onAssign = (key: string, value: Value) => /^status(Code|_code)?$/.test(key) && onStatus(value);
-  traceRequest(vm, { onTerm, onReturn, onAssign }, (trace) => {
+  const skipsThrow = () => {
+    sawThrow = true;
+    return callsSucceed;
+  };
+  traceRequest(vm, { onTerm, onReturn, onAssign, skipsThrow }, (trace) => {
     state = trace;
     const fuel = trace.fuel;
     for (link of endpoint.chain) {
@@ -137,7 +152,7 @@ function follow(
       if (guard) return;
     }
   });
-  return { guard: guard === undefined ? undefined : { name: guard, readsSession }, sawPossible };
+  return { guard: guard === undefined ? undefined : { name: guard, readsSession }, sawPossible, sawThrow };
 }
 
 /** Any error will do, since a missing credential caused it. */
