@@ -62,11 +62,13 @@ async function migrate(db) {
   await db.query("commit");
 }
 
-async function reportUsersWithoutEmail(db, { table, id, email }) {
+/** A user who has a password needs no address to sign in. */
+async function reportUsersWithoutEmail(db, { table, id, email, password = "null" }) {
   if (!(await db.query("select to_regclass($1) as found", [table])).rows[0].found) return;
   const { rows } = await db.query(
     `select ${id} as id from ${table}
-     where coalesce(${email}, '') = '' and ${id}::text not in (select user_id from user_identities) order by 1`,
+     where coalesce(${email}, '') = '' and coalesce(${password}::text, '') = ''
+       and ${id}::text not in (select user_id from user_identities) order by 1`,
   );
   if (rows.length > 0)
     console.log(`These users have no email, and cannot sign in until you set one: ${rows.map((row) => row.id)}`);

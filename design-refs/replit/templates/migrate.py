@@ -25,12 +25,14 @@ def migrate(db):
 
 
 def report_users_without_email(db):
+    """A user who has a password needs no address to sign in."""
     db.execute("select to_regclass(%s)", [USERS["table"]])
     if not db.fetchone()[0]:
         return
     db.execute(
         "select {id}::text from {table} where coalesce({email}, '') = '' "
-        "and {id}::text not in (select user_id from user_identities) order by 1".format(**USERS)
+        "and coalesce({password}::text, '') = '' "
+        "and {id}::text not in (select user_id from user_identities) order by 1".format(**{"password": "null", **USERS})
     )
     ids = [row[0] for row in db]
     if ids:

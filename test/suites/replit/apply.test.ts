@@ -81,6 +81,14 @@ test("the migration names the users who have no email, and runs only once", asyn
   expect((await migrate(settings.DATABASE_URL)).all).not.toContain("Applying");
 });
 
+test("the migration does not name a user who has a password", async () => {
+  const script = project.text("deploy/migrate.mjs").replace("USERS = {", 'USERS = {"password":"password",');
+  const DATABASE_URL = newDatabase(`create table users (id varchar primary key, email varchar, password varchar);
+    insert into users values ('101', null, 'hash'), ('102', null, null);`);
+  const options = { cwd: project.write("deploy/passwords.mjs", script).dir, env: { DATABASE_URL } };
+  expect((await execa(process.execPath, ["deploy/passwords.mjs"], options)).stdout).toMatch(/no email.*: 102$/);
+});
+
 test("a verified address gets its old id, which lasts through a refresh and a change of address", async () => {
   const ann = await signIn({ sub: "new|1", email: "ann@example.com", email_verified: true });
   expect(ann).toMatchObject({ sub: "101", email: "Ann@example.com" });

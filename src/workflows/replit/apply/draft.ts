@@ -19,7 +19,7 @@ export interface Draft extends Pick<AppProject, "files" | "imports"> {
   /** What a person must do for the changes to work. */
   notes: string[];
   /** Where the login finds a user by email, as quoted SQL names. */
-  users?: { table: string; id: string; email: string };
+  users?: { table: string; id: string; email: string; password?: string };
 }
 
 export function copyOf(draft: Draft): Draft {

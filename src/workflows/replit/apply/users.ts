@@ -1,6 +1,9 @@
 import { type Draft, Drift, readDraft } from "./draft.ts";
 import { findNodes, withTree } from "./rewrite.ts";
 
+const PASSWORD_LOGIN = /^(passport-local|session-password)$/;
+const PASSWORD_COLUMN = /^(hashed_?)?pass(word|wd)?(_?(hash|digest))?$/i;
+
 const quoted = (name: string) => `"${name.replaceAll('"', '""')}"`;
 
 /** In JavaScript, the member of a user that is given the claim `sub`. */
@@ -29,5 +32,8 @@ export function userColumns({ scan }: Draft, idField: string): NonNullable<Draft
   if (!id || !["string", "text"].includes(id.type) || (id.length ?? 36) < 36)
     throw new Drift(`Replit's id was expected in a text column ${idField} of ${table.name}, with room for a UUID.`);
   if (!email) throw new Drift(`${table.name} has no email column, so its users cannot be linked by their address.`);
-  return { table: quoted(table.name), id: quoted(id.name), email: quoted(email.name) };
+  const takesPasswords = scan.auth.evidence.some(({ method, weight }) => weight > 0 && PASSWORD_LOGIN.test(method));
+  const password = takesPasswords && table.columns.find(({ name }) => PASSWORD_COLUMN.test(name));
+  const columns = { table: quoted(table.name), id: quoted(id.name), email: quoted(email.name) };
+  return password ? { ...columns, password: quoted(password.name) } : columns;
 }
