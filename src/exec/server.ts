@@ -67,8 +67,9 @@ export async function freePort(): Promise<number> {
   return port;
 }
 
-async function listeningOn(port: number): Promise<string | undefined> {
-  for (const host of LOOPBACK) {
+/** The first of these addresses that accepts a connection. */
+export async function listeningOn(port: number, hosts = LOOPBACK): Promise<string | undefined> {
+  for (const host of hosts) {
     const accepted = await new Promise<boolean>((resolve) => {
       const socket = connect({ host, port }, () => {
         // A socket can be given the very port that it dials, and so reach itself.

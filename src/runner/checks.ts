@@ -52,6 +52,8 @@ export async function runChecks(run: Run, phase: Phase, mode: CheckMode): Promis
     original: async () => mode.original ?? base.original(),
     hasSources: hasSources(phase),
     isPreview: run.isPreview === true,
+    isApproving: run.sought !== undefined,
+    defer: run.defer,
     note: (text) => void notes.push(text),
     notChecked: (text) => void notChecked.push(text),
     notCheckedBy: (name) =>

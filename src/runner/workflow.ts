@@ -177,6 +177,10 @@ export interface CheckContext extends Context {
   hasSources: boolean;
   /** `status`, `next` or `report` is asking. Nothing will be recorded, so a check may leave out what is slow. */
   isPreview: boolean;
+  /** `approve` is looking for a request. No verdict is given, so a check may make its requests from a saved result. */
+  isApproving: boolean;
+  /** Has the action done when the command ends, after its verdict is printed. */
+  defer: ((action: () => void) => void) | undefined;
   /** A sentence that is printed with the verdict, whatever that is. */
   note(text: string): void;
   /** Something that a pass of this gate does not show. */

@@ -247,3 +247,36 @@ app.post("/api/photo", async (req) => { await mkdir("uploads"); await writeFile(
     expect((await changes(onExpress("^5.1.0"), "cloudflare")).after["worker.mjs"]).toContain("httpServerHandler");
   });
 });
+
+test("a tracked file of secrets is named, and holds its task open until git lets it go", () => {
+  const project = planned().write(".env", "PORT=5000\n").write("client/.env.production", "VITE_KEY=1\n");
+  const git = (...args) =>
+    execaSync("git", ["-c", "user.name=t", "-c", "user.email=t@example.com", ...args], { cwd: project.dir });
+  const remaining = () =>
+    project
+      .json("replit", "progress")
+      .tasks.find(({ id }) => id === "web.variables")
+      .remaining.join(" ");
+  git("add", "--force", ".env", "client");
+  git("commit", "-m", "Add settings");
+  expect(project.json("replit", "apply").notes.filter((note) => note.includes("tracks"))).toEqual([
+    expect.stringContaining("git rm --cached .env,"),
+  ]);
+  expect(remaining()).toContain("Git tracks .env,");
+  git("rm", "--cached", ".env");
+  expect(remaining()).not.toContain("tracks");
+});
+
+test.each([
+  ['import "passport-local";\n', true],
+  ["", false],
+])("the migration is told of a password column only if a login uses it: %j", async (code, isTold) => {
+  const project = replace(
+    app(TEMPLATE_APP),
+    "schema.js",
+    'email: varchar("email"), ',
+    'email: varchar("email"), password: varchar("password"), ',
+  );
+  const { after } = await changes(project.write("login.js", code + project.text("login.js")));
+  expect(/USERS = .*password/.test(after["deploy/migrate.mjs"])).toBe(isTold);
+});

@@ -11,12 +11,17 @@ const counts = (rows) =>
     target_checksum: "a",
   }));
 
-function judged(record, reads = "BUCKET_OF_MY_OWN") {
+function judged(record, reads = "BUCKET_OF_MY_OWN", scan = {}) {
   const check = { ...CHECK, names: [record.counts[0].name] };
   const artifacts = {
     "copies/a.json": record,
     "web-plan.json": { tasks: [{ checks: [check] }] },
-    "scan-report.json": { auth: { user_table: "users" }, database: { types: ["postgres"] }, lock_in: { items: [] } },
+    "scan-report.json": {
+      auth: { method: "replit-auth", user_table: "users" },
+      database: { types: ["postgres"] },
+      lock_in: { items: [] },
+      ...scan,
+    },
   };
   const asked = [];
   const read = (name) => artifacts[name];
@@ -48,4 +53,19 @@ test.each([
 
 test("a download is no copy for an app that reads S3", () => {
   expect(judged({ ...objects(0, 0), uploaded: false }, "S3_BUCKET")[0]).toContain("without --to");
+});
+
+test.each([
+  ["none", [], [], 0],
+  ["session-password", ["ADMIN_PASSWORD"], ["/login"], 0],
+  ["session-password", ["ADMIN_PASSWORD"], ["/login", "/register"], 1],
+  ["session-password", ["SMTP_PASSWORD"], ["/login"], 1],
+  ["replit-auth", ["ADMIN_PASSWORD"], ["/login"], 1],
+])("an empty table of users, with the login %s, %j and %j, needs %i approvals", (method, names, paths, asked) => {
+  const scan = {
+    auth: { method, user_table: "users" },
+    env_vars: names.map((name) => ({ name })),
+    api_routes: paths.map((path) => ({ method: "POST", path, params: [] })),
+  };
+  expect(judged({ counts: counts({ users: 0, news: 3 }) }, undefined, scan)).toHaveLength(asked);
 });

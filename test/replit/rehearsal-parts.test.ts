@@ -1,11 +1,12 @@
 import { expect, test } from "vitest";
 import { findPostgres } from "../../src/parity/services/postgres.ts";
 import { answerReplitDb, REPLIT_DB_URL } from "../../src/parity/services/replit-db.ts";
-import { answerReplitStorage, GCS_ORIGIN } from "../../src/parity/services/replit-storage.ts";
+import { answerReplitStorage, GCS_ORIGIN, REPLIT_BUCKET } from "../../src/parity/services/replit-storage.ts";
 import { answerS3 } from "../../src/parity/services/s3.ts";
 import { signInProvider } from "../../src/parity/services/sign-in.ts";
 import { recipeOf } from "../../src/workflows/replit/rehearse/dockerfile.ts";
 import { repaired } from "../../src/workflows/replit/rehearse/requests.ts";
+import { replay } from "../../src/workflows/replit/rehearse/script.ts";
 import { folder } from "../cli.ts";
 
 const call = (method, url, body = "", headers = {}) => ({
@@ -94,4 +95,23 @@ test("the key-value store sets, lists, gets and deletes", () => {
   ask("POST", "", "a%20b=1&c=2");
   expect([ask("GET", "?encode=true&prefix=a").body, ask("GET", "/a%20b").body]).toEqual(["a%20b", "1"]);
   expect([ask("DELETE", "/c").status, ask("GET", "/c").status]).toEqual([204, 404]);
+});
+
+test.each([
+  ["new", "https://s3.rehearsal.test/bucket/.private/uploads/1"],
+  ["old", `https://storage.googleapis.com/${REPLIT_BUCKET}/.private/uploads/1`],
+])("an upload's address from before the move is sent to the %s app as %s", async (side, expected) => {
+  const sent = [];
+  const observation = {
+    response: { status: 204, headers: {}, body: Buffer.of() },
+    effects: { rows: [], objects: [], keys: [], calls: [] },
+  };
+  const visit = async ({ request }) => sent.push(request.body) && observation;
+  const request = {
+    method: "PUT",
+    path: "/image",
+    body: `https://storage.googleapis.com/${REPLIT_BUCKET}/.private/uploads/1`,
+  };
+  await replay({ visit }, [{ step: { request }, observation }], new Set(), new Map(), new Map(), side);
+  expect(sent).toEqual([expected]);
 });

@@ -54,6 +54,26 @@ describe("the verify gate", () => {
     expect(replace(project, "server.js", "site:", "place:").exec(["verify"], WITH_NODE).gates).toContain(asks[0]);
   });
 
+  test("is not run again to record an approval, unless the code has changed", () => {
+    const count = `${notes().dir}/builds`;
+    const project = replace(opened(), "server.js", "res.json({ home })", "res.json({ site: home })");
+    gate(project, {}, "--set", `build=node build.cjs && echo >>"${count}"`);
+    const buildsTo = (reason) => {
+      const before = readFileSync(count).length;
+      expect(project.exec(["approve", "difference:GET /api/about", "--reason", reason], WITH_NODE).exit).toBe(0);
+      return readFileSync(count).length - before;
+    };
+    expect(buildsTo("Renamed")).toBe(0);
+    replace(project, "server.js", "site:", "place:");
+    expect(buildsTo("Renamed again")).toBeGreaterThan(0);
+  });
+
+  test("does not let migrate repeat its pass once the code has regressed", () => {
+    const project = replace(opened(), "server.js", '"/api/notes", signedIn,', '"/api/notes",');
+    for (const command of ["done", "check"])
+      expect(project.cli(command, "migrate").gates).toContain(fail("migrate", "lost-routes", "needs_approval"));
+  });
+
   test("tries a read with each of its query parameters", () => {
     const route = {
       query: [
@@ -125,9 +145,18 @@ describe("replit rehearse", () => {
     expect([changed(found), found.outbound]).toEqual([["GET /api/about"], ["metrics.example.test"]]);
   });
 
+  test("does not say that it passed when no guarded route had a signed-in success", () => {
+    const { exit, stdout } = edited().exec(["replit", "rehearse", ...COMMANDS], WITH_NODE);
+    expect([exit, stdout.includes("passed")]).toEqual([1, false]);
+    expect(stdout).toMatch(/The rehearsal is incomplete\..*--set flows=FILE/);
+  });
+
   test("takes what varies between two runs of the original for noise", () => {
     const varied = (project) => replace(project, "server.js", "{ home }", "{ home, luck: Math.random() }");
-    expect(rehearse(varied(edited()), "--old", varied(notes()).dir)).toMatchObject({ ok: true, failures: [] });
+    expect(rehearse(varied(edited()), "--old", varied(notes()).dir)).toMatchObject({
+      failures: [],
+      results: expect.arrayContaining([expect.objectContaining({ id: "GET /api/about", verdict: "same" })]),
+    });
   });
 
   test("sends the user's flows, and names the line of one that cannot be read", () => {

@@ -6,7 +6,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { rehearse as rehearseInProcess } from "../../../src/workflows/replit/rehearse/rehearse.ts";
 import { scan } from "../../../src/workflows/replit/scan/index.ts";
 import { folder } from "../../cli.ts";
-import { app } from "../../replit/apps.ts";
+import { app, replace } from "../../replit/apps.ts";
 import { migrated } from "./journal.ts";
 import { rehearse } from "./rehearse.ts";
 
@@ -39,6 +39,32 @@ test("a server that listens and then cannot load the app is a failed start", () 
     expect.stringContaining("listened on its port, and ended before it answered"),
     "no module\n",
   ]);
+});
+
+test.each([
+  ['"127.0.0.1"', "ENV HOST=0.0.0.0", ["loopback-only"]],
+  ['process.env.HOST ?? "localhost"', "", ["loopback-only"]],
+  ["process.env.HOST", "ENV HOST=0.0.0.0", []],
+])("a server on %s in a container with %j fails at %j", (host, line, caught) => {
+  const project = hello(`process.env.PORT, ${host}`).write(
+    "Dockerfile",
+    `FROM node:20\nCOPY . .\n${line}\nCMD node server.js\n`,
+  );
+  expect(rehearse(project, hello()).caught).toEqual(caught);
+});
+
+test("an image that does not set NODE_ENV runs without it", () => {
+  const shown = () => replace(hello(), "server.js", "hello: true", 'open: process.env.NODE_ENV !== "production"');
+  const project = shown().write("Dockerfile", "FROM node:20\nCOPY . .\nCMD node server.js\n");
+  expect(rehearse(project, shown()).caught).toEqual(["GET /api/hello"]);
+});
+
+test("what .dockerignore names is not there to run", () => {
+  const project = hello()
+    .write("Dockerfile", "FROM node:20\nCOPY . .\nCMD node deploy/first.js && node server.js\n")
+    .write("deploy/first.js", "")
+    .write(".dockerignore", "deploy\n");
+  expect(rehearse(project, hello())).toMatchObject({ caught: ["start"], log: expect.stringContaining("first.js") });
 });
 
 test("a port in use is named", async () => {

@@ -51,6 +51,36 @@ test.each([
   expect(rehearse(edit(migrated(), ...edits))).toMatchObject({ exitCode: 1, caught });
 });
 
+const inVariables = (project, password = "process.env.ADMIN_PASSWORD") =>
+  withPasswords(project).write(
+    "login.js",
+    `export const renew = async () => {};
+export function addLogin(app) {
+  app.post("/api/login", (req, res) => {
+    const { username, password } = req.body;
+    if (username !== (process.env.ADMIN_USERNAME || "boss") || password !== ${password}) return res.sendStatus(401);
+    req.session.user = { id: "41000001", isAdmin: true };
+    res.sendStatus(204);
+  });
+}
+`,
+  );
+
+test("signs in to an app whose one account is in its variables", () => {
+  const { exitCode, results } = rehearse(inVariables(migrated()), inVariables(onReplit()));
+  expect([exitCode, results.filter(({ signed_in }) => signed_in).length]).toEqual([0, 7]);
+});
+
+test("does not pass when nobody could sign in", () => {
+  const [now, old] = [migrated(), onReplit()].map((project) => inVariables(project, '"in the code"'));
+  expect(rehearse(now, old)).toMatchObject({
+    exitCode: 1,
+    ok: false,
+    caught: [],
+    incomplete: expect.stringContaining("flows=FILE"),
+  });
+});
+
 test("catches an ignored expiry, writes that only one value causes, and a branch that only a recorded flow reaches", () => {
   const secret = (project, answer) =>
     replace(

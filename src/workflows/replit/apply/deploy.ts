@@ -3,6 +3,7 @@ import { needsPostgres } from "../files/container.ts";
 import { envExample } from "../files/env-example.ts";
 import { hostFiles } from "../files/host-files.ts";
 import { functionEntry } from "../files/serverless.ts";
+import { trackedSecrets } from "../files/tracked-secrets.ts";
 import { judgeHosts } from "../hosting.ts";
 import { createFile, type Draft, Drift, readDraft } from "./draft.ts";
 import { migrateCommand } from "./migration.ts";
@@ -43,7 +44,7 @@ function refuseUnfitWorker({ scan, imports }: Draft): void {
 }
 
 /** The user's own example keeps its lines, and gains the names that it lacks. */
-export function addEnvExample(draft: Draft): void {
+export async function addEnvExample(draft: Draft): Promise<void> {
   const lines = envExample(draft.scan, draft.wanted, draft.variables).split("\n");
   const own = readDraft(draft, ".env.example")?.split("\n");
   const named = new Set(own?.map((line) => NAMED.exec(line)?.[1]));
@@ -51,6 +52,7 @@ export function addEnvExample(draft: Draft): void {
   if (own) appendLines(draft, ".env.example", lines.filter(isNew));
   else createFile(draft, ".env.example", lines.join("\n"));
   if (!/^\/?\.env\*?\s*$/m.test(readDraft(draft, ".gitignore") ?? "")) appendLines(draft, ".gitignore", [".env"]);
+  draft.notes.push(...(await trackedSecrets(draft.project)));
 }
 
 /** Only what git can bring back, and not a file that holds values which the new host needs. */

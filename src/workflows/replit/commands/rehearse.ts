@@ -16,7 +16,16 @@ import type { Context } from "../../../runner/workflow.ts";
 import { plansOf, type ReplitChoices } from "../artifacts.ts";
 import { choose } from "../clarify/choose.ts";
 import { rehearse } from "../rehearse/rehearse.ts";
-import { approvalFor, REHEARSAL, routeVerdictOf, signedInOf, summaryOf, toSave } from "../rehearse/report.ts";
+import {
+  approvalFor,
+  inputsOf,
+  nobodySignedIn,
+  REHEARSAL,
+  routeVerdictOf,
+  signedInOf,
+  summaryOf,
+  toSave,
+} from "../rehearse/report.ts";
 import type { Rehearsal } from "../rehearse/results.ts";
 import { scan } from "../scan/index.ts";
 import { beyondRehearsal } from "../verify/not-checked.ts";
@@ -44,23 +53,26 @@ export const rehearseCommand: Handler = async (input, io) => {
     { folder: original, scan: before },
     target === "standalone",
   );
-  const rehearsal = await rehearse(plan);
+  const rehearsal = await rehearse(plan, io.defer);
   const { results, problems, outbound } = rehearsal;
   for (const result of results.filter(({ verdict }) => verdict === "different")) {
     const { id, subject } = approvalFor(result);
     result.approved = context?.approval(id, subject)?.reason;
   }
-  if (context) writeFileSync(join(context.runDir, REHEARSAL), toJson(toSave(rehearsal)));
+  if (context)
+    writeFileSync(join(context.runDir, REHEARSAL), toJson(toSave(rehearsal, inputsOf(verification, folder))));
   const not_checked = [
     ...rehearsal.not_checked,
     ...beyondRehearsal(verification, { before, now, hasOriginal: true }, target),
   ];
   const differs = results.some(({ verdict, approved }) => verdict === "different" && approved === undefined);
-  const ok = problems.length === 0 && !differs;
-  io.say(...describe({ ...rehearsal, not_checked }), verdictLine(ok, rehearsal));
+  const failed = problems.length > 0 || differs;
+  const incomplete = nobodySignedIn(results);
+  const ok = !failed && !incomplete;
+  io.say(...describe({ ...rehearsal, not_checked }), verdictLine(failed, rehearsal));
   if (differs && context) io.say("The verify gate asks a person to approve each difference that is meant.");
   const failures = problems.map(({ file, message }) => ({ field: file, message }));
-  return { exit: ok ? 0 : 1, data: { ok, results, failures, not_checked, outbound } };
+  return { exit: ok ? 0 : 1, data: { ok, incomplete, results, failures, not_checked, outbound } };
 };
 
 /** With --old, no run is needed. */
@@ -101,8 +113,10 @@ function describe({ results, problems, not_checked, outbound }: Rehearsal): stri
   return [...(rows.length > 0 ? [table(header, rows), "", summaryOf(results)] : []), ...lines.map(plain)];
 }
 
-function verdictLine(ok: boolean, { results }: Rehearsal): string {
-  if (!ok) return "The rehearsal failed.";
+function verdictLine(failed: boolean, { results }: Rehearsal): string {
+  if (failed) return "The rehearsal failed.";
+  const incomplete = nobodySignedIn(results);
+  if (incomplete) return `The rehearsal is incomplete. ${incomplete}`;
   const unchecked = results.filter(({ verdict }) => verdict === "unchecked").length;
   if (unchecked === results.length) return "The app started, and nothing that it does was shown to be as before.";
   return unchecked > 0 ? "The rehearsal passed, apart from what was not checked." : "The rehearsal passed.";

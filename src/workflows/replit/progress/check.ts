@@ -52,6 +52,6 @@ export async function progressIsTrue(context: CheckContext): Promise<Problem[]> 
       tasks: progress.tasks.map((task) => ({ ...task, remaining: task.remaining.map(withoutLines) })),
     }),
   );
-  const message = `${PROGRESS} is not what today's files show.`;
+  const message = `${PROGRESS} is not what today's files show. If verify has begun, the file stays as it is: pass that gate instead.`;
   return saved === now ? [] : [{ file: PROGRESS, reason: "stale", message, fix: "replit progress" }];
 }

@@ -3,6 +3,7 @@ import { listed } from "../../../report/text.ts";
 import type { CheckContext, Context } from "../../../runner/workflow.ts";
 import { storesOf } from "../app.ts";
 import { COPIES, plansOf, SCAN_REPORT, type ScanReport, type TaskCheck } from "../artifacts.ts";
+import { loginTableOf } from "../own-login.ts";
 import type { Checkout } from "./checkout.ts";
 
 type Row = Record<string, unknown>;
@@ -80,10 +81,10 @@ export function requireCopyApprovals(context: CheckContext): void {
     )
     .flatMap((check) => copyRecord(context, check) ?? []);
   if (records.length === 0) return;
-  const { user_table } = context.read<ScanReport>(SCAN_REPORT).auth;
+  const users = loginTableOf(context.read<ScanReport>(SCAN_REPORT));
   const empty = records.filter(({ counts }) => {
     const none = counts.filter(({ source }) => source === 0);
-    return none.length === counts.length || none.some((row) => user_table && isNamed(row, user_table));
+    return none.length === counts.length || none.some((row) => users && isNamed(row, users));
   });
   const figures = [...new Set(empty.flatMap(copiedFigures))];
   if (figures.length > 0)

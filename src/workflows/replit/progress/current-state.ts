@@ -5,6 +5,7 @@ import { isFile } from "../../../project/walk.ts";
 import type { Context } from "../../../runner/workflow.ts";
 import { ownRoutes } from "../app.ts";
 import { type ApiRoute, keepsServer, type LockIn, SCAN_REPORT, type ScanReport } from "../artifacts.ts";
+import { trackedSecrets } from "../files/tracked-secrets.ts";
 import { isLoginRoute, routeKey } from "../paths.ts";
 import { scanWithFiles } from "../scan/index.ts";
 import type { AppFiles } from "../scan/project/files.ts";
@@ -21,6 +22,7 @@ export interface AppState {
   /** Routes that still refuse an unauthenticated request, and have lost a further check, such as that of a role. */
   weakened: { route: ApiRoute; lost: string[] }[];
   code: Pick<AppProject, "files" | "imports">;
+  trackedSecrets: string[];
   /** The project's files that the checks read. */
   read: string[];
 }
@@ -64,6 +66,7 @@ async function readState(context: Context): Promise<AppState> {
       return current?.auth_required && lost.length > 0 ? { route, lost } : [];
     }),
     code: { files, imports },
+    trackedSecrets: await trackedSecrets(context.project),
     read,
   };
 }

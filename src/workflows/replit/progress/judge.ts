@@ -7,6 +7,7 @@ import { needed } from "../hosting.ts";
 import { routeName } from "../paths.ts";
 import { isAsApplied } from "./applied.ts";
 import { confirmedFiles } from "./confirmed-files.ts";
+import { startFaults } from "./container-start.ts";
 import { copiedFigures, copyFaults, copyRecord, downloadFaults } from "./copies.ts";
 import { type AppState, currentState } from "./current-state.ts";
 import { FILE_CHECKS } from "./files.ts";
@@ -130,5 +131,9 @@ function faultsOf(check: TaskCheck, now: AppState, context: Context): string[] {
   if (kind === "counts") return [...copyFaults(context, check), ...downloadFaults(context, check, now.project)];
   // The scan of the web app says what the native one must ask the user for, even once that app is deleted.
   const project = kind === "xcodegen" ? { ...now.project, scan: now.before } : now.project;
-  return FILE_CHECKS[kind]?.(check, project) ?? [`There is no check called ${kind}.`];
+  return [
+    ...(FILE_CHECKS[kind]?.(check, project) ?? [`There is no check called ${kind}.`]),
+    ...(kind === "env-example" ? now.trackedSecrets : []),
+    ...(kind === "container" ? startFaults(now.before, project) : []),
+  ];
 }

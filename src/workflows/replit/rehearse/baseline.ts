@@ -106,7 +106,7 @@ export async function replayParts(
       const audience = await gather(instance, identities, login);
       for (const [who, fault] of audience.faults)
         return `An existing user (${IDENTITY_NAMES[who]}) could not sign in: ${fault}.`;
-      observations.push(...(await replay(audience, part, moved, columns, drawn)));
+      observations.push(...(await replay(audience, part, moved, columns, drawn, app.side)));
       if (part === parts.at(-1)) await atEnd?.(instance);
       return undefined;
     });

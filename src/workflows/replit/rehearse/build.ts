@@ -1,6 +1,5 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import ignore from "ignore";
 import { distinct } from "../../../data/lists.ts";
 import { withProgress } from "../../../exec/progress.ts";
 import { failureOf, runShell } from "../../../exec/shell.ts";
@@ -11,6 +10,7 @@ import { isFile } from "../../../project/walk.ts";
 import { listed } from "../../../report/text.ts";
 import type { ScanReport, Verification } from "../artifacts.ts";
 import { listAppFiles } from "../scan/project/ignored.ts";
+import { dockerIgnores } from "./dockerfile.ts";
 import { type ContainerImage, containerImage } from "./engine.ts";
 import { RehearsalFault } from "./fault.ts";
 import { HOST_RUNTIMES, hostVariables, linkVercelProject } from "./hosts.ts";
@@ -47,10 +47,8 @@ export function copyApp(app: App): BuiltApp {
   const { files, leftOut } = listAppFiles(app.folder);
   const needed = leftOut.flatMap(({ path, as }) => (as === "minified" || LOCKFILE.test(path) ? [path] : []));
   const rules = join(app.folder, ".dockerignore");
-  // Docker anchors every pattern at the root.
-  const anchored = app.image && isFile(rules) ? readText(rules).replace(/^(!?)(?:\.?\/)?(?=[^#\s])/gm, "$1/") : "";
-  const notInImage = ignore().add(anchored);
-  const include = [...files, ...needed].filter((file) => !DOT_ENV.test(file) && !notInImage.ignores(file));
+  const isIgnored = dockerIgnores(app.image && isFile(rules) ? readText(rules) : undefined);
+  const include = [...files, ...needed].filter((file) => !DOT_ENV.test(file) && !isIgnored(file));
   const copies = openPool({ project: app.folder, include });
   const lockfile = join(copies.origin.project, "package-lock.json");
   if (app.side === "old" && isFile(lockfile))

@@ -1,3 +1,4 @@
+import ignore from "ignore";
 import { parse } from "shell-quote";
 import { shellWord } from "../../../report/text.ts";
 import type { Verification } from "../artifacts.ts";
@@ -10,7 +11,7 @@ const INSTALL = /\b((npm|pnpm|bun|pip3?|poetry|yarn) (ci|install|i)|uv sync)\b/;
 const GLOBAL_INSTALL = /\bnpm (?:install|i) (?:-g|--global) ([^&;|]+)/g;
 const PACKAGE = /^(@[\w.-]+\/)?\w[\w.-]*(@[\w.^~-]+)?$/;
 /** The rehearsal has its own. */
-const OWN_VARIABLES = /^(PATH|HOME|HOST|PORT|VIRTUAL_ENV|NODE_OPTIONS|PYTHONPATH|LD_PRELOAD)$/;
+const OWN_VARIABLES = /^(PATH|HOME|PORT|VIRTUAL_ENV|NODE_OPTIONS|PYTHONPATH|LD_PRELOAD)$/;
 
 export interface ImageRecipe {
   commands: Verification["commands"];
@@ -51,6 +52,12 @@ export function recipeOf(dockerfile: string): ImageRecipe | undefined {
     .flatMap(({ name, rest }) => (name === "RUN" ? [...shellText(rest).matchAll(GLOBAL_INSTALL)] : []))
     .flatMap(([, words = ""]) => words.split(/\s+/).filter((word) => PACKAGE.test(word)));
   return { commands, env: Object.fromEntries(pairs), tools };
+}
+
+/** Whether these rules keep a file out of the image. Docker anchors every pattern at the root. */
+export function dockerIgnores(rules = ""): (file: string) => boolean {
+  const patterns = ignore().add(rules.replace(/^(!?)(?:\.?\/)?(?=[^#\s])/gm, "$1/"));
+  return (file) => ignore.isPathValid(file) && patterns.ignores(file);
 }
 
 /** Docker reads a JSON array as a program and its arguments, and anything else as shell text. */

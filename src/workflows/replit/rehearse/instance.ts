@@ -45,6 +45,7 @@ export interface Instance {
   provider: SignInProvider;
   mocks: Mocks;
   client?: pg.Client;
+  port: number;
   send(request: HttpRequest): Promise<HttpResponse>;
   /** Since this was last asked. */
   takeEffects(settle?: boolean): Promise<Effects>;
@@ -89,7 +90,7 @@ export function withInstance<T>(
     let [hangs, hasAnswered] = [0, false];
     let [bucket, keys] = [new Map(stores.bucket), new Map(stores.keys)];
     const instance = (client?: pg.Client): Instance => ({
-      ...{ app, provider, mocks, client },
+      ...{ app, provider, mocks, client, port },
       async send(request) {
         const sent = { ...request, headers: { ...PROXIED, ...request.headers } };
         const limits = { skipsBody, timeoutSeconds: ANSWER_SECONDS[hangs] as number };
@@ -184,7 +185,7 @@ function inCopy<T>(
     const guard = await guardOutbound(
       app.container
         ? { ...variables, TZ: own.TZ }
-        : { ...machineVariables(), NODE_ENV: "production", ...app.image, ...variables, ...own },
+        : { ...machineVariables(), ...(app.image ?? { NODE_ENV: "production" }), ...variables, ...own },
       {
         ...mocks,
         async answer(call) {

@@ -28,12 +28,17 @@ export interface RehearsalPlan {
   flows: HttpRequest[];
 }
 
-/** Builds both apps and runs them on throwaway data. Whatever happens, it leaves no process or copy behind. */
-export function rehearse(plan: RehearsalPlan): Promise<Rehearsal> {
-  return withProgress("Rehearsing", () => buildAndRun(plan));
+type Defer = (action: () => void) => void;
+
+/**
+ * Builds both apps and runs them on throwaway data. Whatever happens, it leaves no process or copy behind. Deleting the
+ * installed copies is slow, so `defer` may put that off until the result is shown.
+ */
+export function rehearse(plan: RehearsalPlan, defer: Defer = (action) => action()): Promise<Rehearsal> {
+  return withProgress("Rehearsing", () => buildAndRun(plan, defer));
 }
 
-async function buildAndRun(plan: RehearsalPlan): Promise<Rehearsal> {
+async function buildAndRun(plan: RehearsalPlan, defer: Defer): Promise<Rehearsal> {
   const apps: BuiltApp[] = [];
   const [logs, refused] = [new Set<Ended>(), new Set<string>()];
   let server: PostgresServer | undefined;
@@ -54,10 +59,11 @@ async function buildAndRun(plan: RehearsalPlan): Promise<Rehearsal> {
     return { ...found, problems: [error.problem], outbound: [] };
   } finally {
     await server?.stop();
-    for (const { copies, container } of apps) {
-      container?.remove();
-      copies.remove();
-    }
+    for (const { copies, container } of apps)
+      defer(() => {
+        container?.remove();
+        copies.remove();
+      });
   }
   const output = {
     stdout: Buffer.concat([...logs].flatMap(({ stdout, stderr }) => [stdout, stderr])),

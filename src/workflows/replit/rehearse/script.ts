@@ -1,17 +1,20 @@
 import { distinct, distinctBy } from "../../../data/lists.ts";
 import type { HttpResponse } from "../../../parity/http.ts";
 import { filled, type HttpRequest, requestOf } from "../../../parity/requests.ts";
+import { REPLIT_BUCKET } from "../../../parity/services/replit-storage.ts";
 import { carriedValue } from "../../../parity/web/carried.ts";
 import type { ApiRoute } from "../artifacts.ts";
 import { routeName, withParameters } from "../paths.ts";
 import { type Attempt, type Exchange, type Explorer, exchange, findRequest, routesWith } from "./explore.ts";
 import { type Audience, factsOf, OBJECT_URL, type Observation, type Step } from "./observe.ts";
 import { renumbered } from "./samples.ts";
+import { S3_ORIGIN, type Side } from "./variables.ts";
 import { bodyVariants, queryVariants } from "./variants.ts";
 import { EXPIRING, type Identity, SIGN_OUT } from "./visitors.ts";
 
 export const TOKEN = /[\w-]{8,}/g;
 export const MAX_VARIANTS = 40;
+const OLD_BUCKET = `https://storage.googleapis.com/${REPLIT_BUCKET}/`;
 
 /** What a rehearsal sends. */
 export interface Repertoire {
@@ -139,9 +142,15 @@ export async function replay(
   moved: Set<string>,
   columns: Map<string, string[]>,
   drawn: Map<string, string>,
+  side: Side,
 ): Promise<Observation[]> {
+  // An upload's address from before the move leads to Replit's bucket, and the migrated app would have given its own.
+  const afterMove = (found: string) => (side === "new" ? found.replace(OLD_BUCKET, `${S3_ORIGIN}/bucket/`) : found);
   const translated = (text: string) =>
-    [OBJECT_URL, TOKEN].reduce((rest, pattern) => rest.replace(pattern, (found) => drawn.get(found) ?? found), text);
+    [OBJECT_URL, TOKEN].reduce(
+      (rest, pattern) => rest.replace(pattern, (found) => drawn.get(found) ?? afterMove(found)),
+      text,
+    );
   const observations: Observation[] = [];
   for (const { step, observation: recorded } of exchanges) {
     // There is nothing to compare with.

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type pg from "pg";
 import type { Row } from "../../../parity/services/row-changes.ts";
 import type { ApiRoute, Column, ScanReport, Table } from "../artifacts.ts";
+import { hasAccountInVariables, hasOneAccount } from "../own-login.ts";
 import { type Explorer, findRequest, routesWith } from "./explore.ts";
 import type { Instance } from "./instance.ts";
 import { type Holdings, hold, newHoldings, referenceOf, referredValue, stemOf, userTableOf } from "./known.ts";
@@ -17,11 +18,13 @@ export interface Seeding extends Pick<Explorer, "usage" | "hung" | "nextSerial">
   login: Login;
 }
 
-/** Who signs in. There is an admin if the table of users can say so, or if a shared secret opens the app. */
+/** Who signs in. There is an admin if the table of users or a variable can say so, or if a shared secret opens the app. */
 export function membersOf(scan: ScanReport, login: Login): Member[] {
   if (login === "none") return [];
   if (login === "token") return ["owner", "admin"];
-  const readsAdmins = scan.env_vars.some(({ name }) => /ADMIN\w*EMAIL/.test(name));
+  const readsAdmins =
+    scan.env_vars.some(({ name }) => /ADMIN\w*EMAIL/.test(name)) ||
+    (login === "password" && hasAccountInVariables(scan) && !hasOneAccount(scan));
   return ["owner", "other", ...(readsAdmins || adminColumns(scan).length > 0 ? (["admin"] as const) : [])];
 }
 

@@ -11,6 +11,7 @@ import { newHoldings } from "./known.ts";
 import { gather, type Observation, outcomeOf } from "./observe.ts";
 import { type Recording, recordApp } from "./original.ts";
 import { siteIsServed } from "./pages.ts";
+import { listensEverywhere, unreachableInContainer } from "./reachable.ts";
 import { brokenRoutes, type Rehearsal, resultsOf, type Trial, uncheckedRoutes } from "./results.ts";
 import { MAX_VARIANTS } from "./script.ts";
 import { cloneStores } from "./stores.ts";
@@ -33,7 +34,10 @@ export async function sideBySide(
   const trials = recording.parts.flat().map((one) => ({ ...one, now: one.observation }));
   return {
     results: resultsOf(trials, casting.routes, () => false),
-    problems: brokenRoutes(trials, casting.routes, () => false),
+    problems: [
+      ...brokenRoutes(trials, casting.routes, () => false),
+      ...(await unreachableInContainer(plan.now, { ...watchers, stores: recording.seeded })),
+    ],
     not_checked: gapsIn(recording, "app"),
   };
 }
@@ -56,7 +60,9 @@ export async function compareWith(
   const added: Exchange[] = [];
   const known = new Set(ownRoutes((plan.old ?? now).scan).map(routeKey));
   const newRoutes = routesOf(now.scan, plan, login ?? "provider").filter((route) => !known.has(routeKey(route)));
+  let isReachable = false;
   const atEnd = async (instance: Instance) => {
+    isReachable = now.image === undefined || (await listensEverywhere(instance));
     if (plan.servesPages) problems.push(...(await siteIsServed(instance)));
     const audience = await gather(instance, [], "none");
     const explorer: Explorer = {
@@ -82,6 +88,7 @@ export async function compareWith(
     });
   let trials = judged();
   if (trials.some(({ difference }) => difference)) trials = judged(await again());
+  if (!isReachable) problems.push(...(await unreachableInContainer(now, spare)));
   if (signsIn && login === "provider")
     problems.push(...(await withInstance(now, spare, (instance) => unverifiedAddress(instance, exchanges, recording))));
   const refused = trials.filter(

@@ -7,6 +7,7 @@ import { readText } from "../../../project/text.ts";
 import { isFile } from "../../../project/walk.ts";
 import { ownVariables } from "../app.ts";
 import type { ScanReport } from "../artifacts.ts";
+import { ACCOUNT_VARIABLES } from "../own-login.ts";
 
 export type Side = "old" | "new";
 export type Env = Record<string, string>;
@@ -16,6 +17,12 @@ export const S3_ORIGIN = "https://s3.rehearsal.test";
 export const ISSUERS = { old: "https://replit.com/oidc", new: "https://login.rehearsal.test/oidc" };
 /** Every secret has this value, on both sides. */
 export const PLACEHOLDER_SECRET = "rehearsal-placeholder-that-opens-nothing-elsewhere";
+/** The name is an address, since a form may ask for either. The hash is bcrypt's, of the password. */
+const ACCOUNT = {
+  name: "admin@rehearsal.test",
+  password: PLACEHOLDER_SECRET,
+  hash: "$2b$04$.eEwxmFCRiIKVqY/i8n50u3FJLMmn1oWX9maQOze8GfMEP0uTjPkG",
+};
 export const LOGIN_VARIABLE = /OIDC|ISSUER|OAUTH|CLIENT_(ID|SECRET)|CLERK|^AUTH0?_/;
 
 const { replit, mocks, placeholders } = table as Record<"replit" | "mocks" | "placeholders", Env>;
@@ -66,7 +73,7 @@ export function appVariables(
     /UR[LI]/.test(name) && isFile(join(folder, file)) && LIVE_ADDRESS.test(readText(join(folder, file)));
   const own = ownVariables(scan).flatMap(({ name, has_default, file }) => {
     const needsOne = !has_default || fallsBackToLive(name, file);
-    const value = rowFor(mocks, name) ?? (needsOne ? rowFor(placeholders, name) : undefined);
+    const value = accountValue(name) ?? rowFor(mocks, name) ?? (needsOne ? rowFor(placeholders, name) : undefined);
     return value === undefined ? [] : [[name, value] as const];
   });
   const { hostname, port, username, password, pathname } = new URL(database);
@@ -83,4 +90,9 @@ export function appVariables(
   return Object.fromEntries(
     Object.entries(all).map(([name, value]) => [name, value.replace(/\{(\w+)\}/g, (_, word) => words[word] ?? "")]),
   );
+}
+
+function accountValue(variable: string): string | undefined {
+  const part = (["name", "password", "hash"] as const).find((one) => ACCOUNT_VARIABLES[one].test(variable));
+  return part && ACCOUNT[part];
 }

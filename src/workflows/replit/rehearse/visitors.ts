@@ -3,6 +3,7 @@ import { type HttpRequest, requestOf } from "../../../parity/requests.ts";
 import type { Claims, TokenTerm } from "../../../parity/services/sign-in.ts";
 import { carriedValue } from "../../../parity/web/carried.ts";
 import type { ApiRoute, ScanReport } from "../artifacts.ts";
+import { ACCOUNT_VARIABLES, formRoutes, hasAccountInVariables, hasOneAccount, SIGN_IN, SIGN_UP } from "../own-login.ts";
 import { isLoginRoute } from "../paths.ts";
 import { formOf } from "./bodies.ts";
 import type { Instance } from "./instance.ts";
@@ -36,8 +37,6 @@ export const USER_IDS: Record<Member, string> = {
   newcomer: "49999994",
 };
 export const SIGN_OUT = /(log|sign)[-_]?out\/?$/i;
-const SIGN_IN = /(log|sign)[-_]?in\/?$|\/token$/i;
-const SIGN_UP = /(register|sign[-_]?up)\/?$/i;
 /** Flask-Dance registers this route itself, so no scan lists it. */
 const FLASK_LOGIN = "/auth/replit_auth";
 /** Logins that only their own servers can complete. */
@@ -45,6 +44,12 @@ const HOSTED_LOGIN = /clerk|next-?auth|auth-?js|neon|stack|supabase|firebase|aut
 const PASSWORD = "Rehearsal-passw0rd!";
 const BROWSER = { "user-agent": "Mozilla/5.0 (rehearsal)", referer: `https://${APP_HOST}/` };
 const MAX_REDIRECTS = 6;
+
+interface Account {
+  who: Member;
+  username: string;
+  password: string;
+}
 
 /** A browser, with its cookies. */
 export interface Visitor {
@@ -59,7 +64,7 @@ export const emailOf = (who: string) => `${who}@rehearsal.test`;
 export function loginOf({ auth, api_routes }: ScanReport): Login {
   if (HOSTED_LOGIN.test(auth.method)) return "none";
   if (auth.method === "replit-auth") return auth.form === "headers" ? "headers" : "provider";
-  if (formRoute(api_routes, SIGN_IN)) return "password";
+  if (formRoutes(api_routes, SIGN_IN).length > 0) return "password";
   if (api_routes.some(({ method, path }) => method === "GET" && SIGN_IN.test(path))) return "provider";
   return api_routes.some(({ auth_required }) => auth_required) ? "token" : "none";
 }
@@ -133,7 +138,7 @@ export async function signIn(
   if (who === "wrong") return void (await pretend(instance, visitor, login));
   if (who === "expired" || who === "revoked") return signInBriefly(instance, visitor, who === "expired");
   if (login === "provider") return throughProvider(instance, visitor, claimsOf(who, instance.app.side));
-  if (login === "password") return throughForm(instance, visitor, SIGN_IN, who, PASSWORD);
+  if (login === "password") return withPassword(instance, visitor, accountsOf(instance.app.scan, who));
   Object.assign(visitor.headers, login === "headers" ? replitHeaders(who) : tokenHeaders(PLACEHOLDER_SECRET, who));
   return undefined;
 }
@@ -150,7 +155,8 @@ async function signInBriefly(instance: Instance, visitor: Visitor, renews: boole
 }
 
 export async function signUp(instance: Instance, who: Member): Promise<void> {
-  await throughForm(instance, newVisitor(instance), SIGN_UP, who, PASSWORD);
+  const [route] = formRoutes(instance.app.scan.api_routes, SIGN_UP);
+  if (route) await throughForm(newVisitor(instance), route, { who, username: who, password: PASSWORD });
 }
 
 /** Opens the login page and follows its redirects. With no claims, the visitor turns back at the provider. */
@@ -192,29 +198,47 @@ export async function throughProvider(
 }
 
 async function pretend(instance: Instance, visitor: Visitor, login: Login): Promise<void> {
-  if (login === "password") await throughForm(instance, visitor, SIGN_IN, "owner", "Wrong-passw0rd!");
+  const [account] = accountsOf(instance.app.scan, "owner") as [Account];
+  if (login === "password") await withPassword(instance, visitor, [{ ...account, password: "Wrong-passw0rd!" }]);
   else if (login === "provider") await throughProvider(instance, visitor);
   // Replit's proxy removes its headers from a visitor's request. No other host does.
   const forged = instance.app.side === "new" && replitHeaders("owner");
   Object.assign(visitor.headers, { ...tokenHeaders("wrong", "owner"), ...forged, ...visitor.headers });
 }
 
+/** The account in the app's variables goes to an admin, and to everyone if nobody can sign up. */
+function accountsOf(scan: ScanReport, who: Member): Account[] {
+  const own = { who, username: who, password: PASSWORD };
+  if (!hasOneAccount(scan) && !(who === "admin" && hasAccountInVariables(scan))) return [own];
+  const isNamed = scan.env_vars.some(({ name }) => ACCOUNT_VARIABLES.name.test(name));
+  const names = [...(isNamed ? [emailOf("admin")] : []), "admin"];
+  return [...names.map((username): Account => ({ who: "admin", username, password: PLACEHOLDER_SECRET })), own];
+}
+
+/** An admin may have a form of their own, so each is tried. */
+async function withPassword(instance: Instance, visitor: Visitor, accounts: Account[]): Promise<string | undefined> {
+  let first: string | undefined;
+  for (const account of accounts)
+    for (const route of formRoutes(instance.app.scan.api_routes, SIGN_IN)) {
+      const fault = await throughForm(visitor, route, account);
+      if (!fault) return undefined;
+      first ??= fault;
+    }
+  return first ?? "the app has no route that takes a password";
+}
+
 async function throughForm(
-  instance: Instance,
   visitor: Visitor,
-  name: RegExp,
-  who: Member,
-  password: string,
+  route: ApiRoute,
+  { who, username, password }: Account,
 ): Promise<string | undefined> {
-  const route = formRoute(instance.app.scan.api_routes, name);
-  if (!route) return "the app has no route that takes a password";
   const known = (field: string) =>
     /pass/i.test(field)
       ? password
       : /mail/i.test(field)
         ? emailOf(who)
-        : /user_?name|login/i.test(field)
-          ? who
+        : /user_?name|login|^user$/i.test(field)
+          ? username
           : undefined;
   const scanned = (route.body ?? []).filter(
     ({ name, required }) => known(name) || (required !== false && !/role|admin/i.test(name)),
@@ -237,10 +261,6 @@ async function throughForm(
     return undefined;
   }
   return `POST ${route.path} answered ${status || "nothing"}`;
-}
-
-function formRoute(routes: ApiRoute[], name: RegExp): ApiRoute | undefined {
-  return routes.find(({ method, path, params }) => method === "POST" && params.length === 0 && name.test(path));
 }
 
 const replitHeaders = (who: Member) => ({ "x-replit-user-id": USER_IDS[who], "x-replit-user-name": who });

@@ -8,7 +8,15 @@ import { plansOf, type ScanReport, VERIFICATION, type Verification } from "../ar
 import { currentState } from "../progress/current-state.ts";
 import { progressOf } from "../progress/judge.ts";
 import { HOST_RUNTIMES } from "../rehearse/hosts.ts";
-import { approvalFor, REHEARSAL, summaryOf, toSave } from "../rehearse/report.ts";
+import {
+  approvalFor,
+  inputsOf,
+  nobodySignedIn,
+  REHEARSAL,
+  rehearsalOf,
+  summaryOf,
+  toSave,
+} from "../rehearse/report.ts";
 import { notCheckedByVerify } from "./not-checked.ts";
 
 export async function rehearsalPasses(context: CheckContext): Promise<Problem[]> {
@@ -47,7 +55,11 @@ export async function rehearsalPasses(context: CheckContext): Promise<Problem[]>
   const [{ rehearse }, { rehearsalPlan }] = await Promise.all([import("../rehearse/rehearse.ts"), import("./plan.ts")]);
   const now = { folder: context.project, scan: project.scan };
   const old = original === undefined ? undefined : { folder: original, scan: before };
-  const rehearsal = await rehearse(rehearsalPlan(plan, now, old, plansOf(context).web?.target === "standalone"));
+  const inputs = inputsOf(plan, context.project);
+  // An approval counts only if the gate's own rehearsal asks for the same, so the last one may supply the request.
+  const rehearsal =
+    (context.isApproving && rehearsalOf(context.runDir, inputs)) ||
+    (await rehearse(rehearsalPlan(plan, now, old, plansOf(context).web?.target === "standalone"), context.defer));
   for (const result of rehearsal.results.filter(({ verdict }) => verdict === "different")) {
     const { id, subject, description } = approvalFor(result);
     result.approved = context.approval(id, subject)?.reason;
@@ -55,8 +67,10 @@ export async function rehearsalPasses(context: CheckContext): Promise<Problem[]>
   }
   for (const text of rehearsal.not_checked) context.notChecked(text);
   if (rehearsal.results.length > 0) context.note(summaryOf(rehearsal.results));
+  const incomplete = nobodySignedIn(rehearsal.results);
+  if (incomplete) context.note(incomplete);
   if (rehearsal.outbound.length > 0) context.note(`Calls to ${listed(rehearsal.outbound)} were refused.`);
-  context.keep(REHEARSAL, toSave(rehearsal));
+  context.keep(REHEARSAL, toSave(rehearsal, inputs));
   return rehearsal.problems;
 }
 
