@@ -26,7 +26,7 @@ export async function earlyFinding(
     const audience = await gather(instance, identities, login ?? "none");
     const drawn = new Map<string, string>();
     for (const [index, one] of (recording.parts[0] ?? []).entries()) {
-      const [seen] = await replay(audience, [one], recording.moved, recording.columns, drawn);
+      const [seen] = await replay(audience, [one], recording.moved, recording.columns, drawn, "new");
       const difference = seen && differenceOf(one, seen, recording, second?.[index]);
       if (difference) return `${one.step.route}. ${difference}`;
     }

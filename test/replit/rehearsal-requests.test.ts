@@ -114,3 +114,12 @@ test("what varies for one request to a route is noise for the others, and nothin
   );
   expect(differenceOf(elsewhere, seen(other), yardstick, noise[2])).toContain("answer.roll was 1 and is 2");
 });
+
+test("a deletion takes its id from the table that another method of its path answers with", () => {
+  const route = { method: "DELETE", path: "/api/news/:id", params: [{ name: "id" }] };
+  const api_routes = [route, { ...route, method: "GET", response: { table: "articles" } }];
+  const own = newHoldings();
+  own.rows.set("articles", [{ id: 7 }]);
+  const known = { scan: { api_routes, database: { tables: [] } }, usage: { literals: new Map() } };
+  expect(candidatesFor(route, known, own, 1)[0].path).toBe("/api/news/7");
+});

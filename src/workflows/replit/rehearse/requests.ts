@@ -31,7 +31,9 @@ export function candidatesFor(
   const { method } = route;
   const table = tableOf(route, scan);
   const fill = (field: Field) => valueFor(field, table, scan, own, serial);
-  const paths = pathsFor(route, own);
+  // A deletion answers with no row, so another method of its path may be all that names the table.
+  const sibling = [route, ...scan.api_routes].find(({ path, response }) => path === route.path && response?.table);
+  const paths = pathsFor(sibling ? { ...route, response: sibling.response } : route, own);
   if (method === "GET" || method === "HEAD" || method === "OPTIONS") {
     const query = String(
       new URLSearchParams((route.query ?? []).map((field): [string, string] => [field.name, String(fill(field))])),
