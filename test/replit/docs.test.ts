@@ -29,13 +29,10 @@ test("the table of warnings has each code that the scan gives, and no other", ()
 });
 
 test("the table of answers has each question, and the page has each tool and flag", () => {
-  expect(namesUnder("docs/replit.md", "Answers")).toEqual([
-    ...REPLIT_QUESTIONS.keys(),
-    "install",
-    "build",
-    "start",
-    "skip",
-  ]);
+  expect(namesUnder("docs/replit.md", "Answers")).toEqual([...REPLIT_QUESTIONS.keys()]);
+  expect(namesUnder("docs/rehearsal.md", "Settings")).toEqual(
+    expect.arrayContaining(["install", "build", "start", "skip"]),
+  );
   const pages = text("docs/replit.md") + text("docs/replit-scan.md");
   const names = replit.commands.flatMap(({ tools = [], options }) => [
     ...tools.map(({ name }) => name),
