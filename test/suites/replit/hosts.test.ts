@@ -63,7 +63,7 @@ describe("on Cloudflare", () => {
   const SESSION = `const sessions = {};
 export default () => (req, res, next) => {
   const id = /sid=([\\w-]+)/.exec(req.headers.cookie)?.[1] ?? crypto.randomUUID();
-  res.cookie("sid", id);
+  res.cookie("sid", id, { httpOnly: true });
   req.session = sessions[id] ??= {};
   next();
 };

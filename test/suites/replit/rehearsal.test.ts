@@ -46,6 +46,11 @@ test.each([
     [["login.js", 'res.redirect("/");', 'req.session.user.id = sub; res.redirect("/");']],
     ["DELETE /api/entries/:id", "GET /api/entries", "GET /api/motto", "PATCH /api/entries/:id", "POST /api/entries"],
   ],
+  [
+    "a session cookie that scripts can now read",
+    [["server.js", "resave: false", "cookie: { httpOnly: false }, resave: false"]],
+    ["sign-in"],
+  ],
   ["a column that no migration adds", [["schema.js", "isAdmin:", 'subject: text("subject"), isAdmin:']], ["sign-in"]],
 ])("catches %s", (_, edits, caught) => {
   expect(rehearse(edit(migrated(), ...edits))).toMatchObject({ exitCode: 1, caught });

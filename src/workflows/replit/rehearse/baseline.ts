@@ -94,7 +94,7 @@ export function routesOf(scan: ScanReport, { skip }: BuiltPlan, login: Login): A
 export async function replayParts(
   app: BuiltApp,
   conditions: Conditions,
-  { parts, moved, columns }: Recording,
+  { parts, moved, columns, cookieFlags = [] }: Recording,
   identities: Identity[],
   login: Login,
   atEnd?: (instance: Instance) => Promise<void>,
@@ -106,6 +106,9 @@ export async function replayParts(
       const audience = await gather(instance, identities, login);
       for (const [who, fault] of audience.faults)
         return `An existing user (${IDENTITY_NAMES[who]}) could not sign in: ${fault}.`;
+      const lost = cookieFlags.filter((flag) => audience.cookieFlags?.includes(flag) === false);
+      if (lost.length > 0)
+        return `Signing in to the original sets a cookie that is ${lost.join(" and ")}, and no cookie of the new login is. Set that on the session cookie.`;
       observations.push(...(await replay(audience, part, moved, columns, drawn, app.side)));
       if (part === parts.at(-1)) await atEnd?.(instance);
       return undefined;

@@ -13,6 +13,7 @@ import { type Identity, type Login, newVisitor, signIn, signUp, type Visitor } f
 
 export const OBJECT_URL = /https:\/\/(storage\.googleapis\.com|([\w-]+\.)?s3\.rehearsal\.test)\/[^\s"]*/g;
 const FAILURE = /^\s*\{[^{]*"(success"\s*:\s*false|error"\s*:\s*")/;
+const COOKIE_FLAGS = ["HttpOnly", "Secure"];
 const TO_LOGIN = /log-?in|sign-?in|auth|oidc/i;
 
 /** One request of a rehearsal. */
@@ -36,6 +37,8 @@ export interface Audience {
   visit(step: Step): Promise<Observation>;
   /** Why someone could not sign in, as a clause. */
   faults: Map<Identity, string>;
+  /** Of `HttpOnly` and `Secure`, those that a cookie set by signing in has. Undefined when it sets none. */
+  cookieFlags: string[] | undefined;
 }
 
 export async function gather(instance: Instance, identities: Identity[], login: Login): Promise<Audience> {
@@ -53,8 +56,11 @@ export async function gather(instance: Instance, identities: Identity[], login: 
   };
   await signAllIn();
   const restoreRanks = await keepRanks(instance);
+  const cookies = [...visitors.values()].flatMap(({ setCookies }) => setCookies);
+  const isSet = (flag: string) => cookies.some((cookie) => new RegExp(`;\\s*${flag}\\s*(;|$)`, "i").test(cookie));
   return {
     faults,
+    cookieFlags: cookies.length > 0 ? COOKIE_FLAGS.filter(isSet) : undefined,
     async visit({ as, request }) {
       const visitor = visitors.get(as) ?? newVisitor(instance);
       // What their first sign-in writes is part of this observation.

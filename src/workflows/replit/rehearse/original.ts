@@ -25,6 +25,7 @@ export interface Recording extends Yardstick {
   cut: string[];
   /** Why someone could not sign in, as a clause. */
   faults: Map<Identity, string>;
+  cookieFlags: Audience["cookieFlags"];
 }
 
 export interface Casting extends Repertoire {
@@ -88,9 +89,10 @@ export async function recordApp(
     parts.push(exchanges);
     return { scan, usage, audience, own, holder, exchanges, hung, nextSerial };
   };
-  const { reads, firstVisit, cut, faults } = await withInstance(app, conditions, async (instance) => {
+  const { reads, firstVisit, cut, faults, cookieFlags } = await withInstance(app, conditions, async (instance) => {
     const audience = await gather(instance, identities, login);
-    return { ...(await perform(explorerFor(audience), casting)), faults: audience.faults };
+    const { faults, cookieFlags } = audience;
+    return { ...(await perform(explorerFor(audience), casting)), faults, cookieFlags };
   });
   if (keepsData)
     await withInstance(app, conditions, async (instance) => {
@@ -100,5 +102,5 @@ export async function recordApp(
       const joins = (canJoin ? firstVisit : []).map((step): Step => ({ ...step, as: "newcomer" }));
       for (const step of [...reads, ...joins]) await exchange(explorer, step);
     });
-  return { seeded, parts, cut, faults, columns, moved };
+  return { seeded, parts, cut, faults, cookieFlags, columns, moved };
 }

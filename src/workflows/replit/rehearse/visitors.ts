@@ -56,6 +56,8 @@ export interface Visitor {
   headers: Record<string, string>;
   /** The time by which its token has expired. */
   expiresAt?: number;
+  /** The `Set-Cookie` headers that it has had. */
+  setCookies: string[];
   send(request: HttpRequest): Promise<HttpResponse>;
 }
 
@@ -89,8 +91,10 @@ export function isPartOfLogin(route: ApiRoute, login: Login): boolean {
 export function newVisitor(instance: Instance): Visitor {
   const cookies = new Map<string, string>();
   const headers: Visitor["headers"] = {};
+  const setCookies: string[] = [];
   return {
     headers,
+    setCookies,
     async send(request) {
       const cookie = [...cookies.values()].join("; ");
       const response = await instance.send({
@@ -98,6 +102,7 @@ export function newVisitor(instance: Instance): Visitor {
         headers: { ...BROWSER, ...(cookie && { cookie }), ...headers, ...request.headers },
       });
       keepCookies(cookies, response);
+      setCookies.push(...(response.headers["set-cookie"] ?? []));
       return response;
     },
   };
