@@ -4,6 +4,7 @@
 # A dimension's value is an attribute of the Terraform resource. With `per_node` that lists the nodes, and each has its own.
 # Namespaces, metrics and dimensions are those of aws-cdk-lib 2.278.0's *-canned-metrics.generated files, which AWS makes
 # from CloudWatch's own directory. Read on 2026-12-31.
+# `period` is how often a metric is published, if not each minute, and `seconds` how long it must be over, if not 15 minutes.
 fargate:
   namespace: AWS/ECS
   dimensions: { ClusterName: cluster, ServiceName: name }
@@ -56,3 +57,33 @@ sqs:
   signals:
     oldest-seconds: { metric: ApproximateAgeOfOldestMessage, statistic: Maximum, threshold: 900 }
     waiting: { metric: ApproximateNumberOfMessagesVisible, statistic: Maximum }
+# A queue that the Terraform makes for another's dead letters, which nothing reads.
+deadLetters:
+  namespace: AWS/SQS
+  dimensions: { QueueName: name }
+  signals:
+    dead-letters: { metric: ApproximateNumberOfMessagesVisible, statistic: Maximum, threshold: 0, seconds: 60 }
+# awsdocs/amazon-ec2-user-guide at e3707c4, viewing_metrics_with_cloudwatch.md, read on 2026-12-31: without detailed
+# monitoring, which is billed, only status checks come each minute, and a group's dimension is still there.
+ec2:
+  namespace: AWS/EC2
+  dimensions: { InstanceId: "[*].id" }
+  per_node: true
+  signals: &machine
+    cpu-share: { metric: CPUUtilization, statistic: Average, threshold: 0.9, scale: 100, period: 300 }
+    failed-checks: { metric: StatusCheckFailed, statistic: Maximum, threshold: 0, seconds: 300 }
+ec2AutoScaling:
+  namespace: AWS/EC2
+  dimensions: { AutoScalingGroupName: name }
+  signals: *machine
+eksNodeGroup:
+  namespace: AWS/EC2
+  dimensions: { AutoScalingGroupName: "resources[0].autoscaling_groups[0].name" }
+  signals: *machine
+# https://docs.aws.amazon.com/eks/latest/userguide/cloudwatch.html, read on 2026-12-31: free from Kubernetes 1.28 on.
+eks:
+  namespace: AWS/EKS
+  dimensions: { ClusterName: name }
+  signals:
+    unschedulable-pods: { metric: scheduler_pending_pods_UNSCHEDULABLE, statistic: Sum, threshold: 0, seconds: 900 }
+    api-errors: { metric: apiserver_request_total_5XX, statistic: Sum, threshold: 0, seconds: 300 }

@@ -115,6 +115,8 @@ export interface TerraformResource extends Location {
   lines?: Record<string, number>;
   /** Its environment variables, only to find the resources that they name. Any may be a secret, so they are in a set, which JSON leaves empty. */
   variables?: Set<PlainVariable>;
+  /** What is known of each ARN that a policy names and only an apply gives, by its path. */
+  partialArns?: Map<string, string>;
   /** What `config` hides as free text, and a workload needs. */
   settings?: SettingText[];
 }

@@ -1,5 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { SENDERS, STORES } from "./generate/connected.ts";
+import { stackOf } from "./generate/in-memory-terraform.ts";
+import { estimated } from "./in-memory.ts";
 import { porting, saying } from "./porting.ts";
 import { DESIGN, entry, project, resource } from "./projects.ts";
 
@@ -170,4 +172,27 @@ test("the guide has what the design lost, the state stays behind, and a balancer
     expect(guide).toContain(text);
   expect(guide).not.toMatch(/Connect the event source|checked its callers/);
   expect(run.text("@terraform/load-balancers.tf")).toMatch(/ port += 3000/);
+});
+
+test.each([
+  [{ protocol: "tcp", ports: ["22", "3000"] }, "tcp/22", [3000]],
+  [{ protocol: "6", ports: ["20-25"] }, "tcp/20-25", []],
+  [{ protocol: "all" }, "all/0-65535", []],
+])("a machine that was open on %j is signed in to through Session Manager", async (allow, closed, kept) => {
+  const firewall = resource("compute_firewall", "any", {
+    network: "default",
+    source_ranges: ["0.0.0.0/0"],
+    allow: [allow],
+  });
+  const system =
+    machine("vm", { access_config: [{}] }) + resource("service_account", "api", { account_id: "api" }) + firewall;
+  const { resources, byHand } = stackOf(await estimated({ "main.tf": system, "start.sh": "" }, {})).finish();
+  const portsOf = (rule) => resources.filter(({ address }) => address.includes(rule)).map(({ body }) => body.from_port);
+  expect([portsOf("ingress_rule.vm_open"), portsOf("egress_rule.vm_https")]).toEqual([kept, [443]]);
+  expect(resources.map(({ body }) => body.policy_arn)).toContain(
+    "arn:aws:iam::aws:policy/AmazonSSMManagedInstanceCore",
+  );
+  expect(byHand.map(({ task }) => task).join(" ")).toMatch(
+    RegExp(`no longer open to the internet on ${closed}\\. .*ssm start-session`),
+  );
 });

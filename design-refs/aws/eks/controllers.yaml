@@ -16,8 +16,10 @@ aws-load-balancer-controller:
     - elasticloadbalancing:ModifyTargetGroupAttributes
     - elasticloadbalancing:RegisterTargets
 
-# https://github.com/kubernetes/autoscaler, cluster-autoscaler/cloudprovider/aws/README.md, and policies in public
-# repositories that follow its later versions, read on 2026-12-31.
+# https://github.com/kubernetes/autoscaler at 55c37cd (2026-08-22), read on 2026-12-31. In cluster-autoscaler/,
+# charts/cluster-autoscaler (9.59.0) has the address in README.md and the values in values.yaml, and
+# cloudprovider/aws/README.md the permissions. README.md asks for the minor version of the cluster, and the chart has one
+# image, so the values name the tag.
 cluster-autoscaler:
   repository: https://kubernetes.github.io/autoscaler
   reads:
@@ -25,10 +27,10 @@ cluster-autoscaler:
     - autoscaling:DescribeAutoScalingInstances
     - autoscaling:DescribeLaunchConfigurations
     - autoscaling:DescribeScalingActivities
-    - autoscaling:DescribeTags
     - ec2:DescribeImages
     - ec2:DescribeInstanceTypes
     - ec2:DescribeLaunchTemplateVersions
+    - ec2:GetInstanceTypesFromInstanceRequirements
   writes:
     - autoscaling:SetDesiredCapacity
     - autoscaling:TerminateInstanceInAutoScalingGroup

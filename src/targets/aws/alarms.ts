@@ -4,7 +4,8 @@ import { entryIn } from "../../data/values.ts";
 import type { AlertCondition } from "../../infra/alerts.ts";
 import { eventSourceOf, receiverOf } from "../../infra/deliveries.ts";
 import { isKind, ofKind } from "../../infra/model.ts";
-import type { AwsDesign, AwsResource } from "./aws-design.ts";
+import { type AwsDesign, type AwsResource, hasCapacity } from "./aws-design.ts";
+import { DEAD_LETTERS, deadLetterFinder } from "./dead-letters.ts";
 
 interface Metric {
   metric: string;
@@ -12,6 +13,8 @@ interface Metric {
   threshold?: number;
   scale?: number;
   free_of_disk?: boolean;
+  period?: number;
+  seconds?: number;
 }
 
 interface Watched {
@@ -46,10 +49,12 @@ export function alarmPlanner({
     const receiver = service.id === "scheduler" && resource && receiverOf(resource);
     return receiver && running.has(receiver) ? "requests" : undefined;
   };
+  const letters = deadLetterFinder(resources);
   return (each) => {
     const { service, config, resource, members } = each;
-    const queue = forwardersQueue(each);
-    const ofQueue = queue ? alarmsOf("sqs", config, []).map((alarm) => ({ ...alarm, queue })) : [];
+    if (!hasCapacity(each)) return [];
+    const [row, queue] = letters(each) === "own" ? ["deadLetters", DEAD_LETTERS] : ["sqs", forwardersQueue(each)];
+    const ofQueue = queue ? alarmsOf(row, config, []).map((alarm) => ({ ...alarm, queue })) : [];
     if (service.id === "fargate" && (!isService(each) || config.count === 0)) return ofQueue;
     const own = [...new Set([resource, ...members])].flatMap((member) =>
       [...(byName.get("") ?? []), ...((member?.name && byName.get(member.name)) || [])].filter(({ kinds }) =>
@@ -73,7 +78,7 @@ function alarmsOf(serviceId: string, config: AwsResource["config"], alerts: Aler
   return Object.entries(signals).flatMap(([signal, metric]) => {
     const stated = alerts.filter((each) => each.signal === signal);
     const { threshold } = metric;
-    const usual = threshold === undefined ? [] : [{ signal, threshold, seconds: USUAL_SECONDS }];
+    const usual = threshold === undefined ? [] : [{ signal, threshold, seconds: metric.seconds ?? USUAL_SECONDS }];
     return (stated.length > 0 ? stated : usual).flatMap((condition) =>
       nodes.map((node) => ({ ...place, metric, condition, node })),
     );

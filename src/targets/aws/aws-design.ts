@@ -1,5 +1,5 @@
 import { groupBy } from "../../data/lists.ts";
-import type { Model, Resource } from "../../infra/model.ts";
+import { isKind, type Model, type Resource } from "../../infra/model.ts";
 import type { AwsService } from "./services/index.ts";
 
 export type AwsConfig = Record<string, string | boolean | null | number | (string | number)[]>;
@@ -103,4 +103,10 @@ export function createAwsDesign(
 export function keyOf({ address, part, addition }: Pick<AwsResource, "address" | "part" | "addition">): string {
   if (addition !== undefined) return ADDITION_PREFIX + addition;
   return part === undefined ? address : `${address} (${part})`;
+}
+
+/** A pool whose workloads were sized one by one is left with no capacity, and is nothing to build. */
+export function hasCapacity({ part, resource, config }: AwsResource): boolean {
+  const isPool = part !== undefined || isKind(resource, "node-pool");
+  return !isPool || config.count !== 0 || Boolean(config.max_count);
 }

@@ -73,6 +73,7 @@ export function describeResource(instance: ResourceInstance): TerraformResource 
     lines,
     variables,
     settings: settingTextsOf(written, findings.origins),
+    partialArns: /^aws_iam_/.test(type) ? partialsIn(findings.origins) : undefined,
     source,
     config,
     unknowns,
@@ -81,6 +82,10 @@ export function describeResource(instance: ResourceInstance): TerraformResource 
     ignored,
     deployed,
   };
+}
+
+function partialsIn(origins: Map<string, TextOrigin>): Map<string, string> {
+  return new Map([...origins].flatMap(([path, { partial }]) => (partial ? [[path, partial]] : [])));
 }
 
 function writeMembers(members: [string, TfValue][], path: string[], findings: Findings, outer = NO_MARKS): JsonObject {

@@ -95,3 +95,27 @@ test("the deploy role trusts one subject, a task looks up its digest, and both p
   );
   expect(await complaints(run)).toEqual([]);
 });
+
+test("machines, a cluster, its nodes and a queue of dead letters have alarms", async () => {
+  const letters = { topic: "=google_pubsub_topic.jobs.id", dead_letter_policy: [{ max_delivery_attempts: 7 }] };
+  const system =
+    resource("compute_instance", "vm", { name: "vm", machine_type: "e2-small" }) +
+    resource("container_cluster", "main", { name: "main", location: "us-central1-a", initial_node_count: 2 }) +
+    resource("pubsub_topic", "jobs", { name: "jobs" }) +
+    resource("pubsub_subscription", "jobs", { name: "jobs", ...letters });
+  const root = await rootOf(await estimated({ "main.tf": system }, { target_region: "us-east-1" }));
+  const alarms = root.ofType("aws_cloudwatch_metric_alarm").map((alarm) => {
+    const { metric_name, period, evaluation_periods } = alarm.config;
+    return `${root.targets(alarm, "dimensions")[0].address} ${metric_name} ${evaluation_periods}x${period}`;
+  });
+  expect(alarms.sort()).toEqual([
+    "aws_eks_cluster.main apiserver_request_total_5XX 5x60",
+    "aws_eks_cluster.main scheduler_pending_pods_UNSCHEDULABLE 15x60",
+    "aws_eks_node_group.main_default_pool CPUUtilization 3x300",
+    "aws_eks_node_group.main_default_pool StatusCheckFailed 5x60",
+    "aws_instance.vm[0] CPUUtilization 3x300",
+    "aws_instance.vm[0] StatusCheckFailed 5x60",
+    "aws_sqs_queue.jobs ApproximateAgeOfOldestMessage 15x60",
+    "aws_sqs_queue.jobs_dead_letters ApproximateNumberOfMessagesVisible 1x60",
+  ]);
+});

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import WITHOUT_RESOURCE from "../../../design-refs/aws/actions-without-resource.yaml";
+import OBJECT_ACTIONS from "../../../design-refs/aws/s3-object-actions.yaml";
 import { OPERATIONS } from "../../../src/targets/aws/code/operations.ts";
 import { folder } from "../../cli.ts";
 import { EVERY_SERVICE } from "../../gcp/generate/every-service.ts";
@@ -68,4 +69,9 @@ test("the actions that may be allowed on every resource are those that take none
         .sort(),
     );
   }
+});
+
+test("the actions that need an object's ARN are those that take one", () => {
+  const { Actions } = iamActions().s3;
+  expect(OBJECT_ACTIONS).toEqual(Object.keys(Actions).filter((name) => Actions[name].Resources?.includes("object")));
 });

@@ -10,7 +10,7 @@ import { serviceKey } from "./keys.ts";
 
 const PERIOD_SECONDS = 60;
 /** With periods under an hour an alarm may look back a day (botocore 1.43.107, PutMetricAlarm; read on 2026-12-31). */
-const MOST_PERIODS = 1440;
+const LONGEST_SECONDS = 86_400;
 const GIB = 2 ** 30;
 
 /** An alert of the source that is not all carried over is left as a task. */
@@ -44,6 +44,7 @@ function buildAlarm(stack: Stack, item: DesignItem, watched: Handle, alarm: Alar
     return [name, attribute === "cluster" ? hclCall("basename", value) : value];
   });
   const disk = numberIn(item.config.storage_gb) ?? 0;
+  const { period = PERIOD_SECONDS } = metric;
   const topic = [topicOf(stack).get("arn")];
   handle.define({
     alarm_name: handle.name(255),
@@ -51,12 +52,12 @@ function buildAlarm(stack: Stack, item: DesignItem, watched: Handle, alarm: Alar
     metric_name: metric.metric,
     dimensions: Object.fromEntries(dimensions),
     statistic: metric.statistic,
-    period: PERIOD_SECONDS,
+    period,
     // A count of failures has no value in a quiet minute, so one minute is enough.
     evaluation_periods:
-      metric.statistic === "Sum"
+      metric.statistic === "Sum" && !metric.seconds
         ? 1
-        : Math.min(Math.max(Math.ceil(condition.seconds / PERIOD_SECONDS), 1), MOST_PERIODS),
+        : Math.min(Math.max(Math.ceil(condition.seconds / period), 1), LONGEST_SECONDS / period),
     comparison_operator: `${metric.free_of_disk ? "Less" : "Greater"}Than${condition.isInclusive ? "OrEqualTo" : ""}Threshold`,
     threshold: metric.free_of_disk
       ? Math.round((1 - condition.threshold) * disk * GIB)

@@ -58,6 +58,11 @@ export function prepareControllers(stack: Stack, item: DesignItem, cluster: Hand
         text`arn:${partition}:autoscaling:${region}:${accountId(stack)}:autoScalingGroup:*:autoScalingGroupName/${name}`,
       ];
     }),
-    { autoDiscovery: { clusterName }, awsRegion: region, rbac: { serviceAccount: { name: "cluster-autoscaler" } } },
+    {
+      autoDiscovery: { clusterName },
+      awsRegion: region,
+      image: { tag: text`v${cluster.get("version")}.0` },
+      rbac: { serviceAccount: { name: "cluster-autoscaler" } },
+    },
   );
 }

@@ -5,7 +5,7 @@ import type { DesignItem } from "../stack/design-index.ts";
 import type { Handle, Stack } from "../stack/stack.ts";
 import { frontsOf } from "../workloads/addresses.ts";
 import { isKubernetes } from "../workloads/containers.ts";
-import { describePorts, openPortsOf } from "../workloads/open-ports.ts";
+import { closedPortsOf, describePorts, openPortsOf } from "../workloads/open-ports.ts";
 import { unlessPaused } from "../workloads/pause.ts";
 import { joinNetwork } from "../workloads/reach.ts";
 import { allowWorkload, grantsOf, instanceProfile } from "../workloads/roles.ts";
@@ -169,8 +169,19 @@ function keepPortsOpen(stack: Stack, item: DesignItem): void {
     );
 }
 
+/** The design closes remote access to the world. The machine's role and its way out on 443 allow Session Manager. */
+function noteSignIn(stack: Stack, item: DesignItem): void {
+  const closed = closedPortsOf(stack.design, item);
+  if (closed.length > 0) stack.addTask(item, `The machine is no longer open to the internet on ${closed.join(", ")}.`);
+  stack.addTask(
+    item,
+    `The SSH keys and sign-ins that ${stack.design.platform.name} managed do not come with the machine. Have the SSM Agent in its AMI, and connect with aws ssm start-session --target INSTANCE_ID, which needs no open port.`,
+  );
+}
+
 function groupsOf(stack: Stack, item: DesignItem): HclValue[] {
   keepPortsOpen(stack, item);
+  noteSignIn(stack, item);
   const firewalls = firewallsOf(stack, item);
   const left = firewalls.left.map((each) => groupOf(stack, each).address);
   if (left.length > 0)

@@ -1,5 +1,6 @@
 import { eventSourceOf } from "../../../../infra/deliveries.ts";
 import { isKind, linkedTo, ofKind, type Resource } from "../../../../infra/model.ts";
+import { DEAD_LETTERS, deadLetterFinder } from "../../dead-letters.ts";
 import { AWS_LIMITS } from "../../limits.ts";
 import { type HclBody, hclCall } from "../hcl/tree.ts";
 import { numberIn } from "../stack/config.ts";
@@ -46,8 +47,7 @@ export function buildQueue(stack: Stack, item: DesignItem): Handle {
   const { config } = item;
   const [subscription] = ofKind(item.members, "subscription");
   const fifo = config.fifo === true;
-  const hasLetters = config.dead_letter_queue === true || subscription?.hasDeadLetters;
-  const letters = hasLetters ? deadLetters(stack, item, subscription) : undefined;
+  const letters = deadLetters(stack, item, subscription);
   const maxReceiveCount = subscription?.deliveryAttempts || DEFAULTS.delivery_attempts;
   // A function that reads the queue must be done before the message shows again.
   const receiver = receiverItemOf(stack, item);
@@ -69,14 +69,12 @@ export function buildQueue(stack: Stack, item: DesignItem): Handle {
   return handle;
 }
 
-/** The queue that its dead-letter topic became, where what reads that topic will look. SQS takes only one of its own kind. */
-function deadLetters(stack: Stack, item: DesignItem, subscription: Resource | undefined): Handle {
-  const fifo = item.config.fifo === true;
+function deadLetters(stack: Stack, item: DesignItem, subscription: Resource | undefined): Handle | undefined {
+  const found = stack.once("dead letters", () => deadLetterFinder(stack.design.items))(item);
+  if (found !== "own") return found && stack.at("aws_sqs_queue", found);
   const [target] = stack.design.linkedTo(subscription, "dead-letters-to");
-  if (target?.service.id === "sqs" && target !== item && (target.config.fifo === true) === fifo)
-    return stack.at("aws_sqs_queue", target);
   if (target) stack.addTask(item, `The queue's dead letters go to a new queue, and no longer to ${target.key}.`);
-  return plainQueue(stack, partOf(item, "dead-letters"), fifo, {
+  return plainQueue(stack, partOf(item, DEAD_LETTERS), item.config.fifo === true, {
     message_retention_seconds: AWS_LIMITS.sqs.max_retention_seconds,
   });
 }

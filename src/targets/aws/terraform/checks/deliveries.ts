@@ -64,7 +64,8 @@ function sendingNeeds(root: ParsedRoot, sender: TerraformResource, row: (typeof 
       statementsAt(root, holder, "policy").some(
         (each) =>
           !each ||
-          (each.principals.flat().includes(principal) && allows({ statements: [{ ...each, targets: [] }] }, action)),
+          (each.principals.flat().includes(principal) &&
+            allows({ statements: [{ ...each, targets: [], arns: [] }] }, action)),
       ),
   );
   return isAdmitted ? [] : [`an ${receiver.type}_policy that allows ${principal} ${action} on ${receiver.address}`];

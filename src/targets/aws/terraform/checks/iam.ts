@@ -18,7 +18,11 @@ interface Statement {
   negated: boolean;
 }
 
-export type RoleStatement = Statement & { targets: TerraformResource[] };
+export interface RoleStatement extends Statement {
+  targets: TerraformResource[];
+  /** Each of its resources: as much of the ARN as is known, and what that refers to. */
+  arns: { text: string | undefined; targets: TerraformResource[] }[];
+}
 
 export function wildcards(root: ParsedRoot): TerraformFinding[] {
   return root.resources.flatMap((resource) => {
@@ -55,7 +59,16 @@ export function statementsOf(root: ParsedRoot, role: TerraformResource): RoleSta
       : statementsAt(root, policy, "policy");
     return statements.flatMap((statement, index) => {
       const path = document ? `statement.${index}.resources` : `policy.Statement.${index}.Resource`;
-      return statement ? { ...statement, targets: root.targets(document ?? policy, path) } : [];
+      const holder = document ?? policy;
+      const isList = Array.isArray(attributeAt(holder.config, path));
+      const arns = (statement?.resources ?? []).map((arn, at) => {
+        const own = isList ? `${path}.${at}` : path;
+        return {
+          text: typeof arn === "string" ? arn : holder.partialArns?.get(own),
+          targets: root.targets(holder, own),
+        };
+      });
+      return statement ? { ...statement, targets: root.targets(holder, path), arns } : [];
     });
   });
 }

@@ -4,7 +4,7 @@ import type { TerraformResource } from "../../../../terraform/types.ts";
 import { OPERATIONS } from "../../code/operations.ts";
 import { statementsOf } from "./iam.ts";
 import { attributeAt, findingAt, listOf, type ParsedRoot, type TerraformFinding } from "./root.ts";
-import { allows, keyOf } from "./runtimes.ts";
+import { allows, isObjectAction, keyOf } from "./runtimes.ts";
 
 const [SECRET, PARAMETER] = ["secretsmanager:GetSecretValue", "ssm:GetParameters"];
 const READ_WITH: Record<string, string> = { aws_secretsmanager_secret: SECRET, aws_ssm_parameter: PARAMETER };
@@ -13,7 +13,7 @@ const READ_WITH: Record<string, string> = { aws_secretsmanager_secret: SECRET, a
 export function missingPermissions(root: ParsedRoot): TerraformFinding[] {
   const findings = [
     ...root.ofType("aws_ecs_task_definition").flatMap((task) => unreadableSecrets(root, task)),
-    ...root.ofType("aws_iam_role").flatMap((role) => unusableKeys(root, role)),
+    ...root.ofType("aws_iam_role").flatMap((role) => [...unusableKeys(root, role), ...misplacedActions(root, role)]),
   ];
   return distinctBy(findings, ({ message }) => message);
 }
@@ -71,4 +71,23 @@ function unusableKeys(root: ParsedRoot, role: TerraformResource): TerraformFindi
           );
       }),
     );
+}
+
+function misplacedActions(root: ParsedRoot, role: TerraformResource): TerraformFinding[] {
+  const statements = statementsOf(root, role).filter((statement) => statement.allows);
+  return statements.flatMap(({ actions, targets }) =>
+    targets
+      .filter(({ type }) => type === "aws_s3_bucket")
+      .flatMap((bucket) =>
+        actions
+          .map(String)
+          .filter((action) => /^s3:\w+$/i.test(action) && !allows({ statements }, action, bucket))
+          .map((action) =>
+            findingAt(
+              role,
+              `${role.address} is allowed ${action} on ${bucket.address} to no effect. Name ${isObjectAction(action) ? "its objects, with /* after the ARN" : "the bucket's own ARN, without /*"}.`,
+            ),
+          ),
+      ),
+  );
 }

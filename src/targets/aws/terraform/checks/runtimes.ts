@@ -1,3 +1,4 @@
+import OBJECT_ACTIONS from "../../../../../design-refs/aws/s3-object-actions.yaml";
 import { isObject } from "../../../../data/values.ts";
 import type { TerraformResource } from "../../../../terraform/types.ts";
 import { type RoleStatement, statementsOf } from "./iam.ts";
@@ -54,8 +55,23 @@ export function allows({ statements }: Pick<Runtime, "statements">, action: stri
   const named = statements.filter(({ actions }) =>
     actions.some((each) => String(each).toLowerCase() === action.toLowerCase()),
   );
-  const about = named.filter(({ targets }) => !on || targets.includes(on));
+  const about = named.filter((each) => (!on || each.targets.includes(on)) && hasFittingArn(each, action, on));
   return about.some((each) => each.allows) && (!on || about.every((each) => each.allows));
+}
+
+export function isObjectAction(action: string): boolean {
+  return (OBJECT_ACTIONS as string[]).includes(action.toLowerCase().replace(/^s3:/, ""));
+}
+
+/** An action on objects has no effect on a bucket's own ARN, nor one on a bucket on its objects' ARNs. */
+function hasFittingArn({ arns }: RoleStatement, action: string, on?: TerraformResource): boolean {
+  const own = arns.filter(({ targets }) => !on || targets.includes(on));
+  if (!/^s3:/i.test(action) || own.length === 0) return true;
+  return own.some(({ text, targets }) => {
+    const isOfBucket = targets.some(({ type }) => type === "aws_s3_bucket") || text?.includes(":s3:::");
+    if (text === undefined || !isOfBucket) return true;
+    return text.includes("/") ? isObjectAction(action) : text.endsWith("*") || !isObjectAction(action);
+  });
 }
 
 /** The customer's key that encrypts a resource. A bucket's is in a resource of its own. */

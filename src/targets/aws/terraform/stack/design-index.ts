@@ -9,7 +9,7 @@ import {
   type Resource,
 } from "../../../../infra/model.ts";
 import type { BalancerParts } from "../../../../infra/routing.ts";
-import { type AwsDesign, type AwsResource, keyOf } from "../../aws-design.ts";
+import { type AwsDesign, type AwsResource, hasCapacity, keyOf } from "../../aws-design.ts";
 import type { ServiceId } from "../../services/index.ts";
 import type { ServiceTerraform } from "../service.ts";
 import { slugOf } from "./names.ts";
@@ -86,12 +86,6 @@ export function expandCopies(planned: WithTerraform): DesignItem[] {
     key: `${key}, copy ${index + 1}`,
     slug: `${slug}-${index + 1}`,
   }));
-}
-
-/** A pool whose workloads were sized one by one is left with no capacity, and is nothing to build. */
-function hasCapacity({ part, resource, config }: AwsResource): boolean {
-  const isPool = part !== undefined || isKind(resource, "node-pool");
-  return !isPool || config.count !== 0 || Boolean(config.max_count);
 }
 
 /** A predicate for the items of these services. */

@@ -1,4 +1,4 @@
-import { distinctBy } from "../../../../data/lists.ts";
+import { distinct, distinctBy } from "../../../../data/lists.ts";
 import { openTraffic, type PortRule } from "../../../../infra/firewalls.ts";
 import { textsIn } from "../stack/config.ts";
 import { type DesignIndex, type DesignItem, isService } from "../stack/design-index.ts";
@@ -17,6 +17,13 @@ export function openPortsOf(design: DesignIndex, item: DesignItem): PortRule[] {
       ),
   );
   return distinctBy(kept, describePorts).filter(({ protocol }) => PROTOCOLS.includes(protocol));
+}
+
+/** What anyone could send to a machine on its source cloud, and cannot now. */
+export function closedPortsOf(design: DesignIndex, item: DesignItem): string[] {
+  const kept = openPortsOf(design, item).map(describePorts);
+  const before = item.resource ? openTraffic(item.resource, design.model).map(describePorts) : [];
+  return distinct(before).filter((each) => !kept.includes(each));
 }
 
 export function describePorts({ protocol, ports }: PortRule): string {

@@ -1,0 +1,36 @@
+# S3's actions on an object, whose ARN is the bucket's with a slash and a key. Every other action has no effect there.
+# From cfn-lint 1.47.1's data/AdditionalSpecs/Policies.json, read on 2026-12-31. The Terraform suite compares the two.
+- abortmultipartupload
+- bypassgovernanceretention
+- deleteobject
+- deleteobjecttagging
+- deleteobjectversion
+- deleteobjectversiontagging
+- getobject
+- getobjectacl
+- getobjectattributes
+- getobjectlegalhold
+- getobjectretention
+- getobjecttagging
+- getobjecttorrent
+- getobjectversion
+- getobjectversionacl
+- getobjectversionattributes
+- getobjectversionforreplication
+- getobjectversiontagging
+- getobjectversiontorrent
+- initiatereplication
+- listmultipartuploadparts
+- objectowneroverridetobucketowner
+- putobject
+- putobjectacl
+- putobjectlegalhold
+- putobjectretention
+- putobjecttagging
+- putobjectversionacl
+- putobjectversiontagging
+- replicatedelete
+- replicateobject
+- replicatetags
+- restoreobject
+- updateobjectencryption
