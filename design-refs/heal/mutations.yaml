@@ -24,7 +24,10 @@ languages:
   java: *c
   javascript: *c
   php: [*ordering, *equality, *arithmetic, *step, *logic, *truth, *number, *words]
+  # Also Perl, Ruby and other scripts with # comments.
   python:
+    - *logic
+    - { pattern: '/(?<=\s)(?:eq|ne)(?=\s+["''$])/', swap: { eq: [ne], ne: [eq] } }
     - *ordering
     - *equality
     - *arithmetic

@@ -93,6 +93,34 @@ python/sitecustomize.py: |
   sys.modules["sitecustomize"] = own
   start(os.environ["PHASEGATE_TRACE"])
 
+# Uses the hooks of Perl's own debugger, which perldebguts describes. A line that can be run is not 0 as a number.
+perl/PhasegateProbe.pm: |
+  package DB;
+  my ($last, $out, %sizes, %seen) = (0);
+  { local $!; open $out, ">>", "$ENV{PHASEGATE_TRACE}/$$.perl.trace"; }
+  my $root = $ENV{PHASEGATE_TRACED};
+
+  sub DB {
+      my (undef, $file, $line) = caller;
+      my $is_own = substr($file, 0, 1) ne "/" || index($file, $root) >= 0;
+      my $from = $last;
+      $last = $line if $is_own;
+      return if $seen{$is_own ? "$file $line $from" : $file}++;
+      local ($!, $^W);
+      my $lines = $is_own ? \@{"main::_<$file"} : [];
+      # A file grows while its BEGIN blocks run. The debugger never stops at an elsif.
+      if (!exists $sizes{$file} || $sizes{$file} != @$lines) {
+          my @runnable = grep { $lines->[$_] != 0 && $lines->[$_] !~ /^[\s}]*elsif\b/ } 1 .. $#$lines;
+          syswrite $out, "runnable\t$file\t" . join(",", @runnable) . "\n";
+          $sizes{$file} = @$lines;
+      }
+      syswrite $out, "run\t$file\t$line\t$from\n";
+  }
+
+  # Stop at each statement, optimise none away, and keep the source.
+  $^P = 0x02 | 0x04 | 0x400;
+  $DB::trace = 1;
+
 # Node writes its coverage at an exit, and not when a signal ends it.
 node/exit.cjs: |
   process.on("SIGTERM", () => {

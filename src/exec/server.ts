@@ -5,7 +5,7 @@ import { startShell } from "./shell.ts";
 
 /** A server that is told "localhost" may take either. */
 const LOOPBACK = ["127.0.0.1", "::1"];
-const POLL_MS = 20;
+const [POLL_MS, LONGEST_POLL_MS] = [20, 250];
 const SHUTDOWN_MS = 2000;
 const handedOut = new Set<number>();
 
@@ -39,12 +39,14 @@ export async function startServer(
     if (!(await within(SHUTDOWN_MS, group.ended))) group.kill();
     return group.ended;
   };
-  const deadline = performance.now() + readySeconds * 1000;
+  const began = performance.now();
+  const deadline = began + readySeconds * 1000;
   while (group.isRunning() && performance.now() < deadline) {
     const host = await listeningOn(port);
     if (host)
       return { host, url: `http://${host === "::1" ? "[::1]" : host}:${port}`, isRunning: group.isRunning, stop };
-    await sleep(POLL_MS);
+    // Less often as time passes, or the polling takes the processor from a slow start.
+    await sleep(Math.min(POLL_MS + (performance.now() - began) / 5, LONGEST_POLL_MS));
   }
   const late = group.isRunning();
   const ended = await stop();

@@ -1,10 +1,11 @@
-import { closeSync, existsSync, lstatSync, openSync, readSync } from "node:fs";
+import { existsSync, lstatSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
 import picomatch from "picomatch";
 import { parse } from "shell-quote";
 import { distinct, remember } from "../data/lists.ts";
 import { listOwnFiles } from "../project/own-files.ts";
 import { relativePath } from "../project/relative-path.ts";
+import { startOf } from "../project/scripts.ts";
 import { hashSource } from "../project/sources.ts";
 import type { Boundary } from "./boundaries.ts";
 import type { Sandbox } from "./sandbox/sandbox.ts";
@@ -103,8 +104,5 @@ function tokensOf(text: string): ReturnType<typeof parse> {
 }
 
 function isExecutable(path: string): boolean {
-  const [file, start] = [openSync(path, "r"), Buffer.alloc(4)];
-  readSync(file, start);
-  closeSync(file);
-  return EXECUTABLE.test(start.toString("hex"));
+  return EXECUTABLE.test(startOf(path, 4).toString("hex"));
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { judgeCoverage } from "../../src/workflows/heal/checks/coverage.ts";
-import { searchTimedOut } from "../../src/workflows/heal/checks/fresh-inputs.ts";
+import { entryPointsDiffer, searchTimedOut } from "../../src/workflows/heal/checks/fresh-inputs.ts";
 import { traced } from "../../src/workflows/heal/frictions/retired.ts";
 import { APP, handMade } from "./by-hand.ts";
 
@@ -37,4 +37,14 @@ test("a search that ran out of time fails, and once approved is listed as not ch
   const approved = handMade("modernize", { state, approved: ["short-search"] });
   expect(searchTimedOut(approved, 51, "code")).toEqual([]);
   expect(approved.unchecked).toEqual([expect.stringContaining("reached its limit")]);
+});
+
+test("entry points that differ fail together, and one approval settles them", () => {
+  const diff = "was answered 200, and is answered 404";
+  const differences = ["GET /LICENSE", "GET /README.md"].map((label) => ({ label, diff }));
+  const problems = entryPointsDiffer(handMade("modernize", {}), differences);
+  expect(problems).toMatchObject([{ message: expect.stringContaining(`GET /LICENSE and GET /README.md: ${diff}`) }]);
+  const approved = handMade("modernize", { approved: ["entry-points"] });
+  expect(entryPointsDiffer(approved, differences)).toEqual([]);
+  expect(approved.unchecked).toEqual(["The old behaviour is not kept at GET /LICENSE and GET /README.md."]);
 });

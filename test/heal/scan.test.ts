@@ -2,7 +2,7 @@ import { execaSync } from "execa";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { lex } from "../../src/workflows/heal/scan/lex.ts";
-import { scanProject } from "../../src/workflows/heal/scan/scan.ts";
+import { readAll, scanProject } from "../../src/workflows/heal/scan/scan.ts";
 import { folder } from "../cli.ts";
 
 const PAY = "import time\n\ndef pay(total):\n    time.sleep(2)\n    return total * 1.175\n";
@@ -234,6 +234,18 @@ test("one file is scanned as it is in its project, with the copybooks beside it"
   expect([whole.length, named(project.json("heal", "scan", "src/PAY.CBL"))]).toEqual([1, whole]);
   expect(project.cli("heal", "scan", "notes.txt")).toMatchObject({
     exit: 1,
-    stderr: "notes.txt: By its extension, the file is not COBOL, Fortran, C, Java, PHP, Python or JavaScript.",
+    stderr:
+      "notes.txt: By its extension and its first line, the file is not COBOL, Fortran, C, Java, PHP, Python or JavaScript.",
   });
+});
+
+test("a script with no ending is scanned in the language of its #! line", () => {
+  const { dir } = folder({
+    "bin/report": "#!/usr/bin/env python2.7\ntry:\n    run()\nexcept:\n    pass\n",
+    cron: "#!/usr/bin/php\n<?php\nsleep(3);\n",
+    "notes.txt": "#!/usr/bin/python\n",
+  });
+  const { files, findings } = readAll(dir);
+  expect(files.map(({ path, language }) => `${path} ${language}`)).toEqual(["bin/report python", "cron php"]);
+  expect(findings.map(({ file, kind }) => `${file} ${kind}`)).toEqual(["bin/report swallowed-error", "cron sleep"]);
 });

@@ -1,9 +1,10 @@
-import { existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join, posix } from "node:path";
 import table from "../../../design-refs/parity/coverage-probes.yaml";
-import { remember } from "../../data/lists.ts";
+import { groupBy, remember } from "../../data/lists.ts";
 import { scratchFolder } from "../../exec/cleanup.ts";
 import { refuseOnWindows } from "../../exec/platform.ts";
+import { typedPathIn } from "../../project/scripts.ts";
 import type { Boundary } from "../boundaries.ts";
 import { mapChannels } from "../content.ts";
 import { DEFAULT_TIMEOUT, type Fault } from "../observe.ts";
@@ -52,15 +53,21 @@ export async function withProbe<T>(
   const [probes, remove] = scratchFolder("coverage");
   try {
     const absolute = (source: string) => join(code.base ?? code.project, source);
-    const { tools, faults } = await install(probes, sources, absolute);
+    const toolOf = (source: string) => {
+      const typed = typedPathIn(code.base ?? code.project, source);
+      return TOOLS.find((tool) => tool.sources.test(typed));
+    };
+    const { tools, faults } = await install(probes, groupBy(sources, toolOf), absolute);
     const sourceOf = sourceFinder(sources, absolute);
     const locate = (path: string) => [sourceOf(path) ?? []].flat().map(absolute).find(existsSync);
     const reported = new Set<CoverageTool>();
     let count = 0;
+    // Used again, since removing a folder can take longer than a run.
+    const emptied: string[] = [];
     return await withSession({ ...code, activity: "Measuring coverage" }, boundaries, (session) =>
       work({
         async run(boundary) {
-          const trace = `${probes}/traces/${count++}`;
+          const trace = emptied.pop() ?? `${probes}/traces/${count++}`;
           mkdirSync(trace, { recursive: true });
           const context = { probes, trace, locate, env: { ...process.env, ...boundary.env } };
           const env = Object.assign({}, boundary.env, ...tools.map((tool) => tool.env(context)), {
@@ -73,11 +80,12 @@ export async function withProbe<T>(
           // The trace of a program that had to be stopped may be of any size.
           const reports = "fault" in seen ? [] : await Promise.all(tools.map((tool) => tool.read(context)));
           for (const [index, tool] of tools.entries()) if (reports[index]?.length) reported.add(tool);
-          rmSync(trace, { recursive: true, force: true });
+          for (const name of readdirSync(trace)) rmSync(`${trace}/${name}`, { recursive: true, force: true });
+          emptied.push(trace);
           return { seen: withoutNotices(seen), ...merged(reports.flat(), sourceOf) };
         },
         whyUnmeasured(source) {
-          const tool = TOOLS.find((each) => each.sources.test(source));
+          const tool = toolOf(source);
           if (!tool) return "There is no coverage tool for its language";
           return reported.has(tool) ? undefined : (faults.get(tool) ?? tool.silence);
         },
@@ -93,7 +101,11 @@ export function withTimeToSpare(boundary: Boundary): Boundary {
   return { ...boundary, timeout: (boundary.timeout ?? DEFAULT_TIMEOUT) * SLOWDOWN };
 }
 
-async function install(probes: string, sources: string[], absolute: (source: string) => string) {
+async function install(
+  probes: string,
+  sources: Map<CoverageTool | undefined, string[]>,
+  absolute: (source: string) => string,
+) {
   for (const [name, text] of Object.entries(table as Record<string, string>)) {
     mkdirSync(dirname(`${probes}/${name}`), { recursive: true });
     writeFileSync(`${probes}/${name}`, text, { mode: 0o755 });
@@ -102,8 +114,8 @@ async function install(probes: string, sources: string[], absolute: (source: str
   const tools: CoverageTool[] = [];
   const faults = new Map<CoverageTool, string>();
   for (const tool of TOOLS) {
-    const own = sources.filter((source) => tool.sources.test(source));
-    if (own.length === 0) continue;
+    const own = sources.get(tool);
+    if (!own) continue;
     const fault = await tool.prepare?.(probes, own.map(absolute));
     if (fault) faults.set(tool, fault);
     else tools.push(tool);

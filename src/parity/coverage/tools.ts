@@ -80,6 +80,12 @@ export const TOOLS: CoverageTool[] = [
     read: ({ trace }) => tracesIn(trace, "php"),
   },
   {
+    sources: /\.p[lm]$/i,
+    silence: "No Perl process reported coverage. Run the source, and without -T",
+    env: ({ probes, env }) => ({ PERL5OPT: `-I${probes}/perl -MPhasegateProbe ${env.PERL5OPT ?? ""}` }),
+    read: ({ trace }) => tracesIn(trace, "perl"),
+  },
+  {
     sources: /\.java$/i,
     silence: "Java reported no coverage. Compile the source with line numbers, in a --build command",
     async prepare(probes, sources) {

@@ -7,6 +7,8 @@ const SAFEGUARD =
   /^--?(n$|no-|dry|test|sandbox|offline|local|mock|fake|simul|pretend|check|read-?only|safe|env|profile|stag|dev)/i;
 /** With one of these, it may too. */
 const HAZARD = /^--?(force|yes|prod|live|real|apply|exec|deploy|publish|push|send|upload|(un)?install|global|system)/i;
+const CONVENTIONAL = ["--help", "-h", "--version"];
+const UNKNOWN = "--no-such-option";
 
 /** Makes other lists of arguments from one. `isPath` tells whether the project has a file or folder of that name. */
 export function argumentEditor(recorded: string[][], sourceOptions: string[], isPath: (path: string) => boolean) {
@@ -33,12 +35,24 @@ export function argumentEditor(recorded: string[][], sourceOptions: string[], is
   const borrowed = recorded.flatMap((list) =>
     unitsOf(list).flatMap(({ at, size }) => (flagOf(list[at]) ? [list.slice(at, at + size)] : [])),
   );
-  const unrecorded = sourceOptions.filter((option) => !known.has(option) && !ADDRESS_FLAG.test(option));
+  const unrecorded = sourceOptions.filter(
+    (option) => !known.has(option) && !ADDRESS_FLAG.test(option) && !CONVENTIONAL.includes(option),
+  );
   const options = [...borrowed, ...unrecorded.flatMap((option) => [[option], [option, "1"]])]
     .filter(([flag = ""]) => !HAZARD.test(flag))
     .sort((a, b) => a.length - b.length);
 
   return {
+    /** Whether it has an option that no boundary has. */
+    isUntried: (list: string[]) => list.some((argument) => !known.has(flagOf(argument)) && flagOf(argument) !== ""),
+    /** What any program is given sooner or later. Paths of the project go only where no default can lead elsewhere. */
+    conventional: (list: string[], staysInSandbox: boolean): string[][] => {
+      const isGuarded =
+        recorded.flat().some((argument) => SAFEGUARD.test(argument)) ||
+        list.some((argument) => ADDRESS_FLAG.test(flagOf(argument)) || /:\/\/|^[/~]/.test(valueIn(argument)));
+      const least = staysInSandbox && !isGuarded ? [] : list.filter((_, at) => !isLoose(list, at));
+      return [least, ...CONVENTIONAL.map((option) => [...least, option]), [...list, UNKNOWN]];
+    },
     /** Without each option, with and without the word after it, which may or may not be its value. */
     dropped: (list: string[]): string[][] =>
       unitsOf(list)

@@ -28,6 +28,11 @@ export interface Literals {
 export interface SourceSyntax {
   /** Such as `--verbose`. */
   options: string[];
+  /** The paths and the HTTP methods that it names. */
+  routes: string[];
+  methods: string[];
+  /** Whether it names no absolute path and no server, so that with no arguments it has nowhere else to go. */
+  staysInSandbox: boolean;
   /** Its regular expressions. */
   patterns: string[];
   /** Its strings that are only punctuation. */

@@ -1,15 +1,14 @@
 import { digestOf } from "../../data/digest.ts";
 import type { Master } from "../baseline.ts";
-import type { Boundary } from "../boundaries.ts";
 import { withProbe, withTimeToSpare } from "../coverage/probe.ts";
 import { replayOne } from "../judge.ts";
-import { masterOf } from "../master.ts";
 import { explain } from "../observe.ts";
 import { recordIn } from "../record.ts";
 import type { Comparison } from "../results.ts";
-import { USUAL } from "../sandbox/environment.ts";
 import { type Observation, type SandboxSession, type SessionOptions, withSession } from "../session.ts";
 import type { Literals } from "./edges.ts";
+import type { BoundaryPair, EntryPoint } from "./entry-points.ts";
+import { compareEntryPoints, type EntryDifference, judgeInput, type Sides } from "./judge-input.ts";
 import { type InputParts, isList, withParts } from "./parts.ts";
 import { boundaryOf, isOrderly, type Seed, searchInputs, type Trial, type Variant } from "./search.ts";
 import { smallerTexts } from "./variations.ts";
@@ -17,13 +16,7 @@ import { smallerTexts } from "./variations.ts";
 const SHRINK_TRIES = 60;
 const SHRINK_SECONDS = 15;
 
-/** A recorded boundary, as each side runs it. */
-export interface RecordedPair extends Omit<Seed, "run"> {
-  rewritten: Boundary;
-  master: Master;
-  /** Its difference, where a person has approved one. Inputs that differ in the same way are passed over. */
-  approvedDiff?: string;
-}
+export type RecordedPair = BoundaryPair & Pick<Seed, "start">;
 
 export interface FreshOptions {
   /** `sources` are the files whose coverage guides the search. */
@@ -31,6 +24,8 @@ export interface FreshOptions {
   rewrite: SessionOptions;
   pairs: RecordedPair[];
   literals: Literals;
+  /** Compared before the search, which follows only if their differences are accepted. */
+  entries?: { points: EntryPoint[]; accept(differences: EntryDifference[]): boolean };
   /** The same key gives the same inputs. A digest of the new code makes them ones that its author has not seen. */
   key: string;
   inputs: number;
@@ -57,7 +52,6 @@ export interface FreshResult {
 }
 
 type Pair = RecordedPair & Seed;
-type Sides = Record<"old" | "rewrite", SandboxSession>;
 
 /** Gives the old code and the new the same unrecorded inputs, up to the first on which they differ, which is shrunk. */
 export function compareFreshInputs({
@@ -65,6 +59,7 @@ export function compareFreshInputs({
   rewrite,
   pairs,
   literals,
+  entries,
   key,
   inputs,
   deadline,
@@ -81,8 +76,11 @@ export function compareFreshInputs({
       const seeds = await Promise.all(pairs.map(async (pair) => ({ ...pair, run: await start(pair) })));
       for (const { boundary, run } of seeds)
         if ("fault" in run.seen) return { ...result, fault: `At ${boundary.id}: ${explain(run.seen)}` };
-      const isApproved = approvalMatcher(seeds);
-      for await (const trials of searchInputs({ project: old.project, probe, seeds, literals, key, inputs })) {
+      const dropped = await compareEntryPoints(sides, entries?.points ?? []);
+      if (dropped.length > 0 && !entries?.accept(dropped)) return result;
+      const isApproved = approvalMatcher(seeds, dropped);
+      const search = searchInputs({ project: old.project, probe, seeds, literals, key, inputs });
+      for await (const trials of oneAhead(search)) {
         const judged = await Promise.all(trials.map((trial) => judge(sides, trial, trial.run.seen)));
         result.compared += trials.length;
         result.telling += trials.filter(isTelling).length;
@@ -110,13 +108,26 @@ export async function recordVariant(old: SandboxSession, { seed, changes }: Vari
   return master && "raw" in master ? { from, changes, master } : undefined;
 }
 
-/** Quick, with the noise that was learned for the seed. */
-async function judge({ old, rewrite }: Sides, variant: Variant<Pair>, seen: Observation): Promise<Comparison> {
-  const { masks } = variant.seed.master;
-  const boundary = boundaryOf(variant, old.project);
-  const twin = masks.some(({ kind }) => kind === "id") ? await old.run(boundary, { ...USUAL, hashSeed: 1 }) : seen;
-  const master = masterOf(boundary, old.project, masks, "fault" in twin ? [seen] : [seen, twin]);
-  return replayOne(rewrite, boundaryOf(variant, old.project, variant.seed.rewritten), master);
+function judge(sides: Sides, variant: Variant<Pair>, seen: Observation): Promise<Comparison> {
+  const { rewritten, master } = variant.seed;
+  const { project } = sides.old;
+  const input = { boundary: boundaryOf(variant, project), rewritten: boundaryOf(variant, project, rewritten), master };
+  return judgeInput(sides, input, seen);
+}
+
+/** Asks for each item before the last is handed on, so that the old code runs one batch while the new runs another. */
+async function* oneAhead<T>(items: AsyncGenerator<T>): AsyncGenerator<T> {
+  let next = items.next();
+  try {
+    for (let item = await next; !item.done; item = await next) {
+      next = items.next();
+      // A failure is thrown where it is awaited.
+      next.catch(() => {});
+      yield item.value;
+    }
+  } finally {
+    await next;
+  }
 }
 
 /** With no probe, and with the whole time limit. */
@@ -141,7 +152,7 @@ async function shrunk(sides: Sides, { seed, changes }: Variant<Pair>, differs: (
     tried.add(digestOf(next));
     const variant = { seed, changes: next };
     const seen = await sides.old.run(boundaryOf(variant, sides.old.project));
-    if (isOrderly(seen, seed) && differs(await judge(sides, variant, seen))) best = next;
+    if (isOrderly(seen, seed.run.seen) && differs(await judge(sides, variant, seen))) best = next;
   }
 }
 
@@ -151,9 +162,10 @@ function isTelling({ seed, run }: Trial<Pair>): boolean {
 
 /**
  * Gives a function that tells whether a difference is an approved one again: its lines are worded alike, and it takes
- * a branch that only boundaries with approved changes take, if there is any such.
+ * a branch that only boundaries with approved changes take, if there is any such. An entry point's difference
+ * covers only other lists of arguments.
  */
-function approvalMatcher(seeds: Pair[]): (trial: Trial<Pair>, diff: string) => boolean {
+function approvalMatcher(seeds: Pair[], entries: EntryDifference[]): (trial: Trial<Pair>, diff: string) => boolean {
   const usual = new Set(seeds.flatMap(({ approvedDiff, run }) => (approvedDiff ? [] : [...run.branches])));
   const approved = seeds.flatMap(({ approvedDiff, parts, start, run }) =>
     approvedDiff
@@ -165,7 +177,11 @@ function approvalMatcher(seeds: Pair[]): (trial: Trial<Pair>, diff: string) => b
   );
   return ({ seed, changes, run }, diff) => {
     const taken = approved.filter(({ own }) => own.length === 0 || own.some((branch) => run.branches.has(branch)));
-    const known = new Set(taken.flatMap(({ wording }) => wording));
+    const options = Object.keys(changes).every(isList) ? entries : [];
+    const known = new Set([
+      ...taken.flatMap(({ wording }) => wording),
+      ...options.flatMap(({ label, diff }) => wordingOf(diff, { label })),
+    ]);
     const lines = wordingOf(diff, { ...seed.parts, ...changes });
     return lines.length > 0 && lines.every((line) => known.has(line));
   };

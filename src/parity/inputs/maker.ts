@@ -3,6 +3,7 @@ import { digestOf } from "../../data/digest.ts";
 import { type Dice, diceOf } from "../random.ts";
 import { REFERENCE } from "../requests.ts";
 import { argumentEditor } from "./arguments.ts";
+import type { SourceSyntax } from "./edges.ts";
 import { emptiedTextsOf, isJson, overlongTextsOf, resavedTextsOf, respelledTextsOf } from "./likely.ts";
 import { isList, MAX_PART_BYTES, withParts } from "./parts.ts";
 import type { SearchOptions, Seed, Variant } from "./search.ts";
@@ -32,11 +33,7 @@ export function variantMaker<S extends Seed>({ project, seeds, literals, key }: 
     literals,
     recorded.flatMap(([name, text]) => (isList(name) ? [] : text)),
   );
-  const editor = argumentEditor(
-    recorded.flatMap(([name, text]) => (isList(name) ? [parseArguments(text) ?? []] : [])),
-    literals.syntax?.options ?? [],
-    (path) => existsSync(`${project}/${path}`),
-  );
+  const editor = argumentEditorFor(project, seeds, literals.syntax);
   const respelled = (variant: Variant<S>) => {
     const setsHome = JSON.stringify(variant.seed.boundary).includes("HOME");
     return withEachList(variant, (list) => editor.respelled(list, !!literals.syntax?.expandsHome && !setsHome));
@@ -60,7 +57,12 @@ export function variantMaker<S extends Seed>({ project, seeds, literals, key }: 
   const marked = pool.flatMap((variant) => byPart(variant, markedTextsOf));
   const likely = (textsOf: (text: string) => string[]) =>
     inTurns(pool.flatMap((variant) => byPart(variant, textsOf))).slice(0, MOST_LIKELY);
+  // The boundary with the most input is the likeliest to get as far as what an option changes.
+  const sizeOf = ({ seed }: Variant<S>) => Object.values(seed.parts).join().length;
+  const fullest = pool.toSorted((a, b) => sizeOf(b) - sizeOf(a)).slice(0, 1);
+  const untried = (list: string[]) => editor.added(list).filter(editor.isUntried);
   const first = inTurns([
+    fullest.flatMap((variant) => withEachList(variant, untried)).slice(0, 2 * MOST_LIKELY),
     likely(emptiedTextsOf),
     likely(resavedTextsOf),
     likely((text) => overlongTextsOf(text, vocabulary)),
@@ -117,6 +119,16 @@ export function variantMaker<S extends Seed>({ project, seeds, literals, key }: 
   return { next, keep, isSweeping: () => first.length + second.length + sweep.length > 0 };
 }
 
+export function argumentEditorFor(project: string, seeds: Pick<Seed, "parts">[], syntax?: SourceSyntax) {
+  const lists = seeds.flatMap(({ parts }) => Object.entries(parts)).filter(([name]) => isList(name));
+  const exists = (path: string) => existsSync(`${project}/${path}`);
+  return argumentEditor(
+    lists.map(([, text]) => parseArguments(text) ?? []),
+    syntax?.options ?? [],
+    exists,
+  );
+}
+
 function partsIn({ seed, changes }: Variant): [string, string][] {
   return Object.entries({ ...seed.parts, ...changes });
 }
@@ -146,7 +158,7 @@ function withEachList<S extends Seed>(variant: Variant<S>, listsOf: (list: strin
 }
 
 /** The first of each list, then the second of each, and so on. */
-function inTurns<T>(lists: T[][]): T[] {
+export function inTurns<T>(lists: T[][]): T[] {
   const ranked = lists.flatMap((list) => list.map((item, rank) => ({ item, rank })));
   return ranked.sort((a, b) => a.rank - b.rank).map(({ item }) => item);
 }

@@ -18,6 +18,8 @@ const CRASH =
 /** The exit codes of a death by signal. */
 const KILLED = /\b13[1-9]\b/;
 
+type Output = Pick<Observation, "compared" | "uncompared">;
+
 /** A recorded boundary, as it is run on the old code, and what that did. */
 export interface Seed {
   boundary: Boundary;
@@ -67,7 +69,7 @@ export async function* searchInputs<S extends Seed>(options: SearchOptions<S>): 
     idle += BATCH;
     for (const [index, { seed, changes, reward }] of batch.entries()) {
       const run = runs[index] as ProbedRun;
-      if (!isOrderly(run.seen, seed)) continue;
+      if (!isOrderly(run.seen, seed.run.seen)) continue;
       trials.push({ seed, changes, run: { ...run, seen: run.seen } });
       const [branches, shown] = [reached.size, outputs.size];
       for (const branch of run.branches) reached.add(branch);
@@ -91,14 +93,14 @@ export function boundaryOf({ seed, changes }: Variant, project: string, boundary
 }
 
 /** What the old code does on an input that crashes or hangs it is no behaviour to keep. Its usual warnings are no crash. */
-export function isOrderly(seen: Observation | Fault, { run: { seen: usual } }: Seed): seen is Observation {
+export function isOrderly(seen: Observation | Fault, usual: Output | Fault): seen is Observation {
   if ("fault" in seen || KILLED.test(seen.compared.exit ?? "")) return false;
   const isSound = !("fault" in usual) && !/^[1-9]/.test(usual.compared.exit ?? "");
   const known = new Set(isSound ? complaintsIn(usual) : []);
   return complaintsIn(seen).every((complaint) => known.has(complaint));
 }
 
-function complaintsIn({ compared, uncompared }: Observation): string[] {
+function complaintsIn({ compared, uncompared }: Output): string[] {
   const { stdout, stderr, responses } = { ...uncompared, ...compared };
   return [stdout, stderr, responses].flatMap((text) => text?.match(CRASH) ?? []);
 }

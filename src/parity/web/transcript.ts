@@ -38,6 +38,12 @@ export function answersIn(transcript = ""): { method: string; path: string; stat
   }));
 }
 
+export function lastAnswerIn(transcript = ""): { status: number; isHtmlOrEmpty: boolean } | undefined {
+  const [head = "", headers = "", body = ""] = transcript.split(HEAD).slice(-3);
+  const status = answersIn(head)[0]?.status;
+  return status ? { status, isHtmlOrEmpty: /^content-type: text\/html/m.test(headers) || !body.trim() } : undefined;
+}
+
 /** The recorded requests that are now answered otherwise, and so no longer do what the user saw them do. */
 export function strayAnswers(requests: WrittenRequest[] = [], transcript = ""): { method: string; text: string }[] {
   const answers = answersIn(transcript);

@@ -22,6 +22,9 @@ export function phaseIndex(phase: string): number {
   return (HEAL_PHASES as readonly string[]).indexOf(phase);
 }
 
+/** The approval to drop options and routes that no boundary records. */
+export const ENTRY_POINTS = "entry-points";
+
 export function hasReached(phase: string, other: (typeof HEAL_PHASES)[number]): boolean {
   return phaseIndex(phase) >= phaseIndex(other);
 }

@@ -69,7 +69,7 @@ function allowancesOf(boundary: Boundary): string[] {
       : !hasAllFiles && "Log files and caches are left out",
     excluded.length > 0 && `What is written to ${listAll(excluded)} is left out`,
     boundary.boundary_type === "http" && boundary.dump === undefined && "Rows in a database server are left out",
-    boundary.boundary_type === "http" && "Routes and static files that no request names are left out",
+    boundary.boundary_type === "http" && "Routes that neither a request nor the old source names in full are left out",
     ...masks.map((mask) => `Text that matches /${mask}/ is masked`),
     tolerance !== undefined && `Decimal numbers may differ by ${tolerance}`,
     relative_tolerance !== undefined && `Decimal numbers may differ by ${relative_tolerance} of their size`,

@@ -20,6 +20,16 @@ const PROGRAMS = {
 process.exit(3);
 `,
   "a.py": PYTHON,
+  "bin/tool": `#!/usr/bin/env python3\n${PYTHON}`,
+  "bin/split": `#!/usr/bin/perl -w
+use strict;
+if (<STDIN> > 10) {
+  print "high\\n";
+} else {
+  print "low\\n";
+}
+exit 3;
+`,
   "a.php": `<?php
 if ((int) fgets(STDIN) > 10) {
   echo "high\\n";
@@ -82,6 +92,8 @@ test.each([
   ["a.js", "node a.js"],
   ["a.py", "python3 a.py"],
   ["a.py", "PYTHONPATH=lib python2 a.py"],
+  ["bin/tool", "python3 bin/tool"],
+  ["bin/split", "cd bin && perl split"],
   ["a.php", "php a.php"],
   ["src/shop/A.java", "java -cp out shop.A", "javac -d out src/shop/A.java"],
   ["src/a.c", "src/a", "cd src && gcc -O2 -c a.c && cc -o a a.o"],

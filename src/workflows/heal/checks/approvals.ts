@@ -3,7 +3,7 @@ import { shellWord } from "../../../report/text.ts";
 import type { Problem } from "../../../runner/failure.ts";
 import { APPROVALS_FILE } from "../../../runner/files.ts";
 import { readProgram } from "../scan/files.ts";
-import { legacyLanguageOf } from "../scan/lex.ts";
+import { legacyLanguageIn } from "../scan/lex.ts";
 import type { Gate } from "./gate.ts";
 
 /** A failure from which approval is the way on. */
@@ -37,7 +37,7 @@ export function hashCode({ context }: Gate, files: string[]): Record<string, str
   const hashes = Object.entries(context.hashFiles(files));
   return Object.fromEntries(
     hashes.map(([file, hash]) => {
-      const read = legacyLanguageOf(file) && readProgram(context.project, file);
+      const read = legacyLanguageIn(context.project, file) && readProgram(context.project, file);
       if (!read || "as" in read) return [file, hash];
       const lines = read.bare.split("\n").map((line) => line.trimEnd());
       return [file, digestOf(lines.filter(Boolean))];

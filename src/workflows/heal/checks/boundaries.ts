@@ -154,7 +154,7 @@ function at(id: string): Pick<Problem, "file" | "path"> {
   return { file: BOUNDARIES, path: ["boundaries", id] };
 }
 
-function oneLine(diff: string): string {
+export function oneLine(diff: string): string {
   return diff.replaceAll("\n", " ⏎ ");
 }
 

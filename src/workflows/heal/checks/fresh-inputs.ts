@@ -1,9 +1,13 @@
 import { digestOf } from "../../../data/digest.ts";
-import type { Master } from "../../../parity/baseline.ts";
+import { groupBy } from "../../../data/lists.ts";
 import { asNew } from "../../../parity/boundaries.ts";
+import { entryPointsOf } from "../../../parity/inputs/entry-points.ts";
 import { compareFreshInputs, type RecordedPair } from "../../../parity/inputs/fresh.ts";
+import type { EntryDifference } from "../../../parity/inputs/judge-input.ts";
 import { draw } from "../../../parity/random.ts";
 import { matcher } from "../../../project/matcher.ts";
+import { listOwnFiles } from "../../../project/own-files.ts";
+import { counted, shortened } from "../../../report/text.ts";
 import type { Problem } from "../../../runner/failure.ts";
 import type { Additions } from "../evidence/added.ts";
 import {
@@ -15,15 +19,17 @@ import {
   variableParts,
 } from "../evidence/original.ts";
 import { aimedLiterals } from "../evidence/syntax.ts";
-import { PLAN } from "../names.ts";
+import { BOUNDARIES, ENTRY_POINTS, listAll, PLAN } from "../names.ts";
 import { hasNoInput } from "../not-compared.ts";
-import { unlessWaived } from "./approvals.ts";
+import { unlessOverridden, unlessWaived } from "./approvals.ts";
 import { keepAdditions } from "./baseline.ts";
-import { boundariesHold, isGreen } from "./boundaries.ts";
+import { boundariesHold, isGreen, oneLine } from "./boundaries.ts";
 import type { Gate } from "./gate.ts";
 import { digestOfFile } from "./scope.ts";
 
 const MOST_SEEDS = 60;
+const MOST_ENTRY_POINTS = 300;
+const SHOWN_DIFF = 300;
 
 /** The original and the new code agree on inputs that nobody recorded. One on which they do not becomes a boundary. */
 export async function freshInputsAgree(gate: Gate): Promise<Problem[]> {
@@ -44,14 +50,27 @@ export async function freshInputsAgree(gate: Gate): Promise<Problem[]> {
     rewrite: { project, exclude: [runDir] },
     literals: aimedLiterals(original, sources, project, newFiles(gate)),
   };
+  const { syntax } = sides.literals;
+  const files = listOwnFiles(original).files;
+  const recorded = recordedPairs(gate);
+  const points = entryPointsOf(recorded, { project, syntax, sources, files });
+  if (points.length > MOST_ENTRY_POINTS)
+    context.notChecked(`Only ${MOST_ENTRY_POINTS} of the ${points.length} routes that no boundary records were tried.`);
+  let refused: Problem[] | undefined;
+  const accept = (differences: EntryDifference[]) => {
+    refused ??= entryPointsDiffer(gate, differences);
+    return refused.length === 0;
+  };
+  const entries = { points: points.slice(0, MOST_ENTRY_POINTS), accept };
   const deadline = Date.now() + seconds * 1000;
   for (;;) {
-    const pairs = pairsOf(gate, key);
+    const pairs = seedsOf(gate, recorded, key);
     if (pairs.length === 0) {
       if (state.boundaries.some(mayVary)) context.notChecked("No boundary has an input that can be changed and saved.");
       return [];
     }
-    const result = await compareFreshInputs({ ...sides, pairs, key, inputs, deadline });
+    const result = await compareFreshInputs({ ...sides, pairs, entries, key, inputs, deadline });
+    if (refused?.length) return refused;
     const { compared, telling, difference, fault } = result;
     if (fault) return withoutOriginal(gate, code, `The original code does not run here. ${fault}`);
     if (!difference) {
@@ -74,6 +93,21 @@ export async function freshInputsAgree(gate: Gate): Promise<Problem[]> {
   }
 }
 
+/** One approval settles them all, since many are accidents of the old runtime, such as a README that it serves. */
+export function entryPointsDiffer(gate: Gate, differences: EntryDifference[]): Problem[] {
+  const labelsOf = (some: EntryDifference[]) => listAll(some.map(({ label }) => label));
+  const shown = [...groupBy(differences, ({ diff }) => diff)]
+    .map(([diff, alike]) => `${labelsOf(alike)}: ${oneLine(shortened(diff, SHOWN_DIFF))}`)
+    .join(" ⏎ ");
+  const gap = `The old behaviour is not kept at ${labelsOf(differences)}.`;
+  const message = `The new code differs from the old at ${counted(differences.length, "entry point")} that no boundary records. ${shown} ⏎ Fix those that anyone may use.`;
+  const about = `dropping the old behaviour at ${shown}`;
+  const problem: Problem = { file: BOUNDARIES, path: [ENTRY_POINTS], reason: "changed", message };
+  const problems = unlessOverridden(gate, ENTRY_POINTS, { not_checked: gap }, about, problem);
+  if (problems.length === 0) gate.context.notChecked(gap);
+  return problems;
+}
+
 /** The approval leaves out the count, which differs from one try to the next. */
 export function searchTimedOut(gate: Gate, compared: number, code: string): Problem[] {
   const { inputs, seconds } = searchBudget(gate.state.plan);
@@ -82,29 +116,33 @@ export function searchTimedOut(gate: Gate, compared: number, code: string): Prob
   return unlessWaived(gate, "short-search", { code }, gap, { file: PLAN, path: ["search_inputs"], message });
 }
 
-/** A found input is a seed too, with its changes as part of its own input. */
-function pairsOf({ context, state, baseline, additions, measurement }: Gate, key: string): RecordedPair[] {
-  if (!baseline || !additions) return [];
-  const { project } = context;
+/** The listed boundaries whose input may be changed, in their order. */
+function recordedPairs({ context, state, baseline, measurement }: Gate): RecordedPair[] {
+  if (!baseline) return [];
   const old = originalBoundaries(context, state.boundaries);
-  const parts = variableParts(project, old, state.boundaries, baseline);
+  const variable = variableParts(context.project, old, state.boundaries, baseline);
   const diffs = new Map(measurement.boundaries.map(({ id, diff }) => [id, diff]));
-  const now = new Map(state.boundaries.map((boundary) => [boundary.id, asNew(boundary)]));
-  const starts = [
-    ...old.map(({ id }) => ({ id, from: id, changes: {} })),
-    ...additions.added.map(({ master, from = "", changes = {} }) => ({ id: master.id, from, changes })),
-  ];
-  const rank = ({ id }: { id: string }) => (diffs.get(id) ? 0 : 1 + draw(key, id));
-  return starts
-    .toSorted((a, b) => rank(a) - rank(b))
-    .flatMap(({ id, from, changes }) => {
-      const [boundary, rewritten, own] = [old.find((each) => each.id === from), now.get(from), parts.get(from)];
-      const master = baseline.masters.get(id) as Master;
-      return boundary && rewritten && own
-        ? { boundary, rewritten, master, parts: own, start: changes, approvedDiff: diffs.get(id) }
-        : [];
-    })
-    .slice(0, MOST_SEEDS);
+  return old.flatMap((boundary, index) => {
+    const [master, parts, now] = [
+      baseline.masters.get(boundary.id),
+      variable.get(boundary.id),
+      state.boundaries[index],
+    ];
+    return master && parts && now
+      ? { boundary, rewritten: asNew(now), master, parts, approvedDiff: diffs.get(boundary.id) }
+      : [];
+  });
+}
+
+/** A found input is a seed too, with its changes as part of its own input. */
+function seedsOf({ additions, measurement }: Gate, recorded: RecordedPair[], key: string): RecordedPair[] {
+  const found = (additions?.added ?? []).flatMap(({ master, from, changes }) => {
+    const pair = recorded.find(({ boundary }) => boundary.id === from);
+    const approvedDiff = measurement.boundaries.find(({ id }) => id === master.id)?.diff;
+    return pair ? { ...pair, master, start: changes, approvedDiff } : [];
+  });
+  const rank = ({ master, approvedDiff }: RecordedPair) => (approvedDiff ? 0 : 1 + draw(key, master.id));
+  return [...recorded, ...found].sort((a, b) => rank(a) - rank(b)).slice(0, MOST_SEEDS);
 }
 
 /** A gate that compared exactly this code with the original still speaks for it. */

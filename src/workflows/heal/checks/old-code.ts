@@ -13,7 +13,7 @@ import { inScope, oldCodeOf } from "../components.ts";
 import { BOUNDARIES, listAll } from "../names.ts";
 import { isProseFile } from "../prose-files.ts";
 import { readProgram } from "../scan/files.ts";
-import { legacyLanguageOf } from "../scan/lex.ts";
+import { legacyLanguageIn } from "../scan/lex.ts";
 import { hashCode, unlessWaived } from "./approvals.ts";
 import { isGreen, unmoved } from "./boundaries.ts";
 import type { Gate } from "./gate.ts";
@@ -94,7 +94,7 @@ async function copyFinder({ context, state }: Gate): Promise<(folder: string, fi
     const read = readProgram(original, path);
     const lines = "as" in read ? [] : read.bare.split("\n").map(letters).filter(Boolean);
     // The scan counts no branches in other languages, where a launcher of a line or two may be in any rewrite.
-    return lines.length > (legacyLanguageOf(path) ? 0 : LAUNCHER_LINES) ? [lines] : [];
+    return lines.length > (legacyLanguageIn(original, path) ? 0 : LAUNCHER_LINES) ? [lines] : [];
   });
   const known = new Set([...(state.map?.files ?? []), ...(state.map?.left_out ?? [])].map(({ path }) => path));
   return (folder, file) => {

@@ -6,7 +6,7 @@ import { counted } from "../../../report/text.ts";
 import type { Problem } from "../../../runner/failure.ts";
 import { inScope, ownerIn, programsIn, UNASSIGNED } from "../components.ts";
 import { hasReached, listAll, PLAN } from "../names.ts";
-import { legacyLanguageOf } from "../scan/lex.ts";
+import { legacyLanguageIn } from "../scan/lex.ts";
 import { parseLocation } from "../state.ts";
 import { unlessApproved } from "./approvals.ts";
 import type { Gate } from "./gate.ts";
@@ -59,7 +59,9 @@ function unhealedIsApproved(gate: Gate): Problem[] {
   const leftNames = left.map(({ name }) => name);
   // A friction leads to old code that has moved since the scan.
   const homes = frictions.filter(({ removed }) => !removed).map((friction) => parseLocation(friction).file);
-  const programs = [...new Set([...programsIn(map), ...homes.filter(legacyLanguageOf)])];
+  const programs = [
+    ...new Set([...programsIn(map), ...homes.filter((file) => legacyLanguageIn(gate.context.project, file))]),
+  ];
   const unhealed = programs.filter((file) => [UNASSIGNED, ...leftNames].includes(owner(file)));
   if (left.length + unhealed.length === 0) return [];
   const reasons = left.map(({ name, left_because }) => `; ${name}: ${left_because}`).join("");

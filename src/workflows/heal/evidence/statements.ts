@@ -1,4 +1,4 @@
-import { readProgram } from "../scan/files.ts";
+import { readForLiterals } from "../masters/literals.ts";
 import type { LegacyLanguage } from "../scan/lex.ts";
 
 /** The statements that GnuCOBOL traces. */
@@ -13,8 +13,8 @@ const MAY_ONLY_DECLARE: Partial<Record<LegacyLanguage, RegExp>> = {
 
 /** The lines of a source that can be run, by their look. It is for where no tool says: see docs/heal.md. */
 export function statementLines(folder: string, path: string): number[] {
-  const source = readProgram(folder, path);
-  if ("as" in source) return [];
+  const source = readForLiterals(folder, path);
+  if (!source) return [];
   const { code, language } = source;
   if (language && MAY_ONLY_DECLARE[language]?.test(code) === false) return [];
   const isStatement = (line: string) =>

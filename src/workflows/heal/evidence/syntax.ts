@@ -12,6 +12,14 @@ const DELIMITED = /^(?:\{(.*)\}|([/#~%!@])(.*)\2)([a-zA-Z]*)$/s;
 const HOME_FROM_ENVIRONMENT = /expanduser|\bHOME\b|homedir|\.home\(/;
 /** These give the real home, and not the sandbox's. */
 const HOME_FROM_ACCOUNT = /user\.home|getpw(uid|nam)|userInfo/;
+const ELSEWHERE = /^(\/(?!dev\/)\w|\.\.|~\w)|\blocalhost\b|\b127\.0\.0\.1\b|^(dbi|mysql|pgsql|jdbc|postgres\w*):/i;
+const ROUTE = /^(\/[\w:<{][\w.:<>{}-]*)+\/?$/;
+/** As Express, Flask, Laravel and Spring write one. */
+const PARAMETER = /<[^>]*>|\{[^}]*\}|:\w+/g;
+const METHODS = ["POST", "PUT", "PATCH", "DELETE"];
+const handlerOf = (method: string) => new RegExp(`(?:[.:>@]|\\bdo|\\bdef )${method}(?:\\(|Mapping)`, "i");
+/** The arguments of C's, Python's, PHP's and Perl's option parsers. */
+const GETOPT = /\b(?:gnu_)?(getopts?|getopt_long|GetOptions)\s*\(([^;]{0,2000}?)\)\s*(?:[;){\n]|or\b|\|\|)/g;
 
 /** The old source's literals and syntax. Those that the new source has lost come first. */
 export function aimedLiterals(original: string, sources: string[], project = original, rewritten = sources): Literals {
@@ -30,6 +38,9 @@ export function aimedLiterals(original: string, sources: string[], project = ori
     strings: aimed(before.strings, after.strings),
     syntax: {
       options: aimed(old.options, now.options),
+      routes: old.routes,
+      methods: old.methods,
+      staysInSandbox: old.staysInSandbox && now.staysInSandbox,
       patterns: aimed(old.patterns, now.patterns),
       marks: aimed(old.marks, now.marks),
       expandsHome: old.expandsHome && !old.readsAccount && !now.readsAccount,
@@ -56,12 +67,32 @@ function syntaxIn(project: string, paths: string[]): SourceSyntax & { readsAccou
   );
   const mentions = (pattern: RegExp) => sources.some(({ bare }) => pattern.test(bare));
   return {
-    options: distinct(strings.filter((text) => /^(-[a-z]|--[a-z][\w-]+)$/i.test(text))),
+    options: distinct([...strings.flatMap(optionsIn), ...sources.flatMap(({ bare }) => declaredOptions(bare))]),
+    routes: distinct(strings.filter((text) => ROUTE.test(text)).map((route) => route.replace(PARAMETER, "1"))),
+    methods: METHODS.filter((method) => mentions(new RegExp(`(?<![A-Z])${method}\\b`)) || mentions(handlerOf(method))),
+    staysInSandbox: !mentions(HOME_FROM_ACCOUNT) && !strings.some((text) => ELSEWHERE.test(text)),
     patterns: distinct([...strings.filter((text) => LOOKS_LIKE_PATTERN.test(text)).map(undelimited), ...literals]),
     marks: distinct(strings.filter((text) => /^[^\w\s/~.\\]{1,4}$|^_+$/.test(text))),
     expandsHome: mentions(HOME_FROM_ENVIRONMENT),
     readsAccount: mentions(HOME_FROM_ACCOUNT),
   };
+}
+
+/** The string itself, or those of a usage text. */
+function optionsIn(text: string): string[] {
+  return text.match(/(?<=^|[\s[|,])(-[a-z]|--[a-z][\w-]+)(?=$|[\s\]|,=])/gi) ?? [];
+}
+
+/** A getopt call names its options without their dashes: `"i:o:r"`, `"output="` or `"verbose|v"`. */
+function declaredOptions(code: string): string[] {
+  return [...code.matchAll(GETOPT)].flatMap(([, parser, list = ""]) =>
+    [...list.matchAll(/["']([\w:|=!+@%-]+)["']|(\w+)(?=\s*=>)/g)].flatMap(([, quoted, word = ""], index) => {
+      const spec = quoted ?? word;
+      const isLetters = index === 0 && parser !== "GetOptions";
+      const names = isLetters ? (spec.match(/[a-z]/gi) ?? []) : spec.replace(/[=:!+].*/, "").split("|");
+      return names.filter((name) => /^[a-z]/i.test(name)).map((name) => (name.length > 1 ? `--${name}` : `-${name}`));
+    }),
+  );
 }
 
 /** Without PHP's delimiters, and without the spaces and comments of an extended pattern. */

@@ -2,7 +2,7 @@ import { groupBy } from "../../../data/lists.ts";
 import type { Anchor, Friction } from "../../../generated/heal/friction-map.ts";
 import { type AnchorMatch, indexOf } from "../scan/anchors.ts";
 import { listPrograms, readProgram } from "../scan/files.ts";
-import { legacyLanguageOf } from "../scan/lex.ts";
+import { legacyLanguageIn } from "../scan/lex.ts";
 import { isGuarded, parseLocation } from "../state.ts";
 
 type Anchored = Friction & { anchor: Anchor };
@@ -52,13 +52,13 @@ export function followed(frictions: Friction[], { project, known, retired }: Fol
   }
 
   const lost = withAnchors.filter((friction) => !found.has(friction));
-  const byLanguage = groupBy(lost, (friction) => legacyLanguageOf(parseLocation(friction).file));
+  const byLanguage = groupBy(lost, (friction) => legacyLanguageIn(project, parseLocation(friction).file));
   const byFirstLine = groupBy(
     lost,
-    (friction) => `${legacyLanguageOf(parseLocation(friction).file)} ${friction.anchor.first}`,
+    (friction) => `${legacyLanguageIn(project, parseLocation(friction).file)} ${friction.anchor.first}`,
   );
   for (const file of lost.length > 0 ? listPrograms(project).programs : []) {
-    const language = legacyLanguageOf(file);
+    const language = legacyLanguageIn(project, file);
     const index = byLanguage.has(language) ? open(file) : undefined;
     const sought = (index?.lineHashes() ?? [])
       .flatMap((hash) => byFirstLine.get(`${language} ${hash}`) ?? [])

@@ -1,7 +1,7 @@
 import type { Friction } from "../../../generated/heal/friction-map.ts";
 import { matcher } from "../../../project/matcher.ts";
 import { inScope, oldCodeOf, ownerIn, programsIn } from "../components.ts";
-import { legacyLanguageOf } from "../scan/lex.ts";
+import { legacyLanguageIn } from "../scan/lex.ts";
 import { parseLocation, type State } from "../state.ts";
 import { followed } from "./follow.ts";
 
@@ -29,7 +29,7 @@ export function traced(
     // Old code that was moved or copied aside, as to legacy/, is still the old code.
     const aside = now.flatMap((friction, index) => {
       const { file } = parseLocation(friction);
-      const isNew = !friction.removed && legacyLanguageOf(file) && !known.has(file) && !retired.has(file);
+      const isNew = !friction.removed && legacyLanguageIn(project, file) && !known.has(file) && !retired.has(file);
       return isNew && !stays(file) && wasReplaced[index] ? [file] : [];
     });
     if (aside.length === 0) return { frictions: now, retired: [...retired] };

@@ -13,7 +13,7 @@ import type { Comparison } from "../../../parity/results.ts";
 import type { CopyOptions } from "../../../parity/sandbox/sandbox.ts";
 import { runsAlone, withSession } from "../../../parity/session.ts";
 import { readProgram, type Unscanned } from "../scan/files.ts";
-import { legacyLanguageOf } from "../scan/lex.ts";
+import { legacyLanguageIn } from "../scan/lex.ts";
 import { type Mutant, mutantsOf, mutated } from "./mutants.ts";
 
 /** A mutant has hung when it takes this many times as long as the real code, and some seconds more. */
@@ -92,10 +92,9 @@ export async function tryMutants({
   const files = sources
     .filter((path) => !unread.some((left) => left.path === path))
     .map((path) => {
-      const [text, language] = [
-        readFileSync(`${folder}/${path}`, "latin1"),
-        legacyLanguageOf(path) ?? (HASH_COMMENTS.test(path) ? "python" : "c"),
-      ];
+      const text = readFileSync(`${folder}/${path}`, "latin1");
+      const hasHashComments = HASH_COMMENTS.test(path) || text.startsWith("#!");
+      const language = legacyLanguageIn(folder, path) ?? (hasHashComments ? "python" : "c");
       return { path, language, text, mutants: mutantsOf(path, text, language) };
     });
   const concurrency = boundaries.some(runsAlone) ? 1 : availableParallelism();

@@ -5,7 +5,7 @@ import type { CodeMap } from "../../../generated/heal/code-map.ts";
 import { InputError } from "../../../project/input-error.ts";
 import { listOwnFiles, readSource } from "../../../project/own-files.ts";
 import { isFile, readFolder } from "../../../project/walk.ts";
-import { LANGUAGES, legacyLanguageOf } from "./lex.ts";
+import { LANGUAGES, legacyLanguageIn } from "./lex.ts";
 import { type LexedText, lexedText } from "./source.ts";
 
 export type Unscanned = CodeMap["left_out"][number];
@@ -34,16 +34,18 @@ export function listPrograms(project: string, withTests = false): Listing {
     if (match) passedOver.set(path.slice(0, match.index + match[0].length), vendored ? "dependencies" : "tests");
     return !match;
   });
+  const programs = new Set(own.filter((path) => legacyLanguageIn(project, path)));
   return {
-    programs: own.filter(legacyLanguageOf),
-    others: own.filter((path) => !legacyLanguageOf(path)),
+    programs: [...programs],
+    others: own.filter((path) => !programs.has(path)),
     leftOut: [...passedOver].map(([path, as]) => ({ path, as })),
   };
 }
 
 /** A file that is asked for by name is read, even if it is a test or is ignored. */
 export function listOneProgram(project: string, path: string): Listing {
-  if (!legacyLanguageOf(path)) throw new InputError(`By its extension, the file is not ${LANGUAGES}.`, { file: path });
+  if (!legacyLanguageIn(project, path))
+    throw new InputError(`By its extension and its first line, the file is not ${LANGUAGES}.`, { file: path });
   const beside = readFolder(project, dirname(path)).map(({ name }) => join(dirname(path), name));
   return { programs: [path], leftOut: [], beside };
 }

@@ -1,6 +1,7 @@
 import { COBOL_FILE } from "../../../code/cobol-data.ts";
 import { cobolSpans, fortranSpans } from "../../../code/columns.ts";
 import { blanked, withoutComments } from "../../../code/spans.ts";
+import { typedPathIn } from "../../../project/scripts.ts";
 import { SPANS } from "./tokens.ts";
 
 export type LegacyLanguage = "cobol" | "fortran" | "c" | "java" | "php" | "python" | "javascript";
@@ -28,6 +29,11 @@ const ENDINGS: [LegacyLanguage, RegExp][] = [
 
 export function legacyLanguageOf(path: string): LegacyLanguage | undefined {
   return ENDINGS.find(([, ending]) => ending.test(path))?.[0];
+}
+
+/** By the file's ending, or else by its `#!` line. */
+export function legacyLanguageIn(project: string, path: string): LegacyLanguage | undefined {
+  return legacyLanguageOf(typedPathIn(project, path));
 }
 
 /** The path tells fixed-form Fortran from free. */

@@ -1,9 +1,9 @@
-import { closeSync, openSync, readSync } from "node:fs";
 import { join, posix } from "node:path";
 import table from "../../../../design-refs/heal/file-kinds.yaml";
 import { isEbcdic } from "../../../data/ebcdic.ts";
 import { parseRegExp } from "../../../data/strings.ts";
 import type { CodeMap, Job, SourceFile } from "../../../generated/heal/code-map.ts";
+import { startOf } from "../../../project/scripts.ts";
 import { isProseFile } from "../prose-files.ts";
 import { fromCards, readProgram, type Unscanned } from "./files.ts";
 import { readScreens } from "./mainframe/bms.ts";
@@ -50,26 +50,13 @@ export function readOtherFiles(project: string, paths: string[]) {
   return { files, leftOut, references, mainframe: files.length > 0 ? mainframe : undefined };
 }
 
-function kindOf(project: string, path: string): { as: string; member?: boolean } {
+export function kindOf(project: string, path: string): { as: string; member?: boolean } {
   const named = KINDS.find(({ name }) => name?.test(path));
   if (named) return named;
-  const start = startOf(join(project, path));
+  const start = startOf(join(project, path), START_BYTES);
   const text = isEbcdic(start) ? fromCards(start) : start.toString("latin1");
   const known = KINDS.find(({ content }) => content?.test(text));
   return known ?? { as: isEbcdic(start) ? "ebcdic_data" : isProseFile(path) ? "document" : "other" };
-}
-
-/** Empty for a file that cannot be read, which is then listed like any other. */
-function startOf(path: string): Buffer {
-  const start = Buffer.alloc(START_BYTES);
-  try {
-    const file = openSync(path, "r");
-    const length = readSync(file, start);
-    closeSync(file);
-    return start.subarray(0, length);
-  } catch {
-    return Buffer.alloc(0);
-  }
 }
 
 function referencesOfJob({ file, name, procedures, steps }: Job, stem: string): References {

@@ -1,4 +1,5 @@
 import { lineFinder } from "../../../data/strings.ts";
+import { typedPath } from "../../../project/scripts.ts";
 import { type LegacyLanguage, type Lexed, legacyLanguageOf, lex } from "./lex.ts";
 
 export interface LexedText extends Lexed {
@@ -18,7 +19,7 @@ export function isProgram(text: LexedText): text is LegacyProgram {
 
 /** Text in a language that the scan does not know is all code. */
 export function lexedText(path: string, saved: string): LexedText {
-  const language = legacyLanguageOf(path);
+  const language = legacyLanguageOf(typedPath(path, saved));
   const text = saved.replace(/\r\n?/g, "\n");
   const starts = [0];
   for (let at = text.indexOf("\n"); at >= 0 && at + 1 < text.length; at = text.indexOf("\n", at + 1))

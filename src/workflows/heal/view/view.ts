@@ -9,7 +9,7 @@ import { withoutShapes } from "../../../secrets/shapes.ts";
 import { ownerIn, programsIn, UNASSIGNED } from "../components.ts";
 import { coverageClause, describeCoverage, isCovered } from "../evidence/coverage.ts";
 import { type Health, healthOf, uncoveredPaths, WEIGHTS } from "../health.ts";
-import { REVIEW } from "../names.ts";
+import { ENTRY_POINTS, REVIEW } from "../names.ts";
 import { notCompared } from "../not-compared.ts";
 import { readState, type State } from "../state.ts";
 import { frictionLine, measuredLine } from "./card.ts";
@@ -56,6 +56,7 @@ function verdictOf(state: State, health: Health): ViewVerdict {
   const boundaries = latest?.boundaries ?? [];
   const broken = boundaries.filter((result) => !passes(result)).length;
   const changed = boundaries.filter(({ approved }) => approved !== undefined).length;
+  const dropped = latest?.approvals.find(({ id }) => id === ENTRY_POINTS);
   const failing = latest?.suites.flatMap(({ failed }) => failed).length ?? 0;
   const loose = state.boundaries.filter(
     ({ masks, tolerance, ignore }) => masks?.length || tolerance || ignore?.length,
@@ -72,6 +73,7 @@ function verdictOf(state: State, health: Health): ViewVerdict {
     [!passed.has("validate"), "neutral", `Healing is under way: ${passed.size} of 5 phases have passed`],
     [boundaries.length === 0, "warning", "Healed, on the evidence of tests alone: no boundary was compared"],
     [changed, "warning", `Healed, with approved changes at ${changed} of ${all}${reach}`],
+    [dropped, "warning", `Healed, apart from options or routes that were dropped with approval${reach}`],
     [loose, "warning", `Healed, apart from what is masked, tolerated or ignored at ${loose} of ${all}${reach}`],
     [
       isThin || isUnsearched,
