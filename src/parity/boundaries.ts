@@ -6,7 +6,7 @@ import { requestOf, type WrittenRequest } from "./requests.ts";
 
 type IgnorableChannel = "stdout" | "stderr" | "exit" | "files" | "home" | "modes" | "outbound";
 
-/** One way to run a program and watch it from outside. docs/golden-masters.md explains each key. */
+/** One way to run a program and watch it from outside. docs/boundaries.md explains each key. */
 export interface Boundary {
   id: string;
   boundary_type: "cli" | "http" | "file" | "db";

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { entryPointsOf } from "../../src/parity/inputs/entry-points.ts";
 import { compareEntryPoints } from "../../src/parity/inputs/judge-input.ts";
 import { partsOf } from "../../src/parity/inputs/parts.ts";
+import { isOrderly } from "../../src/parity/inputs/search.ts";
 import { withSession } from "../../src/parity/session.ts";
 import { aimedLiterals } from "../../src/workflows/heal/evidence/syntax.ts";
 import { folder } from "../cli.ts";
@@ -77,4 +78,12 @@ test("a lost route and a changed one differ, and each server's own page for an u
     { label: "GET /lost", diff: "was answered 200, and is answered 404" },
     { label: "GET /changed", diff: expect.stringContaining("- b\n+ c") },
   ]);
+});
+
+test.each([
+  ["No input file at split line 69.", true],
+  ["Illegal division by zero at split line 9, <IN> line 2.", false],
+])("whether Perl's %s is behaviour to keep is %s", (stderr, isKept) => {
+  const usual = { compared: { exit: "0\n" }, uncompared: {} };
+  expect(isOrderly({ compared: { stderr, exit: "255\n" }, uncompared: {} }, usual)).toBe(isKept);
 });

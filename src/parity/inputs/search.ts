@@ -12,9 +12,9 @@ const BATCH = 8;
 const PATIENCE = 120;
 /** An input has hung the program when it takes this many times as long as its seed, and a second more. */
 const SLOWDOWN = 10;
-/** How a runtime says that the program did not expect its input. */
+/** How a runtime says that the program did not expect its input. A Perl `die` is a refusal, and is compared. */
 const CRASH =
-  /^Traceback \(most recent|^\s+at .*:\d+(:\d+)?\)?$|^Exception in thread|(Fatal error|Warning|Notice)(<\/b>)?: .* on line |^libcob: .*error|Fortran runtime error|^Program received signal|^< 5\d\d$| at \S+ line \d+\.$/gm;
+  /^Traceback \(most recent|^\s+at .*:\d+(:\d+)?\)?$|^Exception in thread|(Fatal error|Warning|Notice)(<\/b>)?: .* on line |^libcob: .*error|Fortran runtime error|^Program received signal|^< 5\d\d$|^(Can't (call|use|locate)|Illegal (division|modulus)|Use of uninitialized|Undefined subroutine|Not an? \w+ reference|Argument .* isn't numeric).* at \S+ line \d+/gm;
 /** The exit codes of a death by signal. */
 const KILLED = /\b13[1-9]\b/;
 
