@@ -6,7 +6,16 @@ import type { Verification } from "../artifacts.ts";
 /** What acts on the project's own folder. Any other RUN sets up the image's system, and must not touch this machine. */
 const PROJECT_TOOL = /^(cd |(\w+=\S* )*(npm|npx|pnpm|yarn|bun|node|python3?|pip3?|uv|poetry) )/;
 const SYSTEM_WIDE =
-  /\s(-g|--global|--system)\b|\b(apt|apt-get|apk|sudo|corepack enable)\b|python3? -m venv|\s\/(usr|etc|app|opt|var)\b/;
+  /\s(-g|--global|--system)\b|\b(apt|apt-get|apk|sudo|corepack enable)\b|python3? -m venv|[\s=]["']?\/(usr|etc|app|opt|var)\b/;
+/** Here these are the user's own: their home, and the caches and settings of their package managers. */
+const USERS_OWN =
+  /[\s=>]["']?(~|\$\{?HOME\b|\/(root|home)\b)|\b(p?npm|yarn|bun pm|pip3?|uv|poetry) (cache|store|clean|config|set|link|self)\b/;
+/** A command that changes files, with a path that may lead out of the copy. */
+const OUTSIDE_COPY = /\b(rm|rmdir|mv|cp|ln|mkdir|touch|chmod|chown|find|sed|cd)\b[^;|]*\s["']?(\/|\$|\.\.\/\.\.)/;
+const STEP = /(?:"(?:\\.|[^"\\])*"|'[^']*'|[^&]|(?<!&)&(?!&))+/g;
+/** A later stage installs afresh. In one folder, pruning gives the same packages and needs no network. */
+const PRODUCTION_INSTALL =
+  /^npm (ci|install|i)(?= .*--(omit[= ]dev|only[= ]prod|production))(?: --\S+| dev| production)+$/;
 const INSTALL = /\b((npm|pnpm|bun|pip3?|poetry|yarn) (ci|install|i)|uv sync)\b/;
 const GLOBAL_INSTALL = /\bnpm (?:install|i) (?:-g|--global) ([^&;|]+)/g;
 const PACKAGE = /^(@[\w.-]+\/)?\w[\w.-]*(@[\w.^~-]+)?$/;
@@ -22,11 +31,7 @@ export interface ImageRecipe {
 
 /** The commands of a Dockerfile that builds and starts the app itself, and not a web server for its pages. */
 export function recipeOf(dockerfile: string): ImageRecipe | undefined {
-  const lines = dockerfile.replace(/^\s*#.*\n/gm, "").replace(/\\\r?\n/g, " ");
-  const instructions = [...lines.matchAll(/^\s*([a-z]+)[ \t]+(.*)/gim)].map(([, name = "", rest = ""]) => ({
-    name: name.toUpperCase(),
-    rest: rest.trim(),
-  }));
+  const instructions = instructionsOf(dockerfile);
   const lastStage = instructions.slice(instructions.findLastIndex(({ name }) => name === "FROM"));
   const start = ["ENTRYPOINT", "CMD"]
     .flatMap((wanted) => lastStage.findLast(({ name }) => name === wanted)?.rest ?? [])
@@ -36,10 +41,14 @@ export function recipeOf(dockerfile: string): ImageRecipe | undefined {
   const runs = instructions
     .slice(instructions.findIndex(({ name }) => name === "COPY" || name === "ADD"))
     .flatMap(({ name, rest }) => (name === "RUN" ? shellText(rest.replace(/^(--\S+\s+)+/, "")) : []))
-    .filter((command) => PROJECT_TOOL.test(command) && !SYSTEM_WIDE.test(command));
-  const joined = (commands: string[]) =>
-    commands.map((one) => (commands.length > 1 ? `(${one})` : one)).join(" && ") || null;
-  const installs = runs.findIndex((command) => INSTALL.test(command)) + 1;
+    .map(projectSteps)
+    .filter(([first = ""]) => PROJECT_TOOL.test(first));
+  const joined = (commands: string[][]) =>
+    commands.map((steps) => (commands.length > 1 ? `(${steps.join(" && ")})` : steps.join(" && "))).join(" && ") ||
+    null;
+  const installs = runs.findIndex((steps) => steps.some((step) => INSTALL.test(step))) + 1;
+  const pruned = (step: string) => step.replace(PRODUCTION_INSTALL, "npm prune --omit=dev --no-audit");
+  const builds = runs.slice(installs).map((steps) => steps.map(pruned));
   const settings = lastStage.flatMap(({ name, rest }) =>
     name === "ENV" ? parse(rest.replace(/^(\w+)\s+(.*)/, '$1="$2"')) : [],
   );
@@ -47,11 +56,43 @@ export function recipeOf(dockerfile: string): ImageRecipe | undefined {
     const [, name, value = ""] = /^(\w+)=(.*)/s.exec(String(word)) ?? [];
     return name && !OWN_VARIABLES.test(name) ? [[name, value]] : [];
   });
-  const commands = { install: joined(runs.slice(0, installs)), build: joined(runs.slice(installs)), start };
+  const commands = { install: joined(runs.slice(0, installs)), build: joined(builds), start };
   const tools = instructions
     .flatMap(({ name, rest }) => (name === "RUN" ? [...shellText(rest).matchAll(GLOBAL_INSTALL)] : []))
     .flatMap(([, words = ""]) => words.split(/\s+/).filter((word) => PACKAGE.test(word)));
   return { commands, env: Object.fromEntries(pairs), tools };
+}
+
+/** The steps of a RUN that keep to the project's folder. Those after a `cd` out of it act elsewhere. */
+function projectSteps(command: string): string[] {
+  const steps = (command.match(STEP) ?? []).map((step) => step.trim());
+  const isForeign = (step: string) => [SYSTEM_WIDE, USERS_OWN, OUTSIDE_COPY].some((pattern) => pattern.test(step));
+  const leaves = steps.findIndex((step) => /\bcd /.test(step) && isForeign(step));
+  return steps.slice(0, leaves < 0 ? undefined : leaves).filter((step) => !isForeign(step));
+}
+
+/** The images that its stages start from, apart from each other. */
+export function baseImagesOf(dockerfile: string): string[] {
+  const defaults: Record<string, string> = {};
+  const stages = new Set(["scratch"]);
+  return instructionsOf(dockerfile).flatMap(({ name, rest }) => {
+    if (name !== "FROM" && name !== "ARG") return [];
+    const [first = "", , stage] = parse(rest.replace(/^(--\S+\s+)+/, ""), defaults).map(String);
+    const [, variable, value = ""] = (name === "ARG" && /^(\w+)=(.*)/.exec(first)) || [];
+    if (variable) defaults[variable] ??= value;
+    if (name !== "FROM") return [];
+    const isOwn = stages.has(first.toLowerCase());
+    if (stage) stages.add(stage.toLowerCase());
+    return isOwn ? [] : first;
+  });
+}
+
+function instructionsOf(dockerfile: string): { name: string; rest: string }[] {
+  const lines = dockerfile.replace(/^\s*#.*\n/gm, "").replace(/\\\r?\n/g, " ");
+  return [...lines.matchAll(/^\s*([a-z]+)[ \t]+(.*)/gim)].map(([, name = "", rest = ""]) => ({
+    name: name.toUpperCase(),
+    rest: rest.trim(),
+  }));
 }
 
 /** Whether these rules keep a file out of the image. Docker anchors every pattern at the root. */
