@@ -118,3 +118,26 @@ test("catches an ignored expiry, writes that only one value causes, and a branch
     "POST /api/notes": "For the owner, answer was 1 and is 2.",
   });
 });
+
+test.each([
+  ["makes the schema", "create table if not exists users (id text primary key, email text)", []],
+  ["leaves out a column", "create table if not exists users (id text primary key)", ["empty-database"]],
+  ["needs a copy", "alter table users add if not exists note text", ["empty-database"]],
+])("a migration script that %s is tried on an empty database", (_, change, caught) => {
+  const script = (text) => `import pg from "pg";
+const pool = new pg.Pool({ connectionString: process.env.DATABASE_URL });
+await pool.query(${JSON.stringify(text)}).finally(() => pool.end());
+`;
+  const shape = (project) =>
+    project
+      .write("schema.js", project.text("schema.js").replace(/, isAdmin:.*/s, " });"))
+      .write(
+        "server.js",
+        'import "./db.js";\nimport express from "express";\nconst app = express();\napp.get("/", (req, res) => res.json({}));\napp.listen(process.env.PORT);\n',
+      )
+      .remove("login.js")
+      .remove("files.js");
+  const old = shape(onReplit()).write("push.js", script("create table users (id text primary key, email text)"));
+  const found = rehearse(shape(migrated()).write("deploy/migrate.mjs", script(change)), old, ["schema=node push.js"]);
+  expect(found.caught, found.log).toEqual(caught);
+});

@@ -28,7 +28,7 @@ export interface Explorer extends Knowledge {
 }
 
 export async function exchange({ audience, exchanges, own, holder, hung }: Explorer, step: Step): Promise<Observation> {
-  const kind = `${step.route} ${STRANGERS.includes(step.as)}`;
+  const kind = `${step.route} ${STRANGERS.includes(step.as) || audience.faults.has(step.as)}`;
   const observation = hung.get(kind) ?? (await audience.visit(step));
   if (observation.response.timedOut) hung.set(kind, observation);
   exchanges.push({ step, observation });

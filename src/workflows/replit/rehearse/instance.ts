@@ -16,6 +16,7 @@ import { databaseUrl, mocksFor, type Stores } from "./stores.ts";
 import { APP_HOST, appVariables, type Env, ISSUERS, machineVariables } from "./variables.ts";
 
 export const LIFE_SECONDS = 7200;
+export const NOWHERE = "/phasegate-no-such-path";
 const HTTP_PORT = 80;
 const READY_SECONDS = 90;
 const STEADY_MS = 3000;
@@ -25,7 +26,7 @@ const DYING_MS = 500;
 /** An event stream never ends, so it is judged on its headers. */
 const skipsBody: SendOptions["skipsBody"] = (headers) => headers["content-type"]?.includes("event-stream") === true;
 /** By the number of requests that have hung. An app whose database is out of reach may hang on every route. */
-const ANSWER_SECONDS = [20, 20, 3];
+const ANSWER_SECONDS = [20, 20, 3, 3, 3, 1];
 /** As from the proxy that the app has in front of it. */
 const PROXIED = { host: APP_HOST, "x-forwarded-proto": "https", "x-forwarded-host": APP_HOST };
 
@@ -50,7 +51,7 @@ export interface Instance {
   /** Since this was last asked. */
   takeEffects(settle?: boolean): Promise<Effects>;
   /** Starts the app again if it has died, and says whether it had. */
-  revive(): Promise<boolean>;
+  revive(hasHadTime?: boolean): Promise<boolean>;
 }
 
 export interface Conditions {
@@ -108,8 +109,8 @@ export function withInstance<T>(
         [bucket, keys] = [new Map(stores.bucket), new Map(stores.keys)];
         return effects;
       },
-      async revive() {
-        await sleep(DYING_MS);
+      async revive(hasHadTime) {
+        if (!hasHadTime) await sleep(DYING_MS);
         if (server.isRunning()) return false;
         await stop();
         server = await start();
@@ -134,7 +135,7 @@ export function withInstance<T>(
 
 /** Gunicorn listens before it loads the app, so a server that has only died so far must show that it can answer. */
 async function requireAnswer(app: BuiltApp, server: RunningServer, port: number): Promise<void> {
-  const request = requestOf({ path: "/phasegate-no-such-path", headers: PROXIED });
+  const request = requestOf({ path: NOWHERE, headers: PROXIED });
   const [answer] = await sendRequests({ host: server.host, port }, [request], { timeoutSeconds: READY_SECONDS });
   if (!answer?.status)
     throw commandFault(app, "start", "listened on its port, and ended before it answered", await server.stop());

@@ -9,10 +9,12 @@ import { ASKS_TO_SIGN_IN } from "../paths.ts";
 import { UPLOADED } from "./bodies.ts";
 import type { Effects, Instance } from "./instance.ts";
 import { keepRanks } from "./ranks.ts";
+import { type Answer, carriesError } from "./redirects.ts";
 import { type Identity, type Login, newVisitor, signIn, signUp, type Visitor } from "./visitors.ts";
 
 export const OBJECT_URL = /https:\/\/(storage\.googleapis\.com|([\w-]+\.)?s3\.rehearsal\.test)\/[^\s"]*/g;
 const FAILURE = /^\s*\{[^{]*"(success"\s*:\s*false|error"\s*:\s*")/;
+const UNSUCCESSFUL = /^\s*\{\s*"(success"\s*:\s*false|error"\s*:\s*"[^"])/;
 const COOKIE_FLAGS = ["HttpOnly", "Secure"];
 const TO_LOGIN = /log-?in|sign-?in|auth|oidc/i;
 
@@ -26,7 +28,7 @@ export interface Step {
 }
 
 export interface Observation {
-  response: HttpResponse;
+  response: Answer;
   effects: Effects;
 }
 
@@ -72,7 +74,8 @@ export async function gather(instance: Instance, identities: Identity[], login: 
       if (visitor.expiresAt) await sleep(Math.max(0, visitor.expiresAt - Date.now()));
       const observation = await observe(instance, visitor, request);
       await restoreRanks(observation.effects);
-      if (observation.response.fault && (await instance.revive())) await signAllIn();
+      const { fault, timedOut } = observation.response;
+      if (fault && (await instance.revive(timedOut))) await signAllIn();
       return observation;
     },
   };
@@ -100,7 +103,8 @@ export async function observe(instance: Instance, visitor: Visitor, request: Htt
   return { response, effects: await instance.takeEffects(isWrite(request) && outcomeOf(response) !== "refused") };
 }
 
-export function outcomeOf({ status, headers, body }: HttpResponse): Outcome {
+export function outcomeOf(response: Answer): Outcome {
+  const { status, headers, body } = response;
   if (status === 0 || status >= 500) return "failed";
   const text = body.length < 1000 ? body.toString() : "";
   const asksToSignIn = (status === 400 || FAILURE.test(text)) && ASKS_TO_SIGN_IN.test(text);
@@ -111,7 +115,9 @@ export function outcomeOf({ status, headers, body }: HttpResponse): Outcome {
     TO_LOGIN.test(status >= 300 ? (headers.location?.[0] ?? "") : "")
   )
     return "refused";
-  return status >= 400 ? "rejected" : "succeeded";
+  return status >= 400 || UNSUCCESSFUL.test(text) || (status >= 300 && carriesError(response))
+    ? "rejected"
+    : "succeeded";
 }
 
 /** Every value that was observed, by where it was. `columns` are the original's, by table: only those are compared. */
@@ -132,6 +138,7 @@ export function factsOf(
   if (outcome === "succeeded" || outcome === "rejected") {
     add("content type", response.headers["content-type"]?.[0]?.replace(/;.*/, "") ?? null);
     if (response.headers.location) add("location", response.headers.location[0]);
+    if (response.flashed?.length) add("flashed", response.flashed);
     add("answer", jsonBody(response) ?? textOf(response));
   }
   const counts = new Map<string, number>();

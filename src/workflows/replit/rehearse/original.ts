@@ -8,7 +8,14 @@ import { type Conditions, runInApp, withInstance } from "./instance.ts";
 import { newHoldings } from "./known.ts";
 import { type Audience, gather, type Step } from "./observe.ts";
 import { PUBLIC_OBJECT } from "./requests.ts";
-import { columnsIn, createMissingTables, createSessionTable, quoted, refreshStatistics } from "./schema.ts";
+import {
+  allColumnsIn,
+  columnsIn,
+  createMissingTables,
+  createSessionTable,
+  quoted,
+  refreshStatistics,
+} from "./schema.ts";
 import { perform, type Repertoire, TOKEN } from "./script.ts";
 import { seed } from "./seed.ts";
 import { cloneStores, emptyStores, type Stores } from "./stores.ts";
@@ -19,6 +26,8 @@ import { type Identity, type Login, type Member, USER_IDS } from "./visitors.ts"
 export interface Recording extends Yardstick {
   /** The data as it was before the first request. */
   seeded: Stores;
+  /** The columns that the command for its schema made, by table. */
+  pushed: Map<string, string[]>;
   /** The exchanges of each start. */
   parts: Exchange[][];
   /** The routes that have more values than were sent. */
@@ -46,6 +55,7 @@ export async function recordApp(
   const { login, identities, usage } = casting;
   const seeded = await emptyStores(server, "seeded");
   if (server && setUp) await runInApp(app, seeded, app.side === "old" ? "schema" : "migrate", setUp);
+  const pushed = (await server?.connected("seeded", allColumnsIn)) ?? new Map();
   // An app with Drizzle never makes its tables as it starts, and may read them then.
   if (scan.database.orm === "drizzle")
     await server?.connected("seeded", (client) => createMissingTables(client, scan.database.tables));
@@ -102,5 +112,5 @@ export async function recordApp(
       const joins = (canJoin ? firstVisit : []).map((step): Step => ({ ...step, as: "newcomer" }));
       for (const step of [...reads, ...joins]) await exchange(explorer, step);
     });
-  return { seeded, parts, cut, faults, cookieFlags, columns, moved };
+  return { seeded, pushed, parts, cut, faults, cookieFlags, columns, moved };
 }

@@ -4,6 +4,7 @@ import type { Problem } from "../../../runner/failure.ts";
 import type { ApiRoute } from "../artifacts.ts";
 import { routeName } from "../paths.ts";
 import { needsReplitService } from "./compare.ts";
+import type { Engine } from "./engine.ts";
 import type { Exchange } from "./explore.ts";
 import { type Observation, outcomeOf } from "./observe.ts";
 import { IDENTITY_NAMES, SIGN_OUT, STRANGERS } from "./visitors.ts";
@@ -29,6 +30,8 @@ export interface Rehearsal {
   not_checked: string[];
   /** The hosts that the migrated app called, and was refused. */
   outbound: string[];
+  /** What built and ran the image, if anything did. */
+  engine?: Engine;
 }
 
 /** One request, with what the migrated app made of it. */
@@ -40,7 +43,13 @@ export interface Trial extends Exchange {
 const isStranger = ({ step }: Exchange) => STRANGERS.includes(step.as);
 const works = (seen: Observation) => outcomeOf(seen.response) === "succeeded";
 
-export function resultsOf(trials: Trial[], routes: ApiRoute[], isCompared: (route: string) => boolean): RouteResult[] {
+/** `isSettled` says whether an answer that is no success still shows all that its route can do. */
+export function resultsOf(
+  trials: Trial[],
+  routes: ApiRoute[],
+  isCompared: (route: string) => boolean,
+  isSettled: (trial: Trial) => boolean = () => false,
+): RouteResult[] {
   const guards = new Set(routes.filter(({ auth_required }) => auth_required).map(routeName));
   return [...groupBy(trials, ({ step }) => step.route)].map(([id, own]) => {
     const differences = distinct(own.flatMap(({ difference }) => difference ?? []));
@@ -49,7 +58,7 @@ export function resultsOf(trials: Trial[], routes: ApiRoute[], isCompared: (rout
     const common = { id, guarded, signed_in, requests: own.length };
     if (differences.length > 0) return { ...common, verdict: "different", diff: differences.join(" ") };
     const reason = isCompared(id)
-      ? whyUnchecked(own, guarded ? signed_in : own.some(({ now }) => works(now)))
+      ? whyUnchecked(own, guarded ? signed_in : own.some(({ now }) => works(now)) || own.every(isSettled))
       : "the original was not asked";
     return { ...common, verdict: reason ? "unchecked" : "same", diff: reason ?? "" };
   });

@@ -77,12 +77,13 @@ export async function refreshStatistics({ database }: Stores): Promise<void> {
 
 /** The columns of each table that holds the app's own data. */
 export async function columnsIn(client: pg.Client): Promise<Map<string, string[]>> {
+  return new Map([...(await allColumnsIn(client))].filter(([table]) => !LOGIN_TABLE.test(table)));
+}
+
+export async function allColumnsIn(client: pg.Client): Promise<Map<string, string[]>> {
   const { rows } = await client.query<{ table_name: string; column_name: string }>(
     "select table_name, column_name from information_schema.columns where table_schema !~ '^(pg_|information_schema$|phasegate$)' order by ordinal_position",
   );
-  const tables = groupBy(
-    rows.filter(({ table_name }) => !LOGIN_TABLE.test(table_name)),
-    ({ table_name }) => table_name,
-  );
+  const tables = groupBy(rows, ({ table_name }) => table_name);
   return new Map([...tables].map(([table, columns]) => [table, columns.map(({ column_name }) => column_name)]));
 }

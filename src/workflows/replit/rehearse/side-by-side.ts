@@ -1,3 +1,5 @@
+import type { HttpResponse } from "../../../parity/http.ts";
+import { requestOf } from "../../../parity/requests.ts";
 import type { PostgresServer } from "../../../parity/services/postgres.ts";
 import type { Problem } from "../../../runner/failure.ts";
 import { ownRoutes } from "../app.ts";
@@ -6,8 +8,10 @@ import { loginUnset, unverifiedAddress } from "./accounts.ts";
 import { type Baseline, type BuiltPlan, baselineOf, castingFor, replayParts, routesOf } from "./baseline.ts";
 import { differenceOf, type Noise } from "./compare.ts";
 import { type Exchange, type Explorer, findRequest, routesWith } from "./explore.ts";
-import { type Conditions, type Instance, withInstance } from "./instance.ts";
+import { firstDeployment } from "./first-deployment.ts";
+import { type Conditions, type Instance, NOWHERE, withInstance } from "./instance.ts";
 import { newHoldings } from "./known.ts";
+import { holdsNothing, isOwnNotFound } from "./not-found.ts";
 import { gather, type Observation, outcomeOf } from "./observe.ts";
 import { type Recording, recordApp } from "./original.ts";
 import { siteIsServed } from "./pages.ts";
@@ -28,7 +32,13 @@ export async function sideBySide(
   server: PostgresServer | undefined,
   watchers: Watchers,
 ): Promise<Findings> {
-  if (plan.old) return compareWith(await baselineOf(plan, plan.old, server), plan, watchers);
+  if (plan.old) {
+    const baseline = await baselineOf(plan, plan.old, server);
+    const found = await compareWith(baseline, plan, watchers);
+    return found.problems.length > 0
+      ? found
+      : { ...found, problems: await firstDeployment(plan, server, baseline.recording.pushed) };
+  }
   const casting = await castingFor(plan.now, plan);
   const recording = await recordApp(plan.now, casting, server, plan.migrate, watchers);
   const trials = recording.parts.flat().map((one) => ({ ...one, now: one.observation }));
@@ -61,8 +71,10 @@ export async function compareWith(
   const known = new Set(ownRoutes((plan.old ?? now).scan).map(routeKey));
   const newRoutes = routesOf(now.scan, plan, login ?? "provider").filter((route) => !known.has(routeKey(route)));
   let isReachable = false;
+  let nowhere: HttpResponse | undefined;
   const atEnd = async (instance: Instance) => {
     isReachable = now.image === undefined || (await listensEverywhere(instance));
+    if (holdsNothing((plan.old ?? now).scan)) nowhere = await instance.send(requestOf(NOWHERE));
     if (plan.servesPages) problems.push(...(await siteIsServed(instance)));
     const audience = await gather(instance, [], "none");
     const explorer: Explorer = {
@@ -99,7 +111,7 @@ export async function compareWith(
   const all = [...trials, ...added.map((one) => ({ ...one, now: one.observation }))];
   const routes = [...casting.routes, ...newRoutes];
   const isCompared = (route: string) => !added.some(({ step }) => step.route === route);
-  const results = resultsOf(all, routes, isCompared);
+  const results = resultsOf(all, routes, isCompared, ({ now }) => !!nowhere && isOwnNotFound(now.response, nowhere));
   const unchecked = uncheckedRoutes(results.filter(({ id, guarded }) => isCompared(id) && (login || !guarded)));
   return {
     results,

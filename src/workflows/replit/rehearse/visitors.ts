@@ -1,4 +1,4 @@
-import { type HttpResponse, keepCookies } from "../../../parity/http.ts";
+import { keepCookies } from "../../../parity/http.ts";
 import { type HttpRequest, requestOf } from "../../../parity/requests.ts";
 import type { Claims, TokenTerm } from "../../../parity/services/sign-in.ts";
 import { carriedValue } from "../../../parity/web/carried.ts";
@@ -7,6 +7,7 @@ import { ACCOUNT_VARIABLES, formRoutes, hasAccountInVariables, hasOneAccount, SI
 import { isLoginRoute } from "../paths.ts";
 import { formOf } from "./bodies.ts";
 import type { Instance } from "./instance.ts";
+import { type Answer, flashesIn } from "./redirects.ts";
 import { sampleFor } from "./samples.ts";
 import { APP_HOST, PLACEHOLDER_SECRET, type Side } from "./variables.ts";
 
@@ -58,7 +59,7 @@ export interface Visitor {
   expiresAt?: number;
   /** The `Set-Cookie` headers that it has had. */
   setCookies: string[];
-  send(request: HttpRequest): Promise<HttpResponse>;
+  send(request: HttpRequest): Promise<Answer>;
 }
 
 export const emailOf = (who: string) => `${who}@rehearsal.test`;
@@ -101,9 +102,10 @@ export function newVisitor(instance: Instance): Visitor {
         ...request,
         headers: { ...BROWSER, ...(cookie && { cookie }), ...headers, ...request.headers },
       });
+      const waiting = flashesIn(cookies.values()).length;
       keepCookies(cookies, response);
       setCookies.push(...(response.headers["set-cookie"] ?? []));
-      return response;
+      return { ...response, flashed: flashesIn(cookies.values()).slice(waiting) };
     },
   };
 }
