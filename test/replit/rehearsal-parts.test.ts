@@ -1,12 +1,16 @@
-import { expect, test } from "vitest";
+import { chmodSync } from "node:fs";
+import { expect, test, vi } from "vitest";
 import { findPostgres } from "../../src/parity/services/postgres.ts";
 import { answerReplitDb, REPLIT_DB_URL } from "../../src/parity/services/replit-db.ts";
 import { answerReplitStorage, GCS_ORIGIN, REPLIT_BUCKET } from "../../src/parity/services/replit-storage.ts";
 import { answerS3 } from "../../src/parity/services/s3.ts";
 import { signInProvider } from "../../src/parity/services/sign-in.ts";
-import { recipeOf } from "../../src/workflows/replit/rehearse/dockerfile.ts";
+import { baseImagesOf, recipeOf } from "../../src/workflows/replit/rehearse/dockerfile.ts";
+import { findEngine } from "../../src/workflows/replit/rehearse/find-engine.ts";
+import { outcomeOf } from "../../src/workflows/replit/rehearse/observe.ts";
 import { repaired } from "../../src/workflows/replit/rehearse/requests.ts";
 import { replay } from "../../src/workflows/replit/rehearse/script.ts";
+import { newVisitor } from "../../src/workflows/replit/rehearse/visitors.ts";
 import { folder } from "../cli.ts";
 
 const call = (method, url, body = "", headers = {}) => ({
@@ -38,6 +42,77 @@ CMD ["dist/my app.js"]
       env: { NODE_ENV: "production", GREETING: "good day" },
       tools: ["pnpm", "tsx"],
     });
+});
+
+test.each([
+  ["npm ci && npm cache clean --force", "npm ci"],
+  ["npm ci && rm -rf /tmp/* && rm -rf .cache", "npm ci && rm -rf .cache"],
+  ['npm ci && rm -rf ~/.npm && rm -r $HOME/.cache && rm -rf "/root/.npm" && rm -rf $TMPDIR', "npm ci"],
+  ["npm config set fund false && yarn install && yarn cache clean", "yarn install"],
+  ["poetry config virtualenvs.create false && poetry install && pip cache purge", "poetry install"],
+  ["apt-get update && pip install -r requirements.txt && rm -rf /var/lib/apt", "pip install -r requirements.txt"],
+  ["pnpm install && pnpm store prune && cd /tmp && rm -rf *", "pnpm install"],
+  ["cd client && npm ci >/dev/null 2>&1 && echo 'a && b'", "cd client && npm ci >/dev/null 2>&1 && echo 'a && b'"],
+])("of RUN %s, only what keeps to the project is run", (command, install) => {
+  expect(recipeOf(`FROM node\nCOPY . .\nRUN ${command}\nCMD node .`).commands.install).toBe(install);
+});
+
+test("a last stage that installs for production loses the development packages, and downloads nothing", () => {
+  const stages =
+    "FROM node\nCOPY . .\nRUN npm ci\nRUN npm run build\nFROM node\nRUN npm ci --only=production\nCMD node .";
+  expect(recipeOf(stages).commands.build).toBe("(npm run build) && (npm prune --omit=dev --no-audit)");
+});
+
+test("a Dockerfile's base images leave out its own stages", () => {
+  const dockerfile = `ARG NODE=20
+FROM --platform=linux/amd64 node:\${NODE}-slim AS Build
+RUN echo \${
+from build as test
+FROM scratch
+FROM python:3.11
+`;
+  for (const text of [dockerfile, dockerfile.replaceAll("\n", "\r\n")])
+    expect(baseImagesOf(text)).toEqual(["node:20-slim", "python:3.11"]);
+});
+
+test.runIf(process.platform === "linux").each([
+  ["has no daemon", "absent", "", {}, /^$/],
+  ["cannot run a container", "socket", "run", {}, /^(?!.*^(image|pull))build/ms],
+  ["has the image", "socket", "pull", { engine: "docker" }, /inspect node:20\n$/],
+  ["can pull the image", "socket", "image", { engine: "docker" }, /pull node:20\n$/],
+  ["cannot get the image", "socket", "image|pull", { not_checked: [expect.stringContaining("node:20")] }, /^pull/m],
+])("an engine is chosen only if it works: docker %s", async (_, socket, failing, choice, calls) => {
+  const place = folder({ Dockerfile: "FROM node:20\n", socket: "", calls: "" });
+  place.write(
+    "docker",
+    `#!/bin/sh\necho "$*" >>"${place.at("calls")}"\ncase $1 in ${failing || "none"}) exit 1;; esac\n`,
+  );
+  chmodSync(place.at("docker"), 0o755);
+  vi.stubEnv("PATH", place.dir).stubEnv("DOCKER_HOST", `unix://${place.at(socket)}`);
+  const found = await findEngine(place.dir).finally(vi.unstubAllEnvs);
+  expect([found, place.text("calls")]).toEqual([{ not_checked: [], ...choice }, expect.stringMatching(calls)]);
+});
+
+test.each([
+  [302, "/exams?saved=1", "", "succeeded"],
+  [302, "/exams?error=", "", "succeeded"],
+  [302, "/exams?tab=1&error=denied", "", "rejected"],
+  [200, undefined, '{"success": false}', "rejected"],
+  [200, undefined, '{"error":"No food was found"}', "rejected"],
+  [200, undefined, '{"id":1,"error":"A job\'s own field"}', "succeeded"],
+])("%i to %s with %s has %s", (status, location, body, outcome) => {
+  expect(outcomeOf({ status, headers: { location: location && [location] }, body: Buffer.from(body) })).toBe(outcome);
+});
+
+test("a redirect that flashes an error is no success, and the next one is judged by its own message", async () => {
+  // Signed by Flask: an error, and then the same with a success after it.
+  const cookies = [
+    "eyJfZmxhc2hlcyI6W3siIHQiOlsiZXJyb3IiLCJOb3Qgc2F2ZWQiXX1dfQ.azYnGw.p_Yd67HINXyURUCc52fLZNWWiGk",
+    ".eJyrVopPy0kszkgtVrKKrlZSKAFSSqlFRflFSjpKfvklCsWJZakpSrG1OjDJ4tLk5NTiYrB0OURaBxsF1BNbCwDVlR-X.azYnGw.rDnKR3GnpBq3mWPd2uwLHhyuOyM",
+  ];
+  const redirect = () => ({ location: ["/"], "set-cookie": [`session=${cookies.shift()}; HttpOnly`] });
+  const visitor = newVisitor({ send: async () => ({ status: 302, headers: redirect(), body: Buffer.of() }) });
+  expect([outcomeOf(await visitor.send({})), outcomeOf(await visitor.send({}))]).toEqual(["rejected", "succeeded"]);
 });
 
 test("a body is put right from the validator's complaints", () => {

@@ -29,6 +29,17 @@ describe("the verify gate", () => {
     );
   });
 
+  test("looks for an engine unless a command is given, and the approval lists both outcomes", () => {
+    const project = confirmed().must("done migrate", "step verify");
+    expect([project.read("@verification.json").engine, opened().read("@verification.json").engine]).toEqual([
+      "auto",
+      undefined,
+    ]);
+    expect(project.cli("check", "verify").stdout).toMatch(
+      /if one works here.*With a container engine: The image was built.*Without one: The container image was not built/s,
+    );
+  });
+
   test("runs nothing until a person approves, and asks again when a command or a script changes", () => {
     const project = opened();
     const asks = [fail("verify", "commands", "needs_approval")];
@@ -149,6 +160,25 @@ describe("replit rehearse", () => {
     const { exit, stdout } = edited().exec(["replit", "rehearse", ...COMMANDS], WITH_NODE);
     expect([exit, stdout.includes("passed")]).toEqual([1, false]);
     expect(stdout).toMatch(/The rehearsal is incomplete\..*--set flows=FILE/);
+  });
+
+  test.each([
+    ["its handler, in an app that holds nothing", "", "same"],
+    ["its handler, in an app that takes writes", 'app.post("/objects", (req, res) => res.json({}));', "unchecked"],
+    ["no handler", 'app.get("/objects/:name", (req, res, next) => next());', "unchecked"],
+  ])("a read that both sides answer with 404 from %s", (_, more, verdict) => {
+    const shop = (project) =>
+      project.remove("login.js").write(
+        "server.js",
+        `const express = require("express");
+const app = express();
+${more}
+app.get("/objects/:name", (req, res) => res.status(404).json({ error: "No such object" }));
+app.listen({ port: process.env.PORT });
+`,
+      );
+    const { results } = rehearse(shop(edited()), "--old", shop(notes()).dir);
+    expect(results.find(({ id }) => id === "GET /objects/:name").verdict).toBe(verdict);
   });
 
   test("takes what varies between two runs of the original for noise", () => {

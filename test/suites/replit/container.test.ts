@@ -4,12 +4,20 @@ import { join } from "node:path";
 import { execaSync } from "execa";
 import { afterAll, expect, test } from "vitest";
 import { app } from "../../replit/apps.ts";
-import { rehearse } from "./rehearse.ts";
+import { AS_DEPLOYED, rehearse } from "./rehearse.ts";
 
 // A store of the test's own, with a base image of this machine's Node and shell, so that nothing is pulled.
 const store = mkdtempSync(join(tmpdir(), "images-"));
 afterAll(() => rmSync(store, { recursive: true }));
-const env = { CONTAINERS_STORAGE_CONF: join(store, "storage.conf"), BUILDAH_ISOLATION: "chroot" };
+const env = {
+  CONTAINERS_STORAGE_CONF: join(store, "storage.conf"),
+  CONTAINERS_REGISTRIES_CONF: join(store, "registries.conf"),
+  BUILDAH_ISOLATION: "chroot",
+  // Neither exists, so this machine's docker and podman are left alone.
+  DOCKER_HOST: `unix://${store}/docker.sock`,
+  CONTAINER_HOST: `unix://${store}/podman.sock`,
+};
+writeFileSync(env.CONTAINERS_REGISTRIES_CONF, '[[registry]]\nlocation="localhost"\nblocked=true\n');
 writeFileSync(
   env.CONTAINERS_STORAGE_CONF,
   `[storage]\ndriver="vfs"\ngraphroot="${store}/images"\nrunroot="${store}/run"\n`,
@@ -35,8 +43,8 @@ createServer((request, response) => response.end(greeting + status)).listen(proc
       : { ".replit": 'run = "node server.js"\n' }),
   });
 
-function inImage(dockerfile) {
-  const found = rehearse(server(dockerfile), server(), ["engine=buildah"], env);
+function inImage(dockerfile, settings = ["engine=buildah"]) {
+  const found = rehearse(server(dockerfile), server(), settings, env);
   expect([buildah("containers", "--quiet"), buildah("images", "--all", "--format", "{{.Name}}")]).toEqual([
     "",
     "localhost/base",
@@ -45,12 +53,13 @@ function inImage(dockerfile) {
   return found;
 }
 
-test("the image runs as its own user, and its calls are refused and recorded", () => {
-  const found = inImage("COPY . .");
+test("with no setting the image is built, runs as its own user, and its calls are refused and recorded", () => {
+  const found = inImage("COPY . .", AS_DEPLOYED);
   expect(found, found.log).toMatchObject({
     exitCode: 0,
     outbound: ["metrics.example.test"],
     results: [{ verdict: "same" }],
+    not_checked: expect.arrayContaining([expect.stringMatching(/^The image was built/)]),
   });
 });
 
@@ -59,4 +68,15 @@ test.each([
   ["a Dockerfile that does not build", "COPY dist .", "engine", "dist"],
 ])("catches %s", (_, dockerfile, field, named) => {
   expect(inImage(dockerfile)).toMatchObject({ exitCode: 1, caught: [field], log: expect.stringContaining(named) });
+});
+
+test("an engine that cannot get a base image leaves the Dockerfile's commands to run, and that is said", () => {
+  const { exitCode, not_checked } = inImage("FROM localhost/absent\nCOPY . .", AS_DEPLOYED);
+  expect([exitCode, not_checked]).toEqual([
+    0,
+    expect.arrayContaining([
+      "buildah could not get the base image localhost/absent, so the Dockerfile was not built.",
+      expect.stringMatching(/^The container image was not built/),
+    ]),
+  ]);
 });

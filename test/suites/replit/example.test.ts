@@ -92,7 +92,7 @@ const provider = () => oidc.discovery(new URL(process.env.OIDC_ISSUER), process.
   const second = phasegate(["run"]);
   expect([second.exitCode, gates(second).at(-1)]).toEqual([3, handoff("migrate", "progress.json", "copies/")]);
   // A new recipe is private, so no generated request can read one by its id.
-  expect(phasegate(["step", "verify", "--set", "skip=/api/recipes/:id"]).exitCode).toBe(0);
+  expect(phasegate(["step", "verify", "--set", "skip=/api/recipes/:id", "--set", "engine=none"]).exitCode).toBe(0);
   confirm("commands");
   const last = phasegate(["run"], { DATABASE_URL: urls.TARGET_DATABASE_URL, REPL_ID: "left-over" });
   expect([last.exitCode, gates(last).at(-1)], last.stdout).toEqual([0, handoff("verify", "verification.json")]);

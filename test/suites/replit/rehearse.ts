@@ -6,11 +6,15 @@ import { expect } from "vitest";
 import { BIN } from "../../cli.ts";
 import { INSTALL, onReplit } from "./journal.ts";
 
+/** For `settings`: not even the suite's install command. */
+export const AS_DEPLOYED = [];
+
 /** Each route that differs, each failure and the logs, after checking that only logs were left behind. */
 export function rehearse(project, original = onReplit(), settings = [], env = {}, command = BIN) {
   const TMPDIR = mkdtempSync(join(tmpdir(), "rehearsal-"));
   execaSync("chmod", ["755", TMPDIR]);
-  const flags = [INSTALL, ...settings].flatMap((setting) => ["--set", setting]);
+  // A command of one's own keeps an engine from being looked for, and with it any registry of images.
+  const flags = (settings === AS_DEPLOYED ? [] : [INSTALL, ...settings]).flatMap((setting) => ["--set", setting]);
   const args = [command, "replit", "rehearse", "--json", "--old", original.dir, ...flags];
   const options = { cwd: project.dir, env: { TMPDIR, ...env }, reject: false };
   const { stdout, stderr, exitCode } = execaSync(process.execPath, args, options);

@@ -63,7 +63,7 @@ export const rehearseCommand: Handler = async (input, io) => {
     writeFileSync(join(context.runDir, REHEARSAL), toJson(toSave(rehearsal, inputsOf(verification, folder))));
   const not_checked = [
     ...rehearsal.not_checked,
-    ...beyondRehearsal(verification, { before, now, hasOriginal: true }, target),
+    ...beyondRehearsal({ ...verification, engine: rehearsal.engine }, { before, now, hasOriginal: true }, target),
   ];
   const differs = results.some(({ verdict, approved }) => verdict === "different" && approved === undefined);
   const failed = problems.length > 0 || differs;

@@ -11,7 +11,7 @@ import { listed } from "../../../report/text.ts";
 import type { ScanReport, Verification } from "../artifacts.ts";
 import { listAppFiles } from "../scan/project/ignored.ts";
 import { dockerIgnores } from "./dockerfile.ts";
-import { type ContainerImage, containerImage } from "./engine.ts";
+import { type ContainerImage, containerImage, type Engine } from "./engine.ts";
 import { RehearsalFault } from "./fault.ts";
 import { HOST_RUNTIMES, hostVariables, linkVercelProject } from "./hosts.ts";
 import { installTool, toolFolder } from "./tool-cache.ts";
@@ -26,7 +26,8 @@ const LOCKFILE = /(^|\/)(package-lock\.json|pnpm-lock\.yaml|(yarn|bun|uv|poetry)
 const REPLIT_MIRROR = /https?:\/\/package-firewall\.replit\.local\/npm\//g;
 
 /** One side of a rehearsal. */
-export interface App extends Pick<Verification, "commands" | "tools" | "engine" | "host" | "build_network"> {
+export interface App extends Pick<Verification, "commands" | "tools" | "host" | "build_network"> {
+  engine?: Engine;
   /** Only where the app ignores PORT. */
   port?: number;
   side: Side;

@@ -6,7 +6,7 @@ import { shellWord } from "../../../report/text.ts";
 import type { Verification } from "../artifacts.ts";
 import { type Env, machineVariables } from "./variables.ts";
 
-export type Engine = NonNullable<Verification["engine"]>;
+export type Engine = Exclude<Verification["engine"], "auto" | undefined>;
 
 const REMOVE_MS = 60_000;
 const ENGINE_SETTING = /^(CONTAINERS?_|BUILDAH_|PODMAN_|DOCKER_|STORAGE_)/;
@@ -25,11 +25,15 @@ export interface ContainerImage {
   remove(): void;
 }
 
-/** An image of the Dockerfile in the working folder. Neither it nor a container of it outlives this process. */
-export function containerImage(engine: Engine, buildArguments: Env): ContainerImage {
-  const name = `phasegate-rehearsal-${randomUUID()}`;
+export function engineVariables(): NodeJS.ProcessEnv {
   const settings = Object.entries(process.env).filter(([variable]) => ENGINE_SETTING.test(variable));
-  const env = { ...machineVariables(true), ...Object.fromEntries(settings) };
+  return { ...machineVariables(true), ...Object.fromEntries(settings) };
+}
+
+/** An image of the Dockerfile in the working folder. Neither it nor a container of it outlives this process. */
+export function containerImage(engine: Engine, buildArguments: Env, readOnly: string[] = []): ContainerImage {
+  const name = `phasegate-rehearsal-${randomUUID()}`;
+  const env = engineVariables();
   // Detached, so that a second Ctrl-C does not reach it.
   const options = { env, stdio: "ignore", timeout: REMOVE_MS, detached: true } as const;
   const quietly = (args: string[]) => void spawnSync(engine, args, options);
@@ -46,11 +50,13 @@ export function containerImage(engine: Engine, buildArguments: Env): ContainerIm
       const { LD_PRELOAD: _, ...portable } = inside;
       const hooks = dirname(inside.PHASEGATE_OUTBOUND_LOG ?? "");
       const variables = flags("--env", Object.entries(portable));
-      const options = `--network host --volume ${shellWord(`${hooks}:${hooks}`)} ${variables} --env "PORT=$PORT" --env "HOST=$HOST"`;
+      const volumes = [`${hooks}:${hooks}`, ...readOnly.map((folder) => `${folder}:${folder}:ro`)];
+      const mounts = volumes.map((volume) => `--volume ${shellWord(volume)}`).join(" ");
+      const options = `--network host ${mounts} ${variables} --env "PORT=$PORT" --env "HOST=$HOST"`;
       const run =
         engine === "buildah"
-          ? `buildah from --pull-never --name ${name} ${name} >/dev/null && exec buildah run ${options} ${name} -- sh`
-          : `exec ${engine} run --pull never --name ${name} --entrypoint sh ${options} ${name}`;
+          ? `buildah from --pull-never --name ${name} ${name} >/dev/null && exec buildah run ${options} ${name} -- /bin/sh`
+          : `exec ${engine} run --pull never --name ${name} --entrypoint /bin/sh ${options} ${name}`;
       // An app that has died is started again with the same text.
       return {
         command: `${engine} ${removal.join(" ")} >/dev/null 2>&1 || true; ${run} -c ${shellWord(command)}`,

@@ -3,9 +3,11 @@ import type { Ended } from "../../../exec/group.ts";
 import { withProgress } from "../../../exec/progress.ts";
 import type { HttpRequest } from "../../../parity/requests.ts";
 import { findPostgres, type PostgresServer, startPostgres } from "../../../parity/services/postgres.ts";
+import type { Verification } from "../artifacts.ts";
 import { needsPostgres } from "../files/container.ts";
 import { type App, type BuiltApp, buildApp, copyApp } from "./build.ts";
 import { logOf, RehearsalFault } from "./fault.ts";
+import { findEngine } from "./find-engine.ts";
 import { LIFE_SECONDS, seeRunning } from "./instance.ts";
 import type { Rehearsal } from "./results.ts";
 import { sideBySide } from "./side-by-side.ts";
@@ -16,6 +18,7 @@ export interface RehearsalPlan {
   /** Without it, the migrated app is only tried by itself. */
   old?: App;
   now: App;
+  engine?: Verification["engine"];
   serves: boolean;
   /** The migrated app's server must serve the site too. */
   servesPages: boolean;
@@ -35,7 +38,12 @@ type Defer = (action: () => void) => void;
  * installed copies is slow, so `defer` may put that off until the result is shown.
  */
 export function rehearse(plan: RehearsalPlan, defer: Defer = (action) => action()): Promise<Rehearsal> {
-  return withProgress("Rehearsing", () => buildAndRun(plan, defer));
+  return withProgress("Rehearsing", async () => {
+    const { engine, not_checked } =
+      plan.engine === "auto" ? await findEngine(plan.now.folder) : { engine: plan.engine, not_checked: [] };
+    const found = await buildAndRun({ ...plan, now: { ...plan.now, engine } }, defer);
+    return { ...found, engine, not_checked: [...found.not_checked, ...not_checked] };
+  });
 }
 
 async function buildAndRun(plan: RehearsalPlan, defer: Defer): Promise<Rehearsal> {

@@ -36,20 +36,20 @@ export async function rehearsalPasses(context: CheckContext): Promise<Problem[]>
   if (progress.done < progress.total || progress.lock_ins.length > 0) return [];
 
   const original = plan.serves && plan.original ? await context.original() : undefined;
-  const not_checked = notCheckedByVerify(context, plan, progress, {
-    before,
-    now: project.scan,
-    hasOriginal: original !== undefined,
-  });
-  for (const text of not_checked) context.notChecked(text);
+  const sides = { before, now: project.scan, hasOriginal: original !== undefined };
+  const gapsWith = (engine: Verification["engine"]) =>
+    notCheckedByVerify(context, { ...plan, engine }, progress, sides);
+  const not_checked = gapsWith(plan.engine);
   const { workspaces } = project.scan.stack;
   const scripts = Object.fromEntries(workspaces.map(({ path, scripts }) => [path, scripts]));
   const flows = plan.flows && context.hashFiles([plan.flows]);
   // These may name commands too.
   const configs = context.hashFiles(plan.host ? HOST_RUNTIMES[plan.host].configs : plan.engine ? ["Dockerfile"] : []);
   const request = `${describeCommands(plan, project.scan, original !== undefined)}. ${notCheckedClause(not_checked)}`;
-  if (!(await context.requireCommands("commands", { ...plan, flows, configs, scripts, not_checked }, request)))
+  if (!(await context.requireCommands("commands", { ...plan, flows, configs, scripts, not_checked }, request))) {
+    for (const text of not_checked) context.notChecked(text);
     return [];
+  }
 
   refuseOnWindows("The rehearsal");
   const [{ rehearse }, { rehearsalPlan }] = await Promise.all([import("../rehearse/rehearse.ts"), import("./plan.ts")]);
@@ -65,7 +65,8 @@ export async function rehearsalPasses(context: CheckContext): Promise<Problem[]>
     result.approved = context.approval(id, subject)?.reason;
     if (!rehearsal.problems.some(({ file }) => file === result.id)) context.requireApproval(id, subject, description);
   }
-  for (const text of rehearsal.not_checked) context.notChecked(text);
+  const engine = plan.engine === "auto" ? rehearsal.engine : plan.engine;
+  for (const text of [...gapsWith(engine), ...rehearsal.not_checked]) context.notChecked(text);
   if (rehearsal.results.length > 0) context.note(summaryOf(rehearsal.results));
   const incomplete = nobodySignedIn(rehearsal.results);
   if (incomplete) context.note(incomplete);
@@ -88,7 +89,8 @@ function describeCommands(
   return [
     `running ${quoted([...Object.values(commands), migrate, hasOriginal ? undefined : schema])} in a copy of the project`,
     hasOriginal && `running ${quoted([...Object.values(original ?? {}), schema])} in a copy of the original`,
-    engine && `building the whole Dockerfile with ${engine}, and starting the app in that image`,
+    engine &&
+      `building the whole Dockerfile with ${engine === "auto" ? "docker, podman or buildah if one works here" : engine}, and starting the app in that image`,
     host && `building it with the host's own tool, as ${HOST_RUNTIMES[host].configs.join(" or ")} says`,
     installed.length > 0 && `installing ${listed(installed)} from npm into your cache if need be`,
     scripts.length > 0 && `with the package scripts ${scripts.join(", ")}`,

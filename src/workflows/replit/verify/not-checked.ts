@@ -20,15 +20,17 @@ interface Sides {
   hasOriginal: boolean;
 }
 
-/** What a rehearsal cannot show, however it turns out. */
+/** What a rehearsal cannot show, however it turns out. Until an engine has been looked for, both outcomes are listed. */
 export function beyondRehearsal(
   plan: Verification,
   { before, now, hasOriginal }: Sides,
   target?: WebPlan["target"],
 ): string[] {
   const { commands, serves, skipped, image, original, host, engine } = plan;
+  const [mayBuild, mayNotBuild] = [engine !== undefined, engine === undefined || engine === "auto"];
+  const [withEngine, without] = engine === "auto" ? ["With a container engine: ", "Without one: "] : ["", ""];
   const unset = Object.entries(commands).flatMap(([name, command]) =>
-    command || name === "start" || engine || (host && name === "build") ? [] : name,
+    command || name === "start" || !mayNotBuild || (host && name === "build") ? [] : name,
   );
   const ran = image ? "its Dockerfile's commands for the project" : "the app's own server";
   const guarded = before.api_routes.filter(({ auth_required }) => auth_required).map(routeName);
@@ -48,9 +50,9 @@ export function beyondRehearsal(
     commands.start && unset.length > 0 && `No ${unset.join(" or ")} command was run.`,
     plan.build_network && "The builds had the network, so what they fetched was not recorded.",
     host && ON_HOST_RUNTIME[host],
-    engine &&
-      "The image was built with the network, and ran on this machine's network, without compose.yaml's volumes.",
-    !host && !engine && target && `${NOT_DEPLOYED[target]}: ${ran} ran on this machine.`,
+    mayBuild &&
+      `${withEngine}The image was built with the network, and ran on this machine's network, without compose.yaml's volumes.`,
+    !host && mayNotBuild && target && `${without}${NOT_DEPLOYED[target]}: ${ran} ran on this machine.`,
   ].filter((text) => typeof text === "string");
 }
 

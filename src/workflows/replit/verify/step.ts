@@ -20,6 +20,7 @@ type Commands = Verification["commands"];
 /** The `commands` section of the choices. */
 export type Settings = Record<string, string>;
 
+const ENGINES = ["auto", "buildah", "podman", "docker", "none"];
 const MIGRATIONS = { "deploy/migrate.mjs": "node", "deploy/migrate.py": "python" };
 
 export async function verificationOf(context: Context): Promise<Verification> {
@@ -39,7 +40,8 @@ export function serverVerification(
 ): Verification {
   const dockerfile = join(folder, "Dockerfile");
   const recipe = target === "standalone" && isFile(dockerfile) ? recipeOf(readText(dockerfile)) : undefined;
-  const engine = oneOf("engine", chosen.engine ?? "none", ["buildah", "podman", "docker", "none"]);
+  const isAsWritten = recipe && [chosen.install, chosen.build, chosen.start].every((command) => command === undefined);
+  const engine = oneOf("engine", chosen.engine ?? (isAsWritten ? "auto" : "none"), ENGINES);
   if (engine !== "none" && !recipe)
     throw new UsageError(
       "The setting engine needs a Dockerfile that starts the app's own server. Give --set engine=none.",
