@@ -22,7 +22,13 @@ connectors:
   twilio: TWILIO_AUTH_TOKEN
 
 # Where `proxy()` of @replit/connectors-sdk leads, for those of the services above that take JSON and a bearer token.
+# Each is the default of the provider's own npm package, read on 2026-12-31.
 proxied:
-  github: https://api.github.com
-  resend: https://api.resend.com
-  sendgrid: https://api.sendgrid.com
+  github: https://api.github.com # @octokit/endpoint 11.0.6, dist-src/defaults.js
+  resend: https://api.resend.com # resend 6.45.0, dist/index.mjs
+  sendgrid: https://api.sendgrid.com # @sendgrid/client 8.1.6, src/classes/client.js
+
+# Files of Replit's CDN that have a public counterpart. On 2026-12-31 a copy of the theme was compared with the npm
+# package bootstrap 5.3.3: it has no class or variable that Bootstrap lacks, and differs in its colours and font.
+cdn:
+  https://cdn.replit.com/agent/bootstrap-agent-dark-theme.min.css: https://cdn.jsdelivr.net/npm/bootstrap@5.3.3/dist/css/bootstrap.min.css

@@ -66,8 +66,8 @@ lockfile-proxy:
   message: Packages resolve to Replit's internal proxy, so an install fails anywhere else.
 pnpm-platform-overrides:
   points: 0.25
-  blocking: true
-  message: Overrides remove the binaries of every platform but Replit's.
+  blocking: false
+  message: Overrides remove the binaries of every platform but Replit's, so the app builds only on x64 Linux with glibc.
 nix-packages:
   points: 0.5
   blocking: false

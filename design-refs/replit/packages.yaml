@@ -78,6 +78,8 @@ services:
   payments/Plaid: [plaid]
   email/SendGrid: ["@sendgrid/mail", sendgrid]
   email/Resend: [resend]
+  email/AgentMail: [agentmail]
+  email/Postmark: [postmark, postmarker]
   email/Mailgun: [mailgun.js, mailgun-js]
   email/SMTP: [nodemailer, smtplib, flask_mail]
   messaging/Twilio: [twilio]

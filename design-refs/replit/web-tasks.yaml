@@ -43,10 +43,12 @@
   title: Restore the binaries for other platforms
   risk: low
   fixes: [pnpm-platform-overrides]
+  when: [built-anywhere]
   after: [fixes]
   reason: The overrides keep only Replit's binaries, so the build fails on macOS, Windows and ARM.
   steps:
     - Delete each override whose value is `-`, run `pnpm install`, and commit the lockfile.
+  waiver: the app is built only on x64 Linux with glibc
 
 - id: exposed-secrets
   title: Replace the secrets that were committed
@@ -103,6 +105,10 @@
         if: guards,
         do: "Keep each guard's name and what it gives the handlers, so that the {guarded} guarded routes need no edit.",
       }
+    - if: other-logins
+      do: Users can also sign in by {other_logins}, which does not depend on Replit. Keep it, and try it with a user from before the move.
+    - if: other-logins user-email
+      do: If that login stores an address that nobody verified, its owner's first sign-in with the provider opens that account. Clear such addresses, or have them verified.
     - Tell users that they will have to sign in again.
   confirm: a user from before the move has signed in with the new login, and saw their own data
 
@@ -209,9 +215,11 @@
   after: [fixes]
   reason: Its client needs `REPLIT_DB_URL`, which only Replit supplies.
   steps:
+    - "`phasegate replit apply` does this for Node's client and for `from replit import db`. The other steps are for code that it leaves."
     - Put get, set, delete and list behind one module, on the Postgres table `replit_db (key, value)`. Values are JSON text.
     - if: python
       do: Replit's client saves a change inside a nested list or dict by itself. A plain store does not, so write the whole value back.
+  confirm: a new value was read back through the app, after a restart
 
 - id: replit-db-data
   title: Copy the keys of Replit DB
@@ -321,7 +329,8 @@
         if: replit-url,
         do: "Replace each address on Replit. Look in configuration files, emails, link previews and the patterns of allowed origins too.",
       }
-    - { if: replit-cdn, do: "Download the files that come from Replit's CDN, and serve them yourself." }
+    - if: replit-cdn
+      do: Download the files that come from Replit's CDN, and serve them yourself. For its Bootstrap theme, `phasegate replit apply` links plain Bootstrap.
     - { if: replit-packages, do: "Remove Replit's packages, and what calls them." }
     - { if: nix-store-path, do: "Find the program on the `PATH`, or through a variable." }
 
@@ -370,10 +379,11 @@
   title: Build and run it as a container
   risk: medium
   when: [standalone]
-  after: [fixes, port, bind, workspace-overrides]
+  after: [fixes, port, bind]
   reason: How the app is built and started, and what it needs of the system, is known only to Replit.
   steps:
     - Copy `Dockerfile`, `.dockerignore` and `compose.yaml` from `<run>/web/`, and run `docker compose up --build`.
+    - { if: pnpm-platform-overrides, do: "{platform_pin}" }
     - { if: apt, do: "The image installs {apt} in place of the Nix packages." }
     - { if: unmapped-nix, do: "No Debian package is known for {unmapped_nix}. Add one if the app uses it." }
     - { if: no-start, do: "No start command was found. Add the `CMD`." }
@@ -424,8 +434,11 @@
         if: node function,
         do: "Take the Vite set-up and the static files out of {entry}. Cloudflare serves the pages itself.",
       }
+    - { if: hyperdrive, do: "{hyperdrive}" }
+    - if: hyperdrive
+      do: "`deploy/hyperdrive.mjs` keeps the pools of the package `pg` from sharing a connection among requests. With another driver, delete it, and make a client in each request."
     - {
-        if: postgres,
+        if: postgres !hyperdrive,
         do: "Open a database connection in each request, through Hyperdrive, since one request may not use another's.",
       }
     - { if: nix-packages, do: "The Nix packages ({nix}) are not there. Check that the app does not call them." }

@@ -1,6 +1,9 @@
 import { execaSync } from "execa";
 import { describe, expect, test } from "vitest";
 import { changesOf } from "../../src/workflows/replit/apply/changes.ts";
+import { openCheckout } from "../../src/workflows/replit/progress/checkout.ts";
+import { FILE_CHECKS } from "../../src/workflows/replit/progress/files.ts";
+import { scan } from "../../src/workflows/replit/scan/index.ts";
 import { scene } from "../cli.ts";
 import { app, recipeBox, replace, statuses } from "./apps.ts";
 import { TEMPLATE_APP, templateApp } from "./template-app.ts";
@@ -13,6 +16,11 @@ async function changes(project, target = "standalone") {
     after: Object.fromEntries(files.map(({ file, after }) => [file, after])),
     left: Object.fromEntries(left.map(({ task, reason }) => [task, reason])),
   };
+}
+/** What a task's check finds, once these files are written. */
+async function faults(kind, project, files = {}) {
+  for (const [file, text] of Object.entries(files)) if (text) project.write(file, text);
+  return FILE_CHECKS[kind]({ names: [] }, openCheckout(project.dir, await scan(project.dir)));
 }
 const server = (code, more = {}) =>
   app({ "package.json": { scripts: { start: "node index.js" } }, "index.js": code, ...more });
@@ -240,6 +248,56 @@ app.post("/api/photo", async (req) => { await mkdir("uploads"); await writeFile(
     ]);
   });
 
+  test.each([
+    ['import "express-session";', {}, "express-session (index.ts) cuts the last byte"],
+    ['import postgres from "postgres";', {}, "connects by postgres"],
+    ['import { Client } from "pg";', {}, "a Client of its own"],
+    ['import "pg";', { "package-lock.json": { packages: { "node_modules/pg": { version: "8.9.0" } } } }, "has 8.9.0"],
+  ])("no Worker is written for %s with %j", async (code, files, reason) => {
+    const project = app({
+      "package.json": { scripts: { start: "tsx index.ts" }, dependencies: { express: "5", pg: "8" } },
+      "index.ts": code + express,
+      ...files,
+    });
+    const { after, left } = await changes(project, "cloudflare");
+    expect([left["web.cloudflare"], after["worker.mjs"]]).toEqual([expect.stringContaining(reason), undefined]);
+  });
+
+  test("a Worker's task is open until its Hyperdrive binding has an id", async () => {
+    const project = replace(onExpress("5"), "package.json", '"express"', '"pg": "8", "express"');
+    const { after } = await changes(project.write("index.ts", `import "pg";\n${express}`), "cloudflare");
+    expect(await faults("wrangler-config", project, after)).toEqual([expect.stringContaining("--caching-disabled")]);
+    expect(await faults("wrangler-config", replace(project, "wrangler.jsonc", "YOUR_HYPERDRIVE_ID", "a1"))).toEqual([]);
+  });
+
+  test("pnpm's platform overrides pin the image, and its task is open on any other platform", async () => {
+    const project = onExpress("5").write("pnpm-workspace.yaml", "overrides:\n  esbuild>@esbuild/darwin-arm64: '-'\n");
+    const { after } = await changes(project);
+    expect(after["compose.yaml"]).toContain("platform: linux/amd64");
+    expect(await faults("container", project, after)).toEqual([]);
+    for (const edit of [/--platform=\S+ /, /(?<=node:\d+-).*/]) {
+      const Dockerfile = after.Dockerfile.replace(edit, (found) => (found.startsWith("--") ? "" : "alpine"));
+      expect(await faults("container", project, { Dockerfile })).toEqual([expect.stringContaining("x64 Linux")]);
+    }
+  });
+
+  test("Django's container migrates before it starts", async () => {
+    const { after } = await changes(
+      app({
+        "requirements.txt": "django\npsycopg2\n",
+        "manage.py": 'import os, django\nos.environ.setdefault("DJANGO_SETTINGS_MODULE", "settings")\n',
+        "settings.py": `ROOT_URLCONF = "urls"
+WSGI_APPLICATION = "shop.wsgi.application"
+INSTALLED_APPS = ["shop"]
+DATABASES = {"default": {"ENGINE": "django.db.backends.postgresql"}}
+`,
+        "urls.py": 'from django.urls import path\nurlpatterns = [path("up", lambda request: None)]\n',
+        "shop/models.py": "from django.db import models\nclass Item(models.Model):\n    name = models.TextField()\n",
+      }),
+    );
+    expect(after.Dockerfile).toContain('"python manage.py migrate --noinput && gunicorn ');
+  });
+
   test("no Worker is written for Express 4", async () => {
     expect((await changes(onExpress("^4.21.2"), "cloudflare")).left["web.cloudflare"]).toContain(
       "Upgrade to Express 5",
@@ -280,3 +338,44 @@ test.each([
   const { after } = await changes(project.write("login.js", code + project.text("login.js")));
   expect(/USERS = .*password/.test(after["deploy/migrate.mjs"])).toBe(isTold);
 });
+
+test.each([
+  ['<link href="https://cdn.replit.com/agent/bootstrap-agent-dark-theme.min.css">', undefined],
+  ['<link href="https://cdn.replit.com/agent/bootstrap-agent-dark-theme.min.css" integrity="a">', "integrity hash"],
+  ['<img src="https://cdn.replit.com/logo.png">', "names https://cdn.replit.com/logo.png"],
+])("the page %s is left for: %s", async (page, reason) => {
+  const { after, left } = await changes(server("", { "index.html": page }));
+  expect([after["index.html"], left["web.addresses"]]).toEqual(
+    reason
+      ? [undefined, expect.stringContaining(reason)]
+      : ['<link href="https://cdn.jsdelivr.net/npm/bootstrap@5.3.3/dist/css/bootstrap.min.css">', undefined],
+  );
+});
+
+test.each([
+  ["requirements.txt", "replit>=3\r\nreplit-ai\r\n", "psycopg2-binary\r\nflask\r\nreplit-ai\r\n"],
+  [
+    "pyproject.toml",
+    '[tool.poetry.dependencies]\nFlask = "^3"\nreplit = "^3.2"\n',
+    '[tool.poetry.dependencies]\npsycopg2-binary = "*"\nFlask = "^3"\n',
+  ],
+  [
+    "pyproject.toml",
+    '[project]\ndependencies = [\n    "psycopg2>=2",\n    "replit>=4.1.1",\n]\n',
+    '[project]\ndependencies = [\n    "flask",\n    "psycopg2>=2",\n]\n',
+  ],
+])(
+  "in place of Replit's package for Python, %s lists the driver and what that package brought",
+  async (file, from, to) => {
+    const { after } = await changes(app({ [file]: from, "main.py": "import flask\nfrom replit import db as store\n" }));
+    expect([after[file], after["main.py"]]).toEqual([to, "import flask\nfrom key_values import db as store\n"]);
+  },
+);
+
+test.each(["from replit import db, web", "import replit\nreplit.db", "from replit.database import dumps"])(
+  "Python's store is left for %j",
+  async (code) => {
+    const { left } = await changes(app({ "requirements.txt": "replit\n", "main.py": `${code}\n` }));
+    expect(left["web.replit-db"]).toContain("takes more from Replit's package");
+  },
+);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { copyFaults, downloadFaults, requireCopyApprovals } from "../../src/workflows/replit/progress/copies.ts";
+import { copyFaults, destinationFaults, requireCopyApprovals } from "../../src/workflows/replit/progress/copies.ts";
 
 const CHECK = { kind: "counts", path: "copies/a.json", names: [] };
 const counts = (rows) =>
@@ -28,8 +28,8 @@ function judged(record, reads = "BUCKET_OF_MY_OWN", scan = {}) {
   const requireApproval = (id, _, description) => asked.push(`${id}: ${description}`);
   const context = { read, readIfThere: read, isSound: () => true, requireApproval };
   requireCopyApprovals(context);
-  const project = { scan: { env_vars: [{ name: reads }] } };
-  return [...copyFaults(context, check), ...downloadFaults(context, check, project), ...asked];
+  const project = { scan: { env_vars: [{ name: reads }], external_services: [] }, text: () => undefined };
+  return [...copyFaults(context, check), ...destinationFaults(context, check, { project }), ...asked];
 }
 
 const objects = (missing, by_old_bucket) => ({
@@ -55,17 +55,10 @@ test("a download is no copy for an app that reads S3", () => {
   expect(judged({ ...objects(0, 0), uploaded: false }, "S3_BUCKET")[0]).toContain("without --to");
 });
 
-test.each([
-  ["none", [], [], 0],
-  ["session-password", ["ADMIN_PASSWORD"], ["/login"], 0],
-  ["session-password", ["ADMIN_PASSWORD"], ["/login", "/register"], 1],
-  ["session-password", ["SMTP_PASSWORD"], ["/login"], 1],
-  ["replit-auth", ["ADMIN_PASSWORD"], ["/login"], 1],
-])("an empty table of users, with the login %s, %j and %j, needs %i approvals", (method, names, paths, asked) => {
-  const scan = {
-    auth: { method, user_table: "users" },
-    env_vars: names.map((name) => ({ name })),
-    api_routes: paths.map((path) => ({ method: "POST", path, params: [] })),
-  };
-  expect(judged({ counts: counts({ users: 0, news: 3 }) }, undefined, scan)).toHaveLength(asked);
+test("an upload is no copy for an app that reads no bucket", () => {
+  expect(judged(objects(0, 0), "PORT")).toEqual([expect.stringContaining("no code of the app reads that")]);
+});
+
+test("an empty table of users needs no approval where no login keeps its users", () => {
+  expect(judged({ counts: counts({ users: 0, news: 3 }) }, undefined, { auth: { user_table: null } })).toEqual([]);
 });

@@ -64,6 +64,10 @@ export function storesOf(scan: ScanReport): Store[] {
   return found.flatMap(([store, used]) => (used ? [store] : []));
 }
 
+export function needsPostgres(scan: ScanReport): boolean {
+  return storesOf(scan).some((store) => store !== "object-storage");
+}
+
 /** Users who sign in, or a database that all callers share. */
 export function isMultiUser(scan: ScanReport): boolean {
   return scan.auth.method !== "none" || (scan.database.type !== "none" && ownRoutes(scan).length > 0);

@@ -1,7 +1,15 @@
-import type { ApiRoute, ScanReport } from "./artifacts.ts";
+import type { ApiRoute } from "./scan/report.ts";
+
+/** The part of a scan that says how users sign in. */
+interface LoginFacts {
+  auth: { method: string };
+  api_routes: ApiRoute[];
+  env_vars: { name: string }[];
+}
 
 export const SIGN_IN = /(log|sign)[-_]?in\/?$|\/token$/i;
 export const SIGN_UP = /(register|sign[-_]?up)\/?$/i;
+export const USER_TABLE = /(^|_)users?$/i;
 const OWN_LOGIN = /^(session-password|passport-local|jwt|custom)$/;
 
 const ACCOUNT = "^(\\w*ADMIN\\w*?|(BASIC_)?AUTH|APP|SITE|LOGIN|DASHBOARD|ACCESS|OWNER|MASTER|STAFF)";
@@ -16,17 +24,12 @@ export function formRoutes(routes: ApiRoute[], name: RegExp): ApiRoute[] {
   return routes.filter(({ method, path, params }) => method === "POST" && params.length === 0 && name.test(path));
 }
 
-export function hasAccountInVariables({ env_vars }: ScanReport): boolean {
+export function hasAccountInVariables({ env_vars }: LoginFacts): boolean {
   return env_vars.some(({ name }) => ACCOUNT_VARIABLES.password.test(name) || ACCOUNT_VARIABLES.hash.test(name));
 }
 
 /** Nobody can sign up, so the account in the variables is the only one. */
-export function hasOneAccount(scan: ScanReport): boolean {
+export function hasOneAccount(scan: LoginFacts): boolean {
   const { auth, api_routes } = scan;
   return OWN_LOGIN.test(auth.method) && hasAccountInVariables(scan) && formRoutes(api_routes, SIGN_UP).length === 0;
-}
-
-/** Replit's template has a table of users whether or not anyone signs in through it. */
-export function loginTableOf(scan: ScanReport): string | null {
-  return scan.auth.method === "none" || hasOneAccount(scan) ? null : scan.auth.user_table;
 }

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { webPlan } from "../../../src/workflows/replit/plan/web.ts";
+import { replitScanCard } from "../../../src/workflows/replit/scan/describe.ts";
 import { scanned, server } from "./app.ts";
 
 const found = ({ lock_in }, wanted) =>
@@ -7,12 +8,11 @@ const found = ({ lock_in }, wanted) =>
     .filter(({ kind, blocking }) => kind === wanted && blocking)
     .map(({ file, subject }) => `${file} ${subject}`);
 const variables = ({ env_vars }) => env_vars.map(({ name }) => name);
-const tasksOf = (scan) =>
+const tasksOf = (scan, wanted = {}) =>
   Object.fromEntries(
-    webPlan(scan, { target: "standalone", copy_data: true }, { hostFiles: [], patched: [] }).tasks.map((task) => [
-      task.id,
-      task,
-    ]),
+    webPlan(scan, { target: "standalone", copy_data: true, ...wanted }, { hostFiles: [], patched: [] }).tasks.map(
+      (task) => [task.id, task],
+    ),
   );
 const checksOf = ({ checks }) => checks.map(({ kind, names }) => [kind, ...names].join(" "));
 
@@ -150,4 +150,59 @@ test.each([
 ])("past the limit of %s, a warning names the file", async (_, files, file) => {
   const { warnings } = await scanned(files);
   expect(warnings.filter(({ code }) => code.startsWith("too-")).map((warning) => warning.file)).toEqual([file]);
+});
+
+const OPEN_ID = `import * as client from "openid-client";
+app.get("/api/callback", () => client.discovery("https://replit.com/oidc"));`;
+const LOCAL = 'import "passport-local"; app.post("/api/login/local", check);';
+
+test.each([
+  [OPEN_ID, "replit-auth", undefined],
+  [OPEN_ID + LOCAL, "replit-auth", ["passport-local"]],
+  [`${OPEN_ID} import "passport-local";`, "replit-auth", undefined],
+  [`${LOCAL} bcrypt.compare(a, b);`, "passport-local", undefined],
+  [`${LOCAL} import "passport-github2"; app.get("/auth/callback", check);`, "passport-local", ["oauth"]],
+])("%s has the login %s, and beside it %j", async (code, method, others) => {
+  const { auth } = await scanned(server(code));
+  expect([auth.method, auth.other_methods]).toEqual([method, others]);
+});
+
+test("a second login is in the summary and the plan", async () => {
+  const scan = await scanned(server(OPEN_ID + LOCAL));
+  expect(replitScanCard(scan)).toContain("Login: replit-auth, passport-local");
+  expect(tasksOf(scan, { auth_strategy: "oidc" })["web.login"].steps.join()).toContain("sign in by `passport-local`");
+});
+
+const signIn = (hash) => `app.post("/login", (req) => bcrypt.compare(req.body.password, ${hash}));`;
+test.each([
+  ["", null],
+  [signIn("process.env.ADMIN_PASSWORD"), null],
+  [signIn("getUserByName(req.body.name) ?? process.env.ADMIN_PASSWORD"), "users"],
+  [`${signIn("process.env.ADMIN_PASSWORD")} app.post("/register", add);`, "users"],
+  [signIn("process.env.SMTP_PASSWORD"), "users"],
+])("with %j the login's table is %s", async (code, table) => {
+  const schema = 'import { pgTable, text } from "drizzle-orm/pg-core"; pgTable("users", { id: text("id") });';
+  expect((await scanned(server(schema + code))).auth.user_table).toBe(table);
+});
+
+test.each([
+  ['import { AgentMailClient } from "agentmail"; use("?connector_names=agentmail");', ["AgentMail"]],
+  ['use("?connector_names=linear");', ["linear"]],
+  ['fetch("https://charts.acme.io/api?key=1");', ["charts.acme.io"]],
+  ['const base = process.env.URL || "https://a.acme.io"; axios.get(`${base}/songs`);', ["a.acme.io"]],
+  ['axios.create({ baseURL: "https://b.acme.io" });', ["b.acme.io"]],
+  ['fetch("https://api.openai.com/v1/models");', ["OpenAI"]],
+  [
+    'send("https://docs.acme.io"); fetch("http://localhost:3000"); fetch(`https://api.acme.io${x}`); fetch("https://u:p@acme.io");',
+    [],
+  ],
+])("%s calls the services %j", async (code, names) => {
+  expect((await scanned(server(code))).external_services.map(({ name }) => name)).toEqual(names);
+});
+
+test("a plan that copies no data has a task for the empty database's tables", async () => {
+  const scan = await scanned(server('import "pg";'));
+  const dataTasks = (copy_data) => Object.keys(tasksOf(scan, { copy_data })).filter((id) => /schema|postgres/.test(id));
+  expect([dataTasks(true), dataTasks(false)]).toEqual([["web.postgres"], ["web.schema"]]);
+  expect(tasksOf(scan, { copy_data: false })["web.schema"].confirm).toContain("empty database");
 });

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { app, replace } from "../../replit/apps.ts";
+import { commitAll } from "../../replit/template-app.ts";
 import { migrated, onReplit } from "./journal.ts";
 import { rehearse } from "./rehearse.ts";
 
@@ -102,6 +103,39 @@ app.use((req, res, next) => (call ? next() : (call = fetch("https://metrics.exam
       outbound: ["metrics.example.test"],
     });
     expect(found.results.filter(({ verdict, signed_in }) => verdict === "same" && signed_in)).toHaveLength(7);
+  });
+
+  test("the Worker that apply writes reaches PostgreSQL through Hyperdrive, in transactions too", () => {
+    const original = () =>
+      app({
+        ".replit": 'run = "node server.js"\nmodules = ["nodejs-20", "postgresql-16"]\n',
+        "package.json": {
+          type: "module",
+          scripts: { start: "node server.js" },
+          dependencies: { express: "^5.1.0", "drizzle-orm": "*", "@neondatabase/serverless": "*", ws: "*" },
+        },
+        "db.js": `if (!process.env.DATABASE_URL) throw new Error("No database");\n${onReplit().text("db.js")}`,
+        "server.js": `import { pgTable, serial, text } from "drizzle-orm/pg-core";
+import express from "express";
+import { db } from "./db.js";
+export const notes = pgTable("notes", { id: serial("id").primaryKey(), title: text("title") });
+const app = express().use(express.json());
+// More at once than a pool or a Worker has connections.
+const all = () => Promise.all(Array.from({ length: 12 }, () => db.select().from(notes).orderBy(notes.id)));
+app.get("/api/notes", async (req, res) => res.json((await all())[11]));
+app.post("/api/notes", async (req, res) => {
+  await db.transaction(async (tx) => (await tx.insert(notes).values({ title: "undone" }), tx.rollback())).catch(() => {});
+  res.json(await db.insert(notes).values({ title: req.body.title }).returning());
+});
+app.listen(process.env.PORT);
+`,
+      });
+    const project = commitAll(original()).must("replit plan web --deploy cloudflare", "replit apply");
+    const found = rehearse(project, original());
+    expect([found.exitCode, verdicts(found)], JSON.stringify(found)).toEqual([
+      0,
+      { "GET /api/notes": "same", "POST /api/notes": "same" },
+    ]);
   });
 
   test("catches what runs on Node and fails in workerd", () => {

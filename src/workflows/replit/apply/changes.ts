@@ -3,6 +3,7 @@ import { lockIns } from "../app.ts";
 import type { WebTarget } from "../artifacts.ts";
 import { mechanicalEdits, readExactly } from "../patch/patch.ts";
 import { scanWithFiles } from "../scan/index.ts";
+import { replaceCdnFiles } from "./cdn.ts";
 import { replaceNeonDriver } from "./database.ts";
 import { addEnvExample, addHostFiles, removeReplitConfig } from "./deploy.ts";
 import { copyOf, type Draft, Drift, readDraft } from "./draft.ts";
@@ -44,6 +45,7 @@ const changesFor = ({ target }: WebTarget, host = target === "standalone" ? "con
   { task: "ai", lockIn: "replit-ai-integrations", make: inEach(replaceAiIntegrations) },
   { task: "connectors", lockIn: "replit-connectors", make: replaceConnectors },
   { task: "addresses", lockIn: "replit-domains", needs: ["login"], make: inEach(replaceDomains) },
+  { task: "addresses", lockIn: "replit-cdn", make: inEach(replaceCdnFiles) },
   { task: "postgres", make: addMigrateScript },
   { task: "services", lockIn: "replit-artifacts", make: serveSites },
   { task: host, make: addHostFiles },
@@ -55,7 +57,8 @@ const changesFor = ({ target }: WebTarget, host = target === "standalone" ? "con
 export async function changesOf(project: string, wanted: WebTarget): Promise<Changes> {
   const { report: scan, files, imports } = await scanWithFiles(project, { deep: false });
   let draft: Draft = { project, scan, files, imports, wanted, written: new Map(), variables: new Map(), notes: [] };
-  const [made, left]: [Changes["made"], Changes["left"]] = [[], []];
+  const made = new Map<string, string[]>();
+  const left: Changes["left"] = [];
   for (const { task: name, lockIn, needs = [], make } of changesFor(wanted)) {
     const task = `web.${name}`;
     const found = lockIn ? distinct(lockIns(scan, lockIn).map(({ file }) => file)) : [];
@@ -70,7 +73,7 @@ export async function changesOf(project: string, wanted: WebTarget): Promise<Cha
       continue;
     }
     const changed = [...next.written.keys()].filter((file) => readDraft(next, file) !== readDraft(draft, file));
-    if (changed.length > 0) made.push({ task, files: changed.sort() });
+    if (changed.length > 0) made.set(task, distinct([...(made.get(task) ?? []), ...changed]).sort());
     draft = next;
   }
   const changed = [...draft.written.keys()].sort().map((file) => ({
@@ -78,7 +81,12 @@ export async function changesOf(project: string, wanted: WebTarget): Promise<Cha
     before: readExactly(project, file),
     after: draft.written.get(file) ?? null,
   }));
-  return { files: changed.filter(({ before, after }) => before !== after), made, left, notes: distinct(draft.notes) };
+  return {
+    files: changed.filter(({ before, after }) => before !== after),
+    made: [...made].map(([task, files]) => ({ task, files })),
+    left,
+    notes: distinct(draft.notes),
+  };
 }
 
 function makeMechanicalEdits(draft: Draft): Promise<void> {

@@ -1,5 +1,5 @@
 import { git } from "../../../project/git.ts";
-import { needsPostgres } from "../files/container.ts";
+import { isX64Only, X64_ONLY } from "../files/container.ts";
 import { envExample } from "../files/env-example.ts";
 import { hostFiles } from "../files/host-files.ts";
 import { functionEntry } from "../files/serverless.ts";
@@ -7,6 +7,7 @@ import { trackedSecrets } from "../files/tracked-secrets.ts";
 import { judgeHosts } from "../hosting.ts";
 import { createFile, type Draft, Drift, readDraft } from "./draft.ts";
 import { migrateCommand } from "./migration.ts";
+import { prepareWorker } from "./worker.ts";
 
 const REPLIT_CONFIG = /(^|\/)(\.replit|replit\.nix|\.replit-artifact\/artifact\.toml)$/;
 const NAMED = /^[ \t#]*(?:export +)?(\w+)[ \t]*=/;
@@ -20,27 +21,11 @@ export function addHostFiles(draft: Draft): void {
     .find(({ target }) => target === wanted.target)
     ?.obstacles.find(({ need }) => need === "express_4");
   if (obstacle) throw new Drift(`${obstacle.limit} ${obstacle.instead}`);
-  if (wanted.target === "cloudflare" && functionEntry(scan, wanted.target)) refuseUnfitWorker(draft);
+  if (wanted.target === "cloudflare" && functionEntry(scan, wanted.target)) prepareWorker(draft);
   for (const [file, text] of Object.entries(hostFiles(scan, project, wanted.target, migrate)))
     if (file === ".dockerignore") appendLines(draft, file, text.split("\n"));
     else createFile(draft, file, text);
-}
-
-/** Wrangler bundles such a Worker without complaint, and it fails when it runs. */
-function refuseUnfitWorker({ scan, imports }: Draft): void {
-  const used = imports.reach([scan.stack.entry ?? ""]);
-  const vite = [...imports.of(/^vite$/)].find(({ file }) => used.has(file));
-  if (vite) throw new Drift(`The server loads Vite in ${vite.file}, and a Worker cannot. Take that out of its entry.`);
-  // Seen under workerd 1.20260426.
-  const sessions = imports.first(/^express-session$/);
-  if (sessions)
-    throw new Drift(
-      `In a Worker, express-session (${sessions.file}) cuts the last byte off answers. Replace it first.`,
-    );
-  if (needsPostgres(scan))
-    throw new Drift(
-      "The app shares database connections among requests, and a Worker must open one in each, through Hyperdrive.",
-    );
+  if (wanted.target === "standalone" && isX64Only(scan)) draft.notes.push(X64_ONLY);
 }
 
 /** The user's own example keeps its lines, and gains the names that it lacks. */

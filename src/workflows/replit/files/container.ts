@@ -1,6 +1,6 @@
 import { stringify } from "yaml";
 import { plain } from "../../../report/text.ts";
-import { ownVariables, placesNeeding, serves, storesOf } from "../app.ts";
+import { lockIns, needsPostgres, ownVariables, placesNeeding, serves } from "../app.ts";
 import { commandsOf } from "../app-commands.ts";
 import type { ScanReport } from "../artifacts.ts";
 import { readExactly } from "../patch/patch.ts";
@@ -18,6 +18,9 @@ const NOT_IN_IMAGE = [
   ".cache",
   ".local",
 ];
+export const X64_PLATFORM = "linux/amd64";
+export const X64_ONLY =
+  "The image is pinned to linux/amd64, since pnpm's overrides keep only that platform's binaries. An ARM machine must emulate it, and a build outside a container fails on macOS and Windows. To lift that, delete each override whose value is `-`, run `pnpm install`, and remove the pin.";
 const STATIC_PORT = 80;
 /** Later versions of pnpm refuse the build settings that Replit's workspaces have. */
 const MANAGERS: Record<string, string> = { pnpm: "pnpm@10", bun: "bun@1", uv: "uv<1", poetry: "poetry<3" };
@@ -30,8 +33,9 @@ export function containerFiles(scan: ScanReport, project: string, migrate?: stri
   };
 }
 
-export function needsPostgres(scan: ScanReport): boolean {
-  return storesOf(scan).some((store) => store !== "object-storage");
+/** The lockfile has no other platform's esbuild or Rollup, and only an install with the network can add them. */
+export function isX64Only(scan: ScanReport): boolean {
+  return lockIns(scan, "pnpm-platform-overrides").length > 0;
 }
 
 /** Pages, and no server of its own. */
@@ -63,10 +67,11 @@ function dockerfile(scan: ScanReport, project: string, migrate?: string): (strin
   const python = scan.stack.runtime === "python";
   const { apt, unmapped } = systemPackages(scan);
   const user = python ? "app" : "node";
+  const platform = isX64Only(scan) ? `--platform=${X64_PLATFORM} ` : "";
   const built = [
     python
-      ? `FROM python:${runtimeVersion(scan, "python")}-slim-bookworm`
-      : `FROM node:${runtimeVersion(scan, "node")}-bookworm-slim${isSite(scan) ? " AS build" : ""}`,
+      ? `FROM ${platform}python:${runtimeVersion(scan, "python")}-slim-bookworm`
+      : `FROM ${platform}node:${runtimeVersion(scan, "node")}-bookworm-slim${isSite(scan) ? " AS build" : ""}`,
     unmapped.length > 0 && `# No Debian package is known for these Nix packages: ${JSON.stringify(unmapped)}`,
     apt.length > 0 &&
       `RUN apt-get update \\\n  && apt-get install -y --no-install-recommends ${apt.join(" ")} \\\n  && rm -rf /var/lib/apt/lists/*`,
@@ -112,6 +117,7 @@ function compose(scan: ScanReport): string {
   const version = postgresVersion(scan);
   const app = {
     build: args.length > 0 ? { context: ".", args } : ".",
+    platform: isX64Only(scan) ? X64_PLATFORM : undefined,
     init: true,
     restart: "unless-stopped",
     env_file: isSite(scan) ? undefined : [{ path: ".env", required: false }],

@@ -1,7 +1,6 @@
 import { distinct } from "../../../data/lists.ts";
-import { lockIns, ownVariables } from "../app.ts";
+import { lockIns, needsPostgres, ownVariables } from "../app.ts";
 import type { ScanReport, WebTarget } from "../artifacts.ts";
-import { needsPostgres } from "./container.ts";
 
 const LOGIN: Record<string, string[]> = {
   clerk: ["CLERK_PUBLISHABLE_KEY", "CLERK_SECRET_KEY"],

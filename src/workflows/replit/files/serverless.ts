@@ -4,12 +4,18 @@ import { distinct } from "../../../data/lists.ts";
 import { readInputText } from "../../../project/text.ts";
 import { isFile } from "../../../project/walk.ts";
 import { shellWord } from "../../../report/text.ts";
+import { needsPostgres } from "../app.ts";
 import type { ScanReport } from "../artifacts.ts";
 import { type DeployTarget, WEB_HOSTS } from "../hosting.ts";
 import { portOf, slug } from "./system.ts";
 import { templateFile } from "./templates.ts";
 
 const NO_PAGES = "deploy/static/empty.txt";
+const HYPERDRIVE_MODULE = "deploy/hyperdrive.mjs";
+/** Only the user's Cloudflare account can give the real one. */
+export const HYPERDRIVE_PLACEHOLDER = "YOUR_HYPERDRIVE_ID";
+export const HYPERDRIVE_STEP =
+  "Run `npx wrangler hyperdrive create app --caching-disabled --connection-string=URL` with the new database's address, and put the id that it prints in wrangler.jsonc. With caching on, a read can miss a write that came before it.";
 const WORKER = { node: "worker.mjs", python: "worker.py" };
 
 /** The file through which the host calls the app's own server. Next.js and plain sites need none. */
@@ -73,18 +79,25 @@ export function cloudflareFiles(scan: ScanReport, project: string): Record<strin
     not_found_handling: "single-page-application",
     run_worker_first: entry && serverPrefixes(scan).flatMap((prefix) => [prefix, `${prefix}/*`]),
   };
+  const hyperdrive = usesHyperdrive(scan);
   const config = {
     name: slug(scan),
     main: next ? ".open-next/worker.js" : entry,
     compatibility_date: WEB_HOSTS.cloudflare.compatibility_date,
     compatibility_flags: [python ? "python_workers" : "nodejs_compat"],
     vars: entry && !python ? { PORT: String(portOf(scan)) } : undefined,
+    hyperdrive: hyperdrive ? [{ binding: "HYPERDRIVE", id: HYPERDRIVE_PLACEHOLDER }] : undefined,
     assets: next ? { directory: ".open-next/assets", binding: "ASSETS" } : hasPages(scan) ? assets : undefined,
   };
   return {
     "wrangler.jsonc": toJson(config),
     ...(entry && { [entry]: python ? pythonWorker(scan) : nodeWorker(scan) }),
+    ...(hyperdrive && { [HYPERDRIVE_MODULE]: templateFile("hyperdrive.mjs") }),
   };
+}
+
+export function usesHyperdrive(scan: ScanReport): boolean {
+  return functionEntry(scan, "cloudflare") === WORKER.node && needsPostgres(scan);
 }
 
 /** Where the built pages lie: as Replit is told, else as Vite's config says, else where Vite puts them. */
@@ -130,7 +143,7 @@ function pythonWorker(scan: ScanReport): string {
 
 function nodeWorker(scan: ScanReport): string {
   return `import { httpServerHandler } from "cloudflare:node";
-import ${JSON.stringify(`./${scan.stack.entry ?? "index.js"}`)};
+${usesHyperdrive(scan) ? `import "./${HYPERDRIVE_MODULE}";\n` : ""}import ${JSON.stringify(`./${scan.stack.entry ?? "index.js"}`)};
 
 // Here a port only names the server that the app starts.
 export default httpServerHandler({ port: ${portOf(scan)} });

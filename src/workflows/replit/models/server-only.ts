@@ -1,4 +1,5 @@
 import type { NativeTarget, ScanReport, Table } from "../artifacts.ts";
+import { USER_TABLE } from "../own-login.ts";
 import { MODEL_TARGETS } from "./names.ts";
 
 const { server_only } = MODEL_TARGETS.swiftdata;
@@ -20,7 +21,7 @@ export function deviceTables(
 ): { tables: Table[]; leftOut: { table: string; column?: string }[] } {
   const leftOut: { table: string; column?: string }[] = [];
   const tables = scan.database.tables.flatMap((table) => {
-    const hidesCredentials = keep_api || table.name === scan.auth.user_table;
+    const hidesCredentials = keep_api || USER_TABLE.test(table.name);
     const hidden = table.columns.filter(
       ({ name, type }) => hidesCredentials && type !== "boolean" && isCredential(name),
     );

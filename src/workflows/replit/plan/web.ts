@@ -4,8 +4,8 @@ import { codeSpan, listed } from "../../../report/text.ts";
 import { type Finding, located, lockIns, loopbackOnly, ownVariables, placesNeeding, serves, storesOf } from "../app.ts";
 import { commandsOf } from "../app-commands.ts";
 import type { Obstacle, ScanReport, Task, TaskCheck, WebPlan, WebTarget } from "../artifacts.ts";
-import { isSite, keptFolders } from "../files/container.ts";
-import { functionEntry } from "../files/serverless.ts";
+import { isSite, isX64Only, keptFolders, X64_ONLY } from "../files/container.ts";
+import { functionEntry, HYPERDRIVE_STEP, usesHyperdrive } from "../files/serverless.ts";
 import { postgresVersion, systemPackages } from "../files/system.ts";
 import { hostingVerdict, judgeHosts, needName, WEB_HOSTS } from "../hosting.ts";
 import { factsThatHold, lockInsGone, makeTasks, type TaskDetail, type TaskTemplate } from "./tasks.ts";
@@ -100,9 +100,11 @@ function factsOf(scan: ScanReport, { target, auth_strategy, copy_data }: WebTarg
       "port-patch": lockIns(scan, "hardcoded-port").every(({ file }) => written.patched.includes(file)),
       "theme-plugin": lockIns(scan, "replit-vite-plugins").some(({ subject }) => subject.includes("theme")),
       "loopback-only": standalone && loopbackOnly(scan).length > 0,
+      "built-anywhere": !standalone && isX64Only(scan),
       "replacing-login": auth_strategy && auth_strategy !== "none",
       "dropping-login": auth_strategy === "none",
       "leftover-login": !auth_strategy && lockIns(scan, "replit-auth").length > 0,
+      "other-logins": scan.auth.other_methods,
       "user-table": userTable(scan),
       "user-email": userTable(scan)?.columns.some(({ name }) => /e_?mail/i.test(name)),
       "empty-postgres": !copy_data && storesOf(scan).includes("postgres"),
@@ -118,6 +120,7 @@ function factsOf(scan: ScanReport, { target, auth_strategy, copy_data }: WebTarg
       "no-start": commandsOf(scan).start === null && !isSite(scan),
       "trial-server": /runserver|flask run|\brun dev\b|nodemon/.test(commandsOf(scan).start ?? ""),
       function: functionEntry(scan, target),
+      hyperdrive: usesHyperdrive(scan),
       variables: ownVariables(scan).length > 0 || env_vars.some(({ replit, secret }) => replit && secret),
       "session-secret": reads("SESSION_SECRET"),
       "client-variables": ownVariables(scan).some(({ client }) => client),
@@ -138,11 +141,14 @@ function wordsOf(scan: ScanReport, { target, auth_strategy = "none" }: WebTarget
     unpatched: names(unpatched(scan, written)),
     add: `${scan.stack.package_manager ?? "npm"} install`,
     provider: PROVIDERS[auth_strategy],
+    other_logins: names(scan.auth.other_methods ?? []),
     user_table: codeSpan(scan.auth.user_table ?? ""),
     pointers: pointers.length > 0 ? `, since they are used by ${names(pointers)}` : "",
     guarded: String(scan.api_routes.filter(({ auth_required }) => auth_required).length),
     postgres: postgresVersion(scan),
     connectors: names(scan.replit.connectors) || "each connected service",
+    hyperdrive: HYPERDRIVE_STEP,
+    platform_pin: X64_ONLY,
     apt: names(apt),
     unmapped_nix: names(unmapped),
     nix: names(scan.replit.nix_packages.map(({ name }) => name)),

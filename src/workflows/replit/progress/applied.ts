@@ -5,10 +5,11 @@ import { type Changes, changesOf } from "../apply/changes.ts";
 import { type Task, WEB } from "../artifacts.ts";
 import { currentState } from "./current-state.ts";
 
-/** The verify gate tries what a person would confirm of these. Each has a variable that only the new code reads. */
+/** The verify gate tries what a person would confirm of these. Each has a variable that the new code reads. */
 const REHEARSED = new Map([
   ["web.login", "OIDC_ISSUER"],
   ["web.object-storage", "S3_BUCKET"],
+  ["web.replit-db", "DATABASE_URL"],
 ]);
 const cache = new WeakMap<Context, Promise<Changes>>();
 

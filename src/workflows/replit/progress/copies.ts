@@ -1,10 +1,12 @@
 import { isObject } from "../../../data/values.ts";
 import { listed } from "../../../report/text.ts";
 import type { CheckContext, Context } from "../../../runner/workflow.ts";
-import { storesOf } from "../app.ts";
+import { lockIns, storesOf } from "../app.ts";
 import { COPIES, plansOf, SCAN_REPORT, type ScanReport, type TaskCheck } from "../artifacts.ts";
-import { loginTableOf } from "../own-login.ts";
+import { HOST_RUNTIMES } from "../rehearse/hosts.ts";
+import { textsMatching } from "../scan/findings/texts.ts";
 import type { Checkout } from "./checkout.ts";
+import type { AppState } from "./current-state.ts";
 
 type Row = Record<string, unknown>;
 
@@ -59,13 +61,36 @@ export function copyFaults(context: Context, check: TaskCheck): string[] {
   ].filter((fault) => fault !== false);
 }
 
-/** `--to` only downloads, so the stores that `replit apply` has the app read are still empty. */
-export function downloadFaults(context: Context, check: TaskCheck, { scan, text }: Checkout): string[] {
-  if (copyRecord(context, check)?.uploaded !== false) return [];
-  const store = check.names.includes("objects")
-    ? scan.env_vars.some(({ name }) => name === "S3_BUCKET") && "the bucket S3_BUCKET"
-    : text("deploy/migrations/0000-key-values.sql") && "the table replit_db";
-  return store ? [`The app reads ${store}, and the copy only downloaded. Run it again without --to.`] : [];
+/** The data must be where the app reads it. `--to` only downloads, and any other copy fills S3 or the table replit_db. */
+export function destinationFaults(context: Context, check: TaskCheck, now: AppState): string[] {
+  const uploaded = copyRecord(context, check)?.uploaded;
+  if (uploaded === undefined) return [];
+  const isObjects = check.names.includes("objects");
+  if (!uploaded) {
+    const store = isObjects
+      ? now.project.scan.env_vars.some(({ name }) => name === "S3_BUCKET") && "the bucket S3_BUCKET"
+      : readsKeyTable(now) && "the table replit_db";
+    return store ? [`The app reads ${store}, and the copy only downloaded. Run it again without --to.`] : [];
+  }
+  if (isObjects ? readsBucket(now.project) : readsKeyTable(now)) return [];
+  return [
+    `The copy went to ${isObjects ? "an S3 bucket" : "the table replit_db"}, and no code of the app reads that. Have it do so, or copy with --to for another store.`,
+  ];
+}
+
+function readsBucket({ scan, text }: Checkout): boolean {
+  return (
+    scan.env_vars.some(({ name, replit }) => !replit && /S3|BUCKET/.test(name)) ||
+    scan.external_services.some(({ category, name }) => category === "storage" || name === "Supabase") ||
+    HOST_RUNTIMES.cloudflare.configs.some((file) => text(file)?.includes("r2_buckets"))
+  );
+}
+
+/** A module that nothing imports does not count. */
+function readsKeyTable({ before, project, code }: AppState): boolean {
+  const users = [project.scan.stack.entry ?? "", ...lockIns(before, "replit-db").map(({ file }) => file)];
+  const sources = [...code.imports.reach(users)].flatMap((file) => code.files.sources.get(file) ?? []);
+  return textsMatching(sources, /\breplit_db\b/).length > 0;
 }
 
 export function copiedFigures({ counts, uploaded }: CopyRecord): string[] {
@@ -81,7 +106,7 @@ export function requireCopyApprovals(context: CheckContext): void {
     )
     .flatMap((check) => copyRecord(context, check) ?? []);
   if (records.length === 0) return;
-  const users = loginTableOf(context.read<ScanReport>(SCAN_REPORT));
+  const users = context.read<ScanReport>(SCAN_REPORT).auth.user_table;
   const empty = records.filter(({ counts }) => {
     const none = counts.filter(({ source }) => source === 0);
     return none.length === counts.length || none.some((row) => users && isNamed(row, users));

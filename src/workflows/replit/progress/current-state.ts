@@ -21,6 +21,8 @@ export interface AppState {
   unguarded: ApiRoute[];
   /** Routes that still refuse an unauthenticated request, and have lost a further check, such as that of a role. */
   weakened: { route: ApiRoute; lost: string[] }[];
+  /** Routes that take the caller's word for who they are, and did not on Replit, whose proxy set its own headers. */
+  spoofable: ApiRoute[];
   code: Pick<AppProject, "files" | "imports">;
   trackedSecrets: string[];
   /** The project's files that the checks read. */
@@ -53,6 +55,7 @@ async function readState(context: Context): Promise<AppState> {
   const routes = new Map(now.api_routes.map((route) => [routeKey(route), route]));
   const replitLogin = before.auth.method === "replit-auth";
   const kept = ownRoutes(before).filter((route) => !(replitLogin && isLoginRoute(route)));
+  const leftReplitLogin = replitLogin && now.auth.method !== "replit-auth";
   const read: string[] = [];
   return {
     before,
@@ -64,6 +67,11 @@ async function readState(context: Context): Promise<AppState> {
       const current = routes.get(routeKey(route));
       const lost = laterChecks(route).filter((name) => !current?.middleware?.includes(name));
       return current?.auth_required && lost.length > 0 ? { route, lost } : [];
+    }),
+    spoofable: kept.flatMap((route) => {
+      const current = routes.get(routeKey(route));
+      const isNew = route.auth_required && (leftReplitLogin || !route.identity_header);
+      return isNew && current?.identity_header ? current : [];
     }),
     code: { files, imports },
     trackedSecrets: await trackedSecrets(context.project),

@@ -2,6 +2,8 @@ import { posix } from "node:path";
 import { listed } from "../../../report/text.ts";
 import { ownVariables, placesNeeding } from "../app.ts";
 import type { ScanReport, Task, TaskCheck } from "../artifacts.ts";
+import { isX64Only, X64_PLATFORM } from "../files/container.ts";
+import { HYPERDRIVE_PLACEHOLDER, HYPERDRIVE_STEP } from "../files/serverless.ts";
 import { type Checkout, type FileCheck, openCheckout, parsed } from "./checkout.ts";
 import { SWIFT_CHECKS } from "./swift.ts";
 
@@ -52,7 +54,15 @@ function container({ names }: TaskCheck, { text, scan }: Checkout): string[] {
   );
   const unkept = placesNeeding(scan, "local_files").length > 0 ? folders.filter((one) => !volumes.includes(one)) : [];
   const keepsSecretsOut = /^([*/]*\.env\*?|\*+)[ \t]*$/m.test(text(".dockerignore") ?? "");
+  // The first stage is the one that installs and builds.
+  const base = /^[ \t]*FROM\b.*/im.exec(code)?.[0] ?? "";
+  const lacksBinaries = isX64Only(scan) && (!base.includes(`--platform=${X64_PLATFORM}`) || /alpine/i.test(base));
   return [
+    ...(lacksBinaries
+      ? [
+          `pnpm's overrides keep only the binaries for x64 Linux with glibc. Start the Dockerfile FROM --platform=${X64_PLATFORM} with an image other than Alpine, or delete each override whose value is "-" and install again.`,
+        ]
+      : []),
     ...lacking.map((word) => `The Dockerfile has no ${word.replace("|", " or ")}.`),
     ...(absent.length > 0 ? [`The Dockerfile does not install ${listed(absent)}.`] : []),
     ...unmade.map((file) => `The Dockerfile starts ${file}, which is not in the project, and no build makes it.`),
@@ -89,6 +99,7 @@ function wranglerConfig(_: TaskCheck, project: Checkout): string[] {
   const { framework } = project.scan.stack;
   const faults = [
     !(name && compatibility_date) && "The Wrangler config needs a name and a compatibility_date.",
+    JSON.stringify(config).includes(HYPERDRIVE_PLACEHOLDER) && `The Hyperdrive binding has no id. ${HYPERDRIVE_STEP}`,
     !(main || (assets && framework === "none")) && "The Wrangler config has no main.",
     typeof main === "string" &&
       framework !== "next" &&

@@ -8,7 +8,7 @@ import { routeName } from "../paths.ts";
 import { isAsApplied } from "./applied.ts";
 import { confirmedFiles } from "./confirmed-files.ts";
 import { startFaults } from "./container-start.ts";
-import { copiedFigures, copyFaults, copyRecord, downloadFaults } from "./copies.ts";
+import { copiedFigures, copyFaults, copyRecord, destinationFaults } from "./copies.ts";
 import { type AppState, currentState } from "./current-state.ts";
 import { FILE_CHECKS } from "./files.ts";
 
@@ -96,7 +96,7 @@ export function withoutLines(fault: string): string {
 
 export async function progressOf(context: Context): Promise<Progress> {
   const tasks = (await judgeTasks(context)).map(({ progress }) => progress);
-  const { lockIns, gone, unguarded, weakened } = await currentState(context);
+  const { lockIns, gone, unguarded, weakened, spoofable } = await currentState(context);
   const ships = keepsServer(context);
   return {
     done: tasks.filter(({ status }) => status === "done").length,
@@ -109,6 +109,9 @@ export async function progressOf(context: Context): Promise<Progress> {
       ? [
           ...gone.map((route) => `${routeName(route)} is gone`),
           ...unguarded.map((route) => `${routeName(route)} is open to anyone`),
+          ...spoofable.map(
+            (route) => `${routeName(route)} trusts the header ${route.identity_header}, which anyone can send`,
+          ),
           ...weakened.map(({ route, lost }) => `${routeName(route)} no longer passes through ${listed(lost)}`),
         ]
       : [],
@@ -128,7 +131,7 @@ function faultsOf(check: TaskCheck, now: AppState, context: Context): string[] {
   if (kind === "reachable") return still(loopbackOnly(scan).map(located));
   if (kind === "guards-kept")
     return now.unguarded.length > 0 ? [`Open to anyone now: ${listed(now.unguarded.map(routeName), 3)}.`] : [];
-  if (kind === "counts") return [...copyFaults(context, check), ...downloadFaults(context, check, now.project)];
+  if (kind === "counts") return [...copyFaults(context, check), ...destinationFaults(context, check, now)];
   // The scan of the web app says what the native one must ask the user for, even once that app is deleted.
   const project = kind === "xcodegen" ? { ...now.project, scan: now.before } : now.project;
   return [

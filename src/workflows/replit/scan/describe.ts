@@ -45,7 +45,7 @@ function overview({
   const { large_bodies: _, ...asked } = needs;
   const lines = {
     Stack: [stack.runtime, ...stack.frameworks, stack.frontend, stack.bundler],
-    Login: [auth.method],
+    Login: [auth.method, ...(auth.other_methods ?? [])],
     Database: [
       ...(database.types.length > 0 ? database.types : ["none"]),
       database.orm,

@@ -1,6 +1,7 @@
 import { type AstNode, accessPath } from "../../../../code/ast.ts";
-import { distinctBy, remember } from "../../../../data/lists.ts";
+import { distinct, distinctBy, remember } from "../../../../data/lists.ts";
 import type { FileLine } from "../../../../project/location.ts";
+import { formRoutes, hasOneAccount, SIGN_IN, USER_TABLE } from "../../own-login.ts";
 import { type AuthSignal, SIGNALS } from "../catalogue.ts";
 import type { LockIn, ScanReport } from "../report.ts";
 import type { ScanContext } from "./context.ts";
@@ -13,11 +14,17 @@ type AuthMatch = { what: string } & FileLine;
 const OPEN_ID = /oidc|REPL_ID|ISSUER/;
 const CALL_HINT = /\.auth\b|verify|jwt|bcrypt|scrypt|password|authenticate/i;
 const BROWSER_FILE = /\.([jt]sx|html?|ejs|vue|svelte)$|(^|\/)(client|frontend|public|static)\//;
+const OWN_PASSWORDS = /^(passport-local|session-password)$/;
+/** These take passwords themselves, so a password check beside one is part of it. */
+const TAKES_PASSWORDS = /^(passport-local|session-password|jwt|custom|next-auth|better-auth)$/;
+const USER_LOOKUP = /\b(get|find|fetch|load)_?\w{0,10}user|\busers?\.(query|objects|find\w*)\b|from[\s("]+\w*users?\b/i;
+const CALLBACK = /callback|authorized/i;
+const SERVER_WEIGHT = 3;
 
 /** A signal weighs three times as much in the running server as in the browser's code, and nothing in code that is never reached. */
 export function readAuth(context: ScanContext, lockIns: LockIn[]): ScanReport["auth"] {
-  const { project, used, routes, database } = context;
-  const weightAt = (file: string) => (used.has(file) ? 3 : BROWSER_FILE.test(file) ? 1 : 0);
+  const { project, used, routes } = context;
+  const weightAt = (file: string) => (used.has(file) ? SERVER_WEIGHT : BROWSER_FILE.test(file) ? 1 : 0);
   const replit = lockIns.filter(({ kind }) => kind === "replit-auth");
   const unused = new Map<string, boolean>();
   const isUnused = (file: string) =>
@@ -47,15 +54,41 @@ export function readAuth(context: ScanContext, lockIns: LockIn[]): ScanReport["a
   if (!best && guarded)
     evidence.unshift({ method, weight: 1, what: guarded.guard ?? "a guard", file: guarded.file, line: guarded.line });
   const form = replit.some(({ subject }) => OPEN_ID.test(subject)) ? "oidc" : "headers";
+  const others = otherMethods(context, method, evidence);
   return {
     method,
+    ...(others.length > 0 && { other_methods: others }),
     ...(method === "replit-auth" && { form }),
     session_store:
       store ??
       (method !== "none" && method !== "jwt" && project.imports.first(/^flask(_login|\.session)$/) ? "cookie" : null),
-    user_table: database.tables.find(({ name }) => /(^|_)users?$/i.test(name))?.name ?? null,
+    user_table: userTable(context, method),
     evidence,
   };
+}
+
+/** A second way in needs its own route. The libraries that serve the first, such as its OpenID client, are none. */
+function otherMethods({ routes, used }: ScanContext, first: string, evidence: Evidence[]): string[] {
+  const inServer = evidence.filter(({ method, weight, file }) => method !== first && weight > 0 && used.has(file));
+  const posts = routes.some(({ method, path }) => method === "POST" && /(log|sign)[-_]?in\b/i.test(path));
+  const password = posts && !TAKES_PASSWORDS.test(first) && inServer.find(({ method }) => OWN_PASSWORDS.test(method));
+  const callsBack = routes.some(({ path }) => CALLBACK.test(path));
+  const providers = inServer.filter(({ method, what }) =>
+    method === "oauth"
+      ? callsBack && (TAKES_PASSWORDS.test(first) || what.includes("passport-"))
+      : method === "magic-link",
+  );
+  return distinct([...(password ? [password] : []), ...providers].map(({ method }) => method));
+}
+
+/** Replit's template has a table of users whether or not anyone signs in through it. */
+function userTable({ database, routes, reads, project }: ScanContext, method: string): string | null {
+  const looksUp = formRoutes(routes, SIGN_IN).some(({ file }) =>
+    USER_LOOKUP.test(project.files.sources.get(file)?.text ?? ""),
+  );
+  const isUnused =
+    method === "none" || (!looksUp && hasOneAccount({ auth: { method }, api_routes: routes, env_vars: reads }));
+  return isUnused ? null : (database.tables.find(({ name }) => USER_TABLE.test(name))?.name ?? null);
 }
 
 /** A login that keeps passwords in the clear calls no library. */
@@ -81,9 +114,14 @@ function isNeverSetUp({ vm, routes }: ScanContext, file: string): boolean {
 }
 
 /** Replit's module, with another provider's strategy in place of its own. */
-function usesOtherProvider({ project: { imports } }: ScanContext, file: string): boolean {
+function usesOtherProvider({ project: { imports }, routes }: ScanContext, file: string): boolean {
   const holds = (pattern: RegExp) => [...imports.of(pattern)].some((one) => one.file === file);
-  return holds(/^passport-(?!openid)/) && !holds(/^(openid-client\/passport|passport-openid)/);
+  // Passwords need no callback, so beside one they are a second login.
+  const callsBack = routes.some((route) => route.file === file && CALLBACK.test(route.path));
+  return (
+    holds(callsBack ? /^passport-(?!openid|local)/ : /^passport-(?!openid)/) &&
+    !holds(/^(openid-client\/passport|passport-openid)/)
+  );
 }
 
 function matchesOf({ project, routes }: ScanContext, { packages, code, needs = "", route }: AuthSignal): AuthMatch[] {

@@ -4,18 +4,16 @@ import { SIGNALS } from "../catalogue.ts";
 import { nonEmptyString, stringList } from "../project/manifests.ts";
 import type { ScanReport } from "../report.ts";
 import type { ScanContext } from "./context.ts";
-import { textsMatching } from "./texts.ts";
+import { connectorUses } from "./services.ts";
 
-export function readReplit({ project }: ScanContext): ScanReport["replit"] {
-  const { files, config } = project;
+export function readReplit(context: ScanContext): ScanReport["replit"] {
+  const { files, config } = context.project;
   const own = new RegExp(SIGNALS.files.join("|"));
   const found = [...files.all, ...files.leftOut.map(({ path }) => path)].flatMap((path) => {
     const match = own.exec(path);
     return match ? [path.slice(0, match.index + match[0].length)] : [];
   });
-  const connectors = textsMatching(files.sources.values(), /(?<=connector_names=)[\w-]+/).map(
-    ({ found: name }) => name,
-  );
+  const connectors = connectorUses(context).map(({ found: name }) => name);
   return {
     files: distinct(found).sort(),
     modules: stringList(config.data.modules),

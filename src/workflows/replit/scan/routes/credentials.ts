@@ -19,6 +19,13 @@ export const NOT_CREDENTIAL = new RegExp(rules.not_credentials, "i");
 export const isCredential = isStoredIn(compiled(rules.stores));
 export const mayBeCredential = isStoredIn(compiled(rules.possible));
 
+/** A header that says who the caller is, and proves nothing. */
+export function isIdentityHeader(holder: Term | undefined, key = ""): boolean {
+  const isHeader =
+    /\.(headers(\(\))?|META)$/.test(holder?.name ?? "") || (holder?.name === "request" && key.includes("-"));
+  return isHeader && /user(?!.?agent)|email/i.test(key) && !/token|key|secret|password|jwt|sign|session/i.test(key);
+}
+
 function isStoredIn(stores: (readonly [RegExp, RegExp])[]) {
   return (holder: Term | undefined, key: string | undefined): boolean => {
     if (!holder || !key || NOT_CREDENTIAL.test(key)) return false;

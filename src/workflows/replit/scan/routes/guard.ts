@@ -6,6 +6,7 @@ import {
   ABSENT_WHEN_ANONYMOUS,
   defaultValueOf,
   isCredential,
+  isIdentityHeader,
   mayBeCredential,
   NOT_CREDENTIAL,
   shortName,
@@ -23,6 +24,8 @@ const SIGN_IN = /\/(log_?in|sign[-_]?(in|up)|register|log_?out|callback)\/?$/i;
 export interface Guard {
   name: string;
   readsSession: boolean;
+  /** A header that it takes the caller's identity from. */
+  header: string | undefined;
 }
 
 /**
@@ -54,7 +57,9 @@ function follow(
   let sawPossible = false;
   let sawThrow = false;
   let looked = false;
+  let header: string | undefined;
   const isAbsent = (holder: Term | undefined, key: string | undefined) => {
+    if (isIdentityHeader(holder, key)) header = key;
     if (isCredential(holder, key)) return true;
     const may = mayBeCredential(holder, key);
     sawPossible ||= may;
@@ -152,7 +157,7 @@ function follow(
       if (guard) return;
     }
   });
-  return { guard: guard === undefined ? undefined : { name: guard, readsSession }, sawPossible, sawThrow };
+  return { guard: guard === undefined ? undefined : { name: guard, readsSession, header }, sawPossible, sawThrow };
 }
 
 /** Any error will do, since a missing credential caused it. */

@@ -43,7 +43,7 @@ export function listRoutes(
       first.map((endpoint) => {
         const guard = guardOf(vm, endpoint);
         if (guard && endpoint.live) guards.push(guard);
-        return routeOf(vm, endpoint, guard?.name, tables);
+        return routeOf(vm, endpoint, guard, tables);
       }),
       locationKey,
     );
@@ -59,12 +59,7 @@ export function listRoutes(
   };
 }
 
-function routeOf(
-  vm: Interpreter,
-  endpoint: Endpoint,
-  guard: string | undefined,
-  tables: Table[] | undefined,
-): ApiRoute {
+function routeOf(vm: Interpreter, endpoint: Endpoint, guard: Guard | undefined, tables: Table[] | undefined): ApiRoute {
   const { method, layer, framework, chain } = endpoint;
   const written = /express|hono|koa|fastify/.test(framework.name)
     ? endpoint.path.replace(/(?<=.)\/$/, "")
@@ -81,7 +76,8 @@ function routeOf(
     method,
     path,
     auth_required: guard !== undefined,
-    ...(guard && { guard }),
+    ...(guard && { guard: guard.name }),
+    ...(guard?.header && { identity_header: guard.header }),
     framework: framework.name,
     params,
     ...(layer.unlikely && { conditional: true }),
