@@ -34,7 +34,7 @@ async function measure(program) {
     const fields = (await gate()).map(({ field }) => field);
     write(file, program.rewritten[file]);
     if (fields.some((field) => field.startsWith("boundaries.case"))) result.recorded++;
-    if (fields.some((field) => /^boundaries\.(case|found)/.test(field))) result.caught++;
+    if (fields.some((field) => /^boundaries\.(case|found)|^entry-points/.test(field))) result.caught++;
     else console.error(`Missed: ${file}:${line}, ${from} to ${to}`);
   }
   return result;

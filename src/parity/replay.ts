@@ -53,13 +53,16 @@ export async function replay({ boundaries, baseline, only, ...options }: ReplayO
   await withSession({ ...options, activity: "Comparing with the baseline" }, boundaries, async (session) => {
     const judgeAll = (batch: Case[]) =>
       Promise.all(batch.map(({ boundary, master }) => replayOne(session, boundary, master)));
-    for (const batch of readOnlyBatches(cases)) {
-      const judged = await session.unlessWritten(() => judgeAll(batch));
-      if (!judged) break;
-      for (const result of judged) results.set(result.id, result);
-    }
-    for (const result of await judgeAll(cases.filter(({ boundary }) => !results.has(boundary.id))))
-      results.set(result.id, result);
+    const left = () => cases.filter(({ boundary }) => !results.has(boundary.id));
+    // One copy is enough to show that cases hold. A difference counts only in a copy of the case's own.
+    for (const use of ["shared", "own"] as const)
+      for (const batch of readOnlyBatches(left())) {
+        const judged = await session.unlessWritten(use, () => judgeAll(batch));
+        const settled = judged?.filter(({ verdict }) => use === "own" || verdict === "same") ?? [];
+        for (const result of settled) results.set(result.id, result);
+        if (settled.length < batch.length / 2) break;
+      }
+    for (const result of await judgeAll(left())) results.set(result.id, result);
   });
   return [...ids].map((id) => results.get(id) as Comparison);
 }

@@ -31,13 +31,18 @@ export interface Observation {
   logs: LogSignals;
 }
 
+type ReadOnlyUse = "shared" | "own";
+
 export interface SandboxSession extends Pick<SecretFilter, "isSameLine"> {
   project: string;
   run(boundary: Boundary, conditions?: RunConditions): Promise<Observation | Fault>;
   /** Later runs have other folders. */
   move(): void;
-  /** Runs cases that are taken to write nothing in the project. Undefined if one did, when none of them counts. */
-  unlessWritten<T>(cases: () => Promise<T>): Promise<T | undefined>;
+  /**
+   * Runs cases that are taken to write nothing in the project. Undefined if one did, when none of them counts.
+   * In `shared` use they all run in one copy, where they may get in each other's way, as by a lock.
+   */
+  unlessWritten<T>(use: ReadOnlyUse, cases: () => Promise<T>): Promise<T | undefined>;
 }
 
 export interface SessionOptions extends Omit<CopyOptions, "commands"> {
@@ -65,7 +70,7 @@ export async function withSession<T>(
   );
   const ownPath = patternFor(options.project);
   const opened: SandboxPool[] = [];
-  let assumeReadOnly = false;
+  let readOnly: ReadOnlyUse | undefined;
   const builds = new Map<string | undefined, Promise<SandboxPool | Fault>>();
   const envOf = (boundary: Boundary, sandbox: Sandbox, conditions: RunConditions) => ({
     ...inherited,
@@ -102,7 +107,9 @@ export async function withSession<T>(
     const pool = (await builds.get(boundary.build)) as SandboxPool | Fault;
     if ("fault" in pool) return pool;
     const input = inputOf(boundary, options.project);
-    return pool.withSandbox(assumeReadOnly, async (sandbox, changes) => {
+    const inSandbox: SandboxPool["withSharedCopy"] = (work) =>
+      readOnly === "shared" ? pool.withSharedCopy(work) : pool.withSandbox(readOnly === "own", work);
+    return inSandbox(async (sandbox, changes) => {
       const moved = { ...boundary, timeout: inTime(boundary.timeout ?? DEFAULT_TIMEOUT) };
       for (const key of ["command", "setup", "server", "dump"] as const)
         if (moved[key]) moved[key] = within(sandbox, moved[key]);
@@ -144,10 +151,10 @@ export async function withSession<T>(
       move: () => {
         for (const pool of opened) pool.move();
       },
-      async unlessWritten(cases) {
-        assumeReadOnly = true;
+      async unlessWritten(use, cases) {
+        readOnly = use;
         const result = await cases();
-        assumeReadOnly = false;
+        readOnly = undefined;
         return opened.filter((pool) => pool.wasWritten()).length === 0 ? result : undefined;
       },
     };

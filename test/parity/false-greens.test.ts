@@ -32,6 +32,13 @@ describe.concurrent("a change is never passed", () => {
     expect(verdicts(await project.compare()).indexOf("different")).toBe(2);
   });
 
+  test("many cases that show where their copy lies are the same, although they start in one copy", async () => {
+    const command = 'test "$(dirname "$PWD")" = "$(dirname "$HOME")" && echo beside';
+    const project = legacy(Array.from({ length: 18 }, (_, id) => cli(command, { id: `${id}` })));
+    await project.capture();
+    expect(verdicts(await project.compare())).toEqual(Array(18).fill("same"));
+  });
+
   test("G09: output over 128 KiB is compared to its last line, and the diff is short", async () => {
     const lines = (last) => `awk 'BEGIN { for (n = 1; n < 40000; n++) print "line", n; print "${last}" }'`;
     expect((await (await captured(lines("end"))).after(lines("END"))).diff).toBe("stdout:\n@ line 40000\n- end\n+ END");

@@ -13,6 +13,7 @@ import { type InputParts, isList, withParts } from "./parts.ts";
 import { boundaryOf, isOrderly, type Seed, searchInputs, type Trial, type Variant } from "./search.ts";
 import { smallerTexts } from "./variations.ts";
 
+const ENTRY_BATCH = 32;
 const SHRINK_TRIES = 60;
 const SHRINK_SECONDS = 15;
 
@@ -76,8 +77,11 @@ export function compareFreshInputs({
       const seeds = await Promise.all(pairs.map(async (pair) => ({ ...pair, run: await start(pair) })));
       for (const { boundary, run } of seeds)
         if ("fault" in run.seen) return { ...result, fault: `At ${boundary.id}: ${explain(run.seen)}` };
-      const dropped = await compareEntryPoints(sides, entries?.points ?? []);
+      const [waiting, dropped] = [[...(entries?.points ?? [])], [] as EntryDifference[]];
+      while (waiting.length > 0 && Date.now() < deadline)
+        dropped.push(...(await compareEntryPoints(sides, waiting.splice(0, ENTRY_BATCH))));
       if (dropped.length > 0 && !entries?.accept(dropped)) return result;
+      if (waiting.length > 0) return { ...result, timedOut: true };
       const isApproved = approvalMatcher(seeds, dropped);
       const search = searchInputs({ project: old.project, probe, seeds, literals, key, inputs });
       for await (const trials of oneAhead(search)) {

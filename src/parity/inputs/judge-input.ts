@@ -50,7 +50,7 @@ export async function compareEntryPoints(sides: Sides, entries: EntryPoint[]): P
     entries.map(async (entry) => {
       const seen = await sides.old.run(withShortLimit(entry.boundary, entry.master));
       if (!isOrderly(seen, { compared: entry.master.raw, uncompared: entry.master.uncompared })) return false;
-      const run = await sides.rewrite.run(entry.rewritten);
+      const run = await sides.rewrite.run(withShortLimit(entry.rewritten, entry.master));
       if ("fault" in run) return true;
       const [was, now] = [seen, run].map(({ compared }) => lastAnswerIn(compared.responses));
       // Each server has its own page for what it does not serve. A refusal in JSON or plain text is the program's.

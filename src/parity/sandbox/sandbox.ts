@@ -50,6 +50,8 @@ export interface SandboxPool {
     assumeReadOnly: boolean,
     work: (sandbox: Sandbox, changes: () => TreeChanges) => Promise<T>,
   ): Promise<T>;
+  /** As read-only work, but all at once in one copy. Only its home and its temporary folder are its own. */
+  withSharedCopy<T>(work: (sandbox: Sandbox, changes: () => TreeChanges) => Promise<T>): Promise<T>;
   /** Whether work that was assumed read-only changed its copy. Such a copy is not reused. */
   wasWritten(): boolean;
   /** Gives every idle sandbox another path. */
@@ -114,15 +116,13 @@ export function openPool(options: CopyOptions): SandboxPool {
       if (sandbox.stamps.get(path)?.isFolder) done.push(`${path}/`);
       copyTree(origin.project, sandbox.project, share, sandbox.stamps, path);
     }
-    for (const folder of [sandbox.home, sandbox.tmp]) {
-      if (existsSync(folder) && readdirSync(folder).length === 0) continue;
-      removeTree(folder);
-      mkdirSync(folder);
-    }
+    emptyHome(sandbox);
   };
 
   let idle: Sandbox[] = [];
   let lostWritten = false;
+  let shared: Sandbox | undefined;
+  const spareRoots: string[] = [];
   return {
     origin,
     remove,
@@ -141,10 +141,23 @@ export function openPool(options: CopyOptions): SandboxPool {
       }
       return result;
     },
+    async withSharedCopy(work) {
+      shared ??= idle.pop() ?? create([origin.project, share]);
+      const sandbox = { ...placed(spareRoots.pop() ?? nextRoot(), shared.stamps), project: shared.project };
+      emptyHome(sandbox);
+      const result = await work(sandbox, () => ({ written: [], removed: [], dirty: [] }));
+      spareRoots.push(sandbox.root);
+      return result;
+    },
     wasWritten() {
+      if (shared && levels === 0 && existsSync(shared.project) && holdsOnlyItsOwn(shared)) idle.push(shared);
+      else if (shared) lostWritten = true;
+      shared = undefined;
       const before = idle.length;
       idle = idle.filter(({ project: copy, stamps }) => isAsCopied(copy, stamps));
-      return lostWritten || idle.length < before;
+      const isWritten = lostWritten || idle.length < before;
+      lostWritten = false;
+      return isWritten;
     },
     move() {
       idle = idle.map(({ root, stamps }) => {
@@ -165,6 +178,14 @@ function treatListed(project: string, include: string[], otherwise: Treatment): 
     const isListedLink = listed.has(path) && stats.isSymbolicLink() && isFile(`${project}/${path}`);
     return treatment === "copy" && isListedLink ? "follow" : treatment;
   };
+}
+
+function emptyHome({ home, tmp }: Sandbox): void {
+  for (const folder of [home, tmp]) {
+    if (existsSync(folder) && readdirSync(folder).length === 0) continue;
+    removeTree(folder);
+    mkdirSync(folder, { recursive: true });
+  }
 }
 
 function parentsOf(path: string): string[] {

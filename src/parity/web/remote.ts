@@ -117,7 +117,7 @@ function remoteSession(
     isSameLine,
     run: limitFunction(run, { concurrency: AT_ONCE }),
     move() {},
-    unlessWritten: (cases) => cases(),
+    unlessWritten: (_, cases) => cases(),
   };
 }
 

@@ -21,6 +21,7 @@ import {
 import { aimedLiterals } from "../evidence/syntax.ts";
 import { BOUNDARIES, ENTRY_POINTS, listAll, PLAN } from "../names.ts";
 import { hasNoInput } from "../not-compared.ts";
+import { isProseFile } from "../prose-files.ts";
 import { unlessOverridden, unlessWaived } from "./approvals.ts";
 import { keepAdditions } from "./baseline.ts";
 import { boundariesHold, isGreen, oneLine } from "./boundaries.ts";
@@ -30,6 +31,8 @@ import { digestOfFile } from "./scope.ts";
 const MOST_SEEDS = 60;
 const MOST_ENTRY_POINTS = 300;
 const SHOWN_DIFF = 300;
+/** Like a README, a server hands one out only by accident, and a port may well edit it. */
+const PACKAGE_MANIFEST = /^(composer|package(-lock)?)\.(json|lock)$/;
 
 /** The original and the new code agree on inputs that nobody recorded. One on which they do not becomes a boundary. */
 export async function freshInputsAgree(gate: Gate): Promise<Problem[]> {
@@ -51,7 +54,7 @@ export async function freshInputsAgree(gate: Gate): Promise<Problem[]> {
     literals: aimedLiterals(original, sources, project, newFiles(gate)),
   };
   const { syntax } = sides.literals;
-  const files = listOwnFiles(original).files;
+  const files = listOwnFiles(original).files.filter((file) => !isProseFile(file) && !PACKAGE_MANIFEST.test(file));
   const recorded = recordedPairs(gate);
   const points = entryPointsOf(recorded, { project, syntax, sources, files });
   if (points.length > MOST_ENTRY_POINTS)
@@ -93,7 +96,7 @@ export async function freshInputsAgree(gate: Gate): Promise<Problem[]> {
   }
 }
 
-/** One approval settles them all, since many are accidents of the old runtime, such as a README that it serves. */
+/** One approval settles them all, since many are accidents of the old runtime, such as an include file that it serves. */
 export function entryPointsDiffer(gate: Gate, differences: EntryDifference[]): Problem[] {
   const labelsOf = (some: EntryDifference[]) => listAll(some.map(({ label }) => label));
   const shown = [...groupBy(differences, ({ diff }) => diff)]
