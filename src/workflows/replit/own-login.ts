@@ -1,4 +1,4 @@
-import type { ApiRoute } from "./scan/report.ts";
+import type { ApiRoute } from "../../sources/app/report.ts";
 
 /** The part of a scan that says how users sign in. */
 interface LoginFacts {

@@ -21,6 +21,3 @@ export function routeName({ method, path }: Pick<ApiRoute, "method" | "path">): 
 export function isLoginRoute({ path, auth_required }: ApiRoute): boolean {
   return !auth_required && /(^|[/_-])(log-?(in|out)|sign-?(in|out)|callback|auth|authorized)($|[/_-])/i.test(path);
 }
-
-/** In the body of an answer. */
-export const ASKS_TO_SIGN_IN = /\b(un|not )?auth(enticat|ori[sz])|\b(log|sign)(ged|ed)?[ -]?in\b/i;

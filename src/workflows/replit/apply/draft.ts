@@ -1,8 +1,8 @@
 import { existsSync, lstatSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
+import type { AppProject } from "../../../sources/app/project/project.ts";
 import type { ScanReport, WebTarget } from "../artifacts.ts";
 import { readExactly } from "../patch/patch.ts";
-import type { AppProject } from "../scan/project/project.ts";
 
 /** The code is not what a change expects. The message is the reason why its task is left to be done by hand. */
 export class Drift extends Error {}

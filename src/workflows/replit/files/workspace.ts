@@ -1,8 +1,8 @@
 import { parse as parseToml } from "smol-toml";
+import { type DeployedPart, partsIn } from "../../../sources/app/project/deployed-parts.ts";
 import { lockIns } from "../app.ts";
 import type { ScanReport } from "../artifacts.ts";
 import { readExactly } from "../patch/patch.ts";
-import { type DeployedPart, partsIn } from "../scan/project/deployed-parts.ts";
 
 /** The parts of a workspace that Replit runs in production, as each artifact.toml has them. */
 export function deployedParts(scan: ScanReport, project: string): DeployedPart[] {

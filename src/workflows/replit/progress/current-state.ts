@@ -3,13 +3,13 @@ import { grammarOf } from "../../../code/languages.ts";
 import { InputError } from "../../../project/input-error.ts";
 import { isFile } from "../../../project/walk.ts";
 import type { Context } from "../../../runner/workflow.ts";
+import type { AppFiles } from "../../../sources/app/project/files.ts";
+import type { AppProject } from "../../../sources/app/project/project.ts";
 import { ownRoutes } from "../app.ts";
 import { type ApiRoute, keepsServer, type LockIn, SCAN_REPORT, type ScanReport } from "../artifacts.ts";
 import { trackedSecrets } from "../files/tracked-secrets.ts";
 import { isLoginRoute, routeKey } from "../paths.ts";
 import { scanWithFiles } from "../scan/index.ts";
-import type { AppFiles } from "../scan/project/files.ts";
-import type { AppProject } from "../scan/project/project.ts";
 import { type Checkout, openCheckout } from "./checkout.ts";
 
 /** The project as it is now, beside what the run's scan found. */

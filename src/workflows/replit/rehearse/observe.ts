@@ -5,7 +5,7 @@ import type { HttpResponse } from "../../../parity/http.ts";
 import { type HttpRequest, isWrite } from "../../../parity/requests.ts";
 import type { StoredObject } from "../../../parity/services/bucket.ts";
 import { jsonBody } from "../../../parity/services/call.ts";
-import { ASKS_TO_SIGN_IN } from "../paths.ts";
+import { ASKS_TO_SIGN_IN } from "../../../sources/app/routes/guard.ts";
 import { UPLOADED } from "./bodies.ts";
 import type { Effects, Instance } from "./instance.ts";
 import { keepRanks } from "./ranks.ts";

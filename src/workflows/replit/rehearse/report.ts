@@ -5,8 +5,8 @@ import { listAt, textAt, textsAt } from "../../../data/values.ts";
 import { savedJson } from "../../../project/saved-json.ts";
 import { isFile } from "../../../project/walk.ts";
 import { counted } from "../../../report/text.ts";
+import { listAppFiles } from "../../../sources/app/project/ignored.ts";
 import type { Verification } from "../artifacts.ts";
-import { listAppFiles } from "../scan/project/ignored.ts";
 import type { Rehearsal, RouteResult } from "./results.ts";
 
 /** The last rehearsal's results, for the report and for `approve`. No phase owns the file, and no verdict rests on it. */

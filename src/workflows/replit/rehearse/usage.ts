@@ -10,8 +10,8 @@ import {
 } from "../../../code/ast.ts";
 import { append, distinct } from "../../../data/lists.ts";
 import type { FileLine } from "../../../project/location.ts";
+import { openProject } from "../../../sources/app/project/project.ts";
 import type { ApiRoute, ScanReport } from "../artifacts.ts";
-import { openProject } from "../scan/project/project.ts";
 import { stemOf } from "./known.ts";
 
 const EQUALITY = /^(==|!=|in|eq|ne|inArray|notInArray|includes|has|indexOf)$/;

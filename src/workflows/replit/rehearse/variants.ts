@@ -1,7 +1,7 @@
 import { distinct, distinctBy } from "../../../data/lists.ts";
 import type { HttpRequest } from "../../../parity/requests.ts";
+import { fieldsOfTable } from "../../../sources/app/routes/fields.ts";
 import type { ApiRoute, Field } from "../artifacts.ts";
-import { fieldsOfTable } from "../scan/routes/fields.ts";
 import { type Body, bodyOf, withBody } from "./bodies.ts";
 import { stemOf } from "./known.ts";
 import { columnFor, isValidated, type Knowledge, tableOf } from "./requests.ts";

@@ -2,7 +2,7 @@ import { distinct } from "../../../data/lists.ts";
 import type { FileLine } from "../../../project/location.ts";
 import { table } from "../../../report/table.ts";
 import { counted, plain } from "../../../report/text.ts";
-import type { ApiRoute, Field, ScanReport } from "./report.ts";
+import type { ApiRoute, Field, ScanReport } from "../../../sources/app/report.ts";
 
 const CARD_WARNINGS = 5;
 

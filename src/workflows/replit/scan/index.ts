@@ -1,6 +1,11 @@
 import { distinctBy, groupBy, sortedBy } from "../../../data/lists.ts";
 import { InputError } from "../../../project/input-error.ts";
-import { newInterpreter } from "./evaluate/interpreter.ts";
+import { newInterpreter } from "../../../sources/app/evaluate/interpreter.ts";
+import type { AppFiles } from "../../../sources/app/project/files.ts";
+import { type AppProject, openProject } from "../../../sources/app/project/project.ts";
+import type { ScanReport, ScanWarning } from "../../../sources/app/report.ts";
+import { listRoutes } from "../../../sources/app/routes/routes.ts";
+import { startApp } from "../../../sources/app/routes/start.ts";
 import { readAuth } from "./findings/auth.ts";
 import type { ScanContext } from "./findings/context.ts";
 import { dataFolders } from "./findings/data-folders.ts";
@@ -13,11 +18,6 @@ import { readReplit } from "./findings/replit-files.ts";
 import { services } from "./findings/services.ts";
 import { readStack } from "./findings/stack.ts";
 import { otherCode } from "./findings/texts.ts";
-import type { AppFiles } from "./project/files.ts";
-import { type AppProject, openProject } from "./project/project.ts";
-import type { ScanReport, ScanWarning } from "./report.ts";
-import { listRoutes } from "./routes/routes.ts";
-import { startApp } from "./routes/start.ts";
 import { readDatabase } from "./tables/database.ts";
 
 const OTHER_LANGUAGE =

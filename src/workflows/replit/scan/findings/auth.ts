@@ -1,9 +1,9 @@
 import { type AstNode, accessPath } from "../../../../code/ast.ts";
 import { distinct, distinctBy, remember } from "../../../../data/lists.ts";
 import type { FileLine } from "../../../../project/location.ts";
+import { type AuthSignal, SIGNALS } from "../../../../sources/app/catalogue.ts";
+import type { LockIn, ScanReport } from "../../../../sources/app/report.ts";
 import { formRoutes, hasOneAccount, SIGN_IN, USER_TABLE } from "../../own-login.ts";
-import { type AuthSignal, SIGNALS } from "../catalogue.ts";
-import type { LockIn, ScanReport } from "../report.ts";
 import type { ScanContext } from "./context.ts";
 import { packagePattern, packagesOf } from "./packages.ts";
 import { visitNodes } from "./texts.ts";

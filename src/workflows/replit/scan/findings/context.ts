@@ -1,8 +1,8 @@
 import type { EnvRead } from "../../../../code/source.ts";
-import type { Interpreter } from "../evaluate/interpreter.ts";
-import type { SourceFile, TextFile } from "../project/files.ts";
-import type { AppProject } from "../project/project.ts";
-import type { ApiRoute, ScanReport } from "../report.ts";
+import type { Interpreter } from "../../../../sources/app/evaluate/interpreter.ts";
+import type { SourceFile, TextFile } from "../../../../sources/app/project/files.ts";
+import type { AppProject } from "../../../../sources/app/project/project.ts";
+import type { ApiRoute, ScanReport } from "../../../../sources/app/report.ts";
 
 /** What the later findings share. */
 export interface ScanContext {

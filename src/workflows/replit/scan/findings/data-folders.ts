@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { type AstNode, accessPath, assignedValues, calleeName, walkAst } from "../../../../code/ast.ts";
-import { prop, strings } from "../evaluate/values.ts";
-import type { SourceFile } from "../project/files.ts";
+import { prop, strings } from "../../../../sources/app/evaluate/values.ts";
+import type { SourceFile } from "../../../../sources/app/project/files.ts";
 import type { ScanContext } from "./context.ts";
 
 const MAKES_FOLDER = /^(fs.*\.mkdir(Sync)?|os\.m(kdir|akedirs)|multer(\.diskStorage)?)\(\)$/;

@@ -1,7 +1,7 @@
 import { type CallNode, calleeName, nodesOfKind, stringValue } from "../../../../code/ast.ts";
 import type { EnvRead } from "../../../../code/source.ts";
-import { SIGNALS } from "../catalogue.ts";
-import type { AppProject } from "../project/project.ts";
+import { SIGNALS } from "../../../../sources/app/catalogue.ts";
+import type { AppProject } from "../../../../sources/app/project/project.ts";
 import { packagePattern } from "./packages.ts";
 
 /** What an SDK reads by itself, where the code gives it no key. */

@@ -1,10 +1,10 @@
 import { BUILT_IN_VARIABLE, envReadsIn } from "../../../../code/environment.ts";
 import type { EnvRead } from "../../../../code/source.ts";
 import { sortedBy } from "../../../../data/lists.ts";
-import { compilePatterns, SIGNALS } from "../catalogue.ts";
-import type { TextFile } from "../project/files.ts";
-import type { AppProject } from "../project/project.ts";
-import type { EnvVar, LockInKind } from "../report.ts";
+import { compilePatterns, SIGNALS } from "../../../../sources/app/catalogue.ts";
+import type { TextFile } from "../../../../sources/app/project/files.ts";
+import type { AppProject } from "../../../../sources/app/project/project.ts";
+import type { EnvVar, LockInKind } from "../../../../sources/app/report.ts";
 import { prismaLines } from "../tables/prisma.ts";
 import { sdkReads } from "./env-libraries.ts";
 import { CLIENT, isSecretName } from "./secrets.ts";

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import type { AppProject } from "../project/project.ts";
-import type { ScanReport } from "../report.ts";
+import type { AppProject } from "../../../../sources/app/project/project.ts";
+import type { ScanReport } from "../../../../sources/app/report.ts";
 
 const BUNDLE_IDENTIFIER = /\bbundleIdentifier["']?\s{0,9}:\s{0,9}["']([A-Za-z\d.-]+)["']/;
 

@@ -1,9 +1,9 @@
 import { type AstNode, accessPath, propertyNamed, stringValue } from "../../../../code/ast.ts";
 import { distinct, distinctBy } from "../../../../data/lists.ts";
 import type { FileLine } from "../../../../project/location.ts";
-import { compilePatterns, SIGNALS } from "../catalogue.ts";
-import type { ScanReport } from "../report.ts";
-import { nextRoots, routedFiles } from "../routes/next.ts";
+import { compilePatterns, SIGNALS } from "../../../../sources/app/catalogue.ts";
+import type { ScanReport } from "../../../../sources/app/report.ts";
+import { nextRoots, routedFiles } from "../../../../sources/app/routes/next.ts";
 import type { ScanContext } from "./context.ts";
 import { expoScreens } from "./expo.ts";
 import { matchesIn, visitNodes } from "./texts.ts";

@@ -8,10 +8,10 @@ import {
   walkAst,
 } from "../../../../code/ast.ts";
 import { distinctBy } from "../../../../data/lists.ts";
-import type { PackageGroup } from "../catalogue.ts";
-import type { SourceFile } from "../project/files.ts";
-import { asRecord, locationOfText } from "../project/manifests.ts";
-import { type LockIn, locationKey, type Need, type ScanReport } from "../report.ts";
+import type { PackageGroup } from "../../../../sources/app/catalogue.ts";
+import type { SourceFile } from "../../../../sources/app/project/files.ts";
+import { asRecord, locationOfText } from "../../../../sources/app/project/manifests.ts";
+import { type LockIn, locationKey, type Need, type ScanReport } from "../../../../sources/app/report.ts";
 import type { ScanContext } from "./context.ts";
 import { lockIn } from "./lock-ins.ts";
 import { packagesOf } from "./packages.ts";

@@ -1,7 +1,7 @@
 import { escapeRegExp } from "../../../../data/strings.ts";
 import type { FileLine } from "../../../../project/location.ts";
-import { PACKAGES, type PackageGroup } from "../catalogue.ts";
-import type { AppProject } from "../project/project.ts";
+import { PACKAGES, type PackageGroup } from "../../../../sources/app/catalogue.ts";
+import type { AppProject } from "../../../../sources/app/project/project.ts";
 
 export interface PackageUse extends FileLine {
   /** The row's name. */

@@ -1,8 +1,8 @@
 import { distinct } from "../../../../data/lists.ts";
 import { valueAt } from "../../../../data/values.ts";
-import { SIGNALS } from "../catalogue.ts";
-import { nonEmptyString, stringList } from "../project/manifests.ts";
-import type { ScanReport } from "../report.ts";
+import { SIGNALS } from "../../../../sources/app/catalogue.ts";
+import { nonEmptyString, stringList } from "../../../../sources/app/project/manifests.ts";
+import type { ScanReport } from "../../../../sources/app/report.ts";
 import type { ScanContext } from "./context.ts";
 import { connectorUses } from "./services.ts";
 

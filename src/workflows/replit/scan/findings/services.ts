@@ -9,9 +9,9 @@ import {
 import { distinct, distinctBy, remember, sortedBy } from "../../../../data/lists.ts";
 import { escapeRegExp } from "../../../../data/strings.ts";
 import type { FileLine } from "../../../../project/location.ts";
-import { SIGNALS } from "../catalogue.ts";
-import type { SourceFile } from "../project/files.ts";
-import type { ScanReport } from "../report.ts";
+import { SIGNALS } from "../../../../sources/app/catalogue.ts";
+import type { SourceFile } from "../../../../sources/app/project/files.ts";
+import type { ScanReport } from "../../../../sources/app/report.ts";
 import type { ScanContext } from "./context.ts";
 import { packagesOf } from "./packages.ts";
 import { textsMatching, visitNodes } from "./texts.ts";

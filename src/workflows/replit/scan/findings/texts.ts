@@ -1,7 +1,7 @@
 import { type AstNode, walkAst } from "../../../../code/ast.ts";
 import type { FileLine } from "../../../../project/location.ts";
-import type { AppFiles, SourceFile, TextFile } from "../project/files.ts";
-import { blanked } from "../project/manifests.ts";
+import type { AppFiles, SourceFile, TextFile } from "../../../../sources/app/project/files.ts";
+import { blanked } from "../../../../sources/app/project/manifests.ts";
 
 interface Match extends FileLine {
   found: string;

@@ -1,5 +1,5 @@
 import { type AstNode, accessPath, nodesOfKind } from "../../../../code/ast.ts";
-import type { SourceFile } from "../project/files.ts";
+import type { SourceFile } from "../../../../sources/app/project/files.ts";
 
 const COLLECTION = /(\w{1,60})\s{0,9}(?::[^=;\n]{1,200})?=\s{0,9}new (?:Map|Set)\b/g;
 const HARMLESS =

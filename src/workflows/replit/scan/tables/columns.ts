@@ -1,9 +1,9 @@
 import table from "../../../../../design-refs/replit/column-types.yaml";
 import type { FileLine } from "../../../../project/location.ts";
-import { PYTHON_FRAMEWORKS } from "../catalogue.ts";
-import { inherits, termName } from "../evaluate/terms.ts";
-import { is, type Value } from "../evaluate/values.ts";
-import type { Column, ScanReport, Table } from "../report.ts";
+import { PYTHON_FRAMEWORKS } from "../../../../sources/app/catalogue.ts";
+import { inherits, termName } from "../../../../sources/app/evaluate/terms.ts";
+import { is, type Value } from "../../../../sources/app/evaluate/values.ts";
+import type { Column, ScanReport, Table } from "../../../../sources/app/report.ts";
 
 const TYPES = new Map(
   Object.entries(table as Record<Column["type"], string[]>).flatMap(([type, names]) =>

@@ -1,9 +1,9 @@
 import { distinct } from "../../../../data/lists.ts";
 import { valueAt } from "../../../../data/values.ts";
+import { stringList } from "../../../../sources/app/project/manifests.ts";
+import type { AppProject } from "../../../../sources/app/project/project.ts";
 import type { PackageUse } from "../findings/packages.ts";
 import { textsMatching } from "../findings/texts.ts";
-import { stringList } from "../project/manifests.ts";
-import type { AppProject } from "../project/project.ts";
 import type { OrmSchema } from "./columns.ts";
 
 const SCHEMES: [type: string, RegExp][] = [

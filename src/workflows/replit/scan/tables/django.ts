@@ -1,6 +1,14 @@
 import { groupBy, remember } from "../../../../data/lists.ts";
-import type { Interpreter } from "../evaluate/interpreter.ts";
-import { argument, type CallTerm, inherits, isCall, locationOf, methodOf, termName } from "../evaluate/terms.ts";
+import type { Interpreter } from "../../../../sources/app/evaluate/interpreter.ts";
+import {
+  argument,
+  type CallTerm,
+  inherits,
+  isCall,
+  locationOf,
+  methodOf,
+  termName,
+} from "../../../../sources/app/evaluate/terms.ts";
 import {
   ancestry,
   flat,
@@ -13,8 +21,8 @@ import {
   strings,
   structEntries,
   type Value,
-} from "../evaluate/values.ts";
-import type { Column, Table } from "../report.ts";
+} from "../../../../sources/app/evaluate/values.ts";
+import type { Column, Table } from "../../../../sources/app/report.ts";
 import { column, inheritedColumns, type OrmSchema, tableOf, valueDefault } from "./columns.ts";
 
 const MODEL = /^django\.(db\.models\.Model|contrib\.auth\.(models|base_user)\.Abstract(Base)?User)$/;

@@ -1,8 +1,26 @@
-import { invokeCallback } from "../evaluate/calls.ts";
-import type { Interpreter } from "../evaluate/interpreter.ts";
-import { type CallTerm, chainOf, isCall, locationOf, methodOf, receiverOf, termName } from "../evaluate/terms.ts";
-import { flat, is, numberOf, prop, stringOf, strings, struct, structEntries, type Value } from "../evaluate/values.ts";
-import type { Column, Table } from "../report.ts";
+import { invokeCallback } from "../../../../sources/app/evaluate/calls.ts";
+import type { Interpreter } from "../../../../sources/app/evaluate/interpreter.ts";
+import {
+  type CallTerm,
+  chainOf,
+  isCall,
+  locationOf,
+  methodOf,
+  receiverOf,
+  termName,
+} from "../../../../sources/app/evaluate/terms.ts";
+import {
+  flat,
+  is,
+  numberOf,
+  prop,
+  stringOf,
+  strings,
+  struct,
+  structEntries,
+  type Value,
+} from "../../../../sources/app/evaluate/values.ts";
+import type { Column, Table } from "../../../../sources/app/report.ts";
 import { column, type OrmSchema, ormSnakeCase, sqlDefault, tableOf, valueDefault } from "./columns.ts";
 
 const TABLE =

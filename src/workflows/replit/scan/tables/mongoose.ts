@@ -1,7 +1,15 @@
-import type { Interpreter } from "../evaluate/interpreter.ts";
-import { type CallTerm, isCall, locationOf, methodOf, termName } from "../evaluate/terms.ts";
-import { flat, is, prop, stringOf, strings, structEntries, type Value } from "../evaluate/values.ts";
-import type { Column, Table } from "../report.ts";
+import type { Interpreter } from "../../../../sources/app/evaluate/interpreter.ts";
+import { type CallTerm, isCall, locationOf, methodOf, termName } from "../../../../sources/app/evaluate/terms.ts";
+import {
+  flat,
+  is,
+  prop,
+  stringOf,
+  strings,
+  structEntries,
+  type Value,
+} from "../../../../sources/app/evaluate/values.ts";
+import type { Column, Table } from "../../../../sources/app/report.ts";
 import { column, type OrmSchema, plural, tableOf, valueDefault } from "./columns.ts";
 
 // https://mongoosejs.com/docs/schematypes.html

@@ -1,7 +1,7 @@
 import type { FileLine } from "../../../../project/location.ts";
-import type { Interpreter } from "../evaluate/interpreter.ts";
-import type { TextFile } from "../project/files.ts";
-import type { Column, Table } from "../report.ts";
+import type { Interpreter } from "../../../../sources/app/evaluate/interpreter.ts";
+import type { TextFile } from "../../../../sources/app/project/files.ts";
+import type { Column, Table } from "../../../../sources/app/report.ts";
 import { column, type DatabaseEnum, type OrmSchema, ormSnakeCase, sqlDefault, tableOf, typeNamed } from "./columns.ts";
 
 interface Block extends FileLine {

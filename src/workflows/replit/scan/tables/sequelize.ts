@@ -1,7 +1,15 @@
-import type { Interpreter } from "../evaluate/interpreter.ts";
-import { isCall, locationOf, methodOf, termName } from "../evaluate/terms.ts";
-import { is, numberOf, prop, stringOf, strings, structEntries, type Value } from "../evaluate/values.ts";
-import type { Column } from "../report.ts";
+import type { Interpreter } from "../../../../sources/app/evaluate/interpreter.ts";
+import { isCall, locationOf, methodOf, termName } from "../../../../sources/app/evaluate/terms.ts";
+import {
+  is,
+  numberOf,
+  prop,
+  stringOf,
+  strings,
+  structEntries,
+  type Value,
+} from "../../../../sources/app/evaluate/values.ts";
+import type { Column } from "../../../../sources/app/report.ts";
 import { column, type OrmSchema, ormSnakeCase, plural, tableOf, valueDefault } from "./columns.ts";
 
 // https://sequelize.org/docs/v6/core-concepts/model-basics/

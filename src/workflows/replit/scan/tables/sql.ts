@@ -1,7 +1,7 @@
 import { distinctBy } from "../../../../data/lists.ts";
 import type { FileLine } from "../../../../project/location.ts";
-import type { TextFile } from "../project/files.ts";
-import type { Column, Table } from "../report.ts";
+import type { TextFile } from "../../../../sources/app/project/files.ts";
+import type { Column, Table } from "../../../../sources/app/report.ts";
 import { column, type DatabaseEnum, type OrmSchema, sqlDefault, tableOf } from "./columns.ts";
 import { afterKeywords, nameFirst, type SqlToken, splitAtCommas, statementsOf, unquoted } from "./sql-tokens.ts";
 

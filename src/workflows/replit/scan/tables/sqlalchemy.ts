@@ -1,5 +1,12 @@
-import type { Interpreter } from "../evaluate/interpreter.ts";
-import { argument, type CallTerm, isCall, locationOf, methodOf, termName } from "../evaluate/terms.ts";
+import type { Interpreter } from "../../../../sources/app/evaluate/interpreter.ts";
+import {
+  argument,
+  type CallTerm,
+  isCall,
+  locationOf,
+  methodOf,
+  termName,
+} from "../../../../sources/app/evaluate/terms.ts";
 import {
   ancestry,
   flat,
@@ -12,9 +19,9 @@ import {
   strings,
   structEntries,
   type Value,
-} from "../evaluate/values.ts";
-import type { Column, Table } from "../report.ts";
-import { unwrapped } from "../routes/fields.ts";
+} from "../../../../sources/app/evaluate/values.ts";
+import type { Column, Table } from "../../../../sources/app/report.ts";
+import { unwrapped } from "../../../../sources/app/routes/fields.ts";
 import {
   column,
   inheritedColumns,

@@ -1,9 +1,9 @@
 import { groupBy, remember } from "../../../../data/lists.ts";
-import { PACKAGES } from "../catalogue.ts";
-import { invokeCallback } from "../evaluate/calls.ts";
-import { type DecoratorUse, decoratorsOf } from "../evaluate/decorators.ts";
-import type { Interpreter } from "../evaluate/interpreter.ts";
-import { locationOf } from "../evaluate/terms.ts";
+import { PACKAGES } from "../../../../sources/app/catalogue.ts";
+import { invokeCallback } from "../../../../sources/app/evaluate/calls.ts";
+import { type DecoratorUse, decoratorsOf } from "../../../../sources/app/evaluate/decorators.ts";
+import type { Interpreter } from "../../../../sources/app/evaluate/interpreter.ts";
+import { locationOf } from "../../../../sources/app/evaluate/terms.ts";
 import {
   ancestry,
   is,
@@ -14,8 +14,8 @@ import {
   strings,
   structEntries,
   type Value,
-} from "../evaluate/values.ts";
-import type { Column, Table } from "../report.ts";
+} from "../../../../sources/app/evaluate/values.ts";
+import type { Column, Table } from "../../../../sources/app/report.ts";
 import { column, type OrmSchema, ormSnakeCase, sqlDefault, tableOf, valueDefault } from "./columns.ts";
 
 /** What a column with no type of its own is, by the type of its field. */
