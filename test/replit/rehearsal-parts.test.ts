@@ -63,6 +63,26 @@ test("a last stage that installs for production loses the development packages, 
   expect(recipeOf(stages).commands.build).toBe("(npm run build) && (npm prune --omit=dev --no-audit)");
 });
 
+test("Corepack's pnpm comes from the cache of tools, and a command runs in its WORKDIR", () => {
+  const dockerfile = `FROM node
+WORKDIR /app
+COPY . .
+RUN corepack prepare pnpm@9.1.0 --activate
+RUN corepack pnpm install
+WORKDIR artifacts/api
+RUN corepack pnpm run build
+CMD ["node", "dist/index.js"]`;
+  expect(recipeOf(dockerfile)).toEqual({
+    commands: {
+      install: "pnpm install",
+      build: "cd artifacts/api && pnpm run build",
+      start: "cd artifacts/api && node dist/index.js",
+    },
+    env: {},
+    tools: ["pnpm@9.1.0"],
+  });
+});
+
 test("a Dockerfile's base images leave out its own stages", () => {
   const dockerfile = `ARG NODE=20
 FROM --platform=linux/amd64 node:\${NODE}-slim AS Build

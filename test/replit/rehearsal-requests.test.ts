@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { bodyOf } from "../../src/workflows/replit/rehearse/bodies.ts";
 import { differenceOf, noiseOf } from "../../src/workflows/replit/rehearse/compare.ts";
+import { findRequest } from "../../src/workflows/replit/rehearse/explore.ts";
 import { newHoldings } from "../../src/workflows/replit/rehearse/known.ts";
 import { candidatesFor, repaired } from "../../src/workflows/replit/rehearse/requests.ts";
 import { readUsage } from "../../src/workflows/replit/rehearse/usage.ts";
@@ -112,6 +113,11 @@ test("what varies for one request to a route is noise for the others, and nothin
   expect(differenceOf(same, seen({ tips: ["a"], name: "y" }), yardstick, noise[1])).toBe(
     'For the owner, answer.roll was present and is absent; answer.name was "x" and is "y".',
   );
+  const drawn = noiseOf([one], [seen({ ...first, tips: ["b"] })], yardstick)[0];
+  expect(differenceOf(one, seen({ ...first, tips: ["c", "d"] }), yardstick, drawn)).toBe(undefined);
+  expect(differenceOf(one, seen({ ...first, tips: [] }), yardstick, drawn)).toContain(
+    "answer.tips was absent and is []",
+  );
   expect(differenceOf(elsewhere, seen(other), yardstick, noise[2])).toContain("answer.roll was 1 and is 2");
 });
 
@@ -122,4 +128,21 @@ test("a deletion takes its id from the table that another method of its path ans
   own.rows.set("articles", [{ id: 7 }]);
   const known = { scan: { api_routes, database: { tables: [] } }, usage: { literals: new Map() } };
   expect(candidatesFor(route, known, own, 1)[0].path).toBe("/api/news/7");
+});
+
+test("a row that only an admin can make is named by later requests, also after a word that is no table", async () => {
+  const post = { method: "POST", path: "/api/shows", params: [] };
+  const remove = { method: "DELETE", path: "/api/shows/by-id/:id", params: [{ name: "id" }] };
+  const visit = async ({ as }) => ({
+    response: { status: as === "admin" ? 201 : 403, headers: {}, body: Buffer.of() },
+    effects: { rows: as === "admin" ? [{ table: "shows", action: "insert", row: { id: 7 } }] : [], calls: [] },
+  });
+  const explorer = {
+    scan: { api_routes: [post, remove], database: { tables: [] }, stack: {} },
+    usage: { literals: new Map() },
+    audience: { visit, faults: new Map() },
+    ...{ own: newHoldings(), holder: "owner", exchanges: [], hung: new Map(), nextSerial: () => 1 },
+  };
+  await findRequest(explorer, post, ["owner", "admin"]);
+  expect(candidatesFor(remove, explorer, explorer.own, 1)[0].path).toBe("/api/shows/by-id/7");
 });

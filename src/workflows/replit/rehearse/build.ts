@@ -10,7 +10,7 @@ import { isFile } from "../../../project/walk.ts";
 import { listed } from "../../../report/text.ts";
 import { listAppFiles } from "../../../sources/app/project/ignored.ts";
 import type { ScanReport, Verification } from "../artifacts.ts";
-import { dockerIgnores } from "./dockerfile.ts";
+import { backToProject, dockerIgnores } from "./dockerfile.ts";
 import { type ContainerImage, containerImage, type Engine } from "./engine.ts";
 import { RehearsalFault } from "./fault.ts";
 import { HOST_RUNTIMES, hostVariables, linkVercelProject } from "./hosts.ts";
@@ -54,11 +54,10 @@ export function copyApp(app: App): BuiltApp {
   const lockfile = join(copies.origin.project, "package-lock.json");
   if (app.side === "old" && isFile(lockfile))
     writeFileSync(lockfile, readFileSync(lockfile, "utf8").replace(REPLIT_MIRROR, "https://registry.npmjs.org/"));
-  return {
-    ...app,
-    copies,
-    container: app.engine && containerImage(app.engine, appVariables(app.side, app.folder, app.scan)),
-  };
+  if (!app.engine) return { ...app, copies };
+  const image = containerImage(app.engine, appVariables(app.side, app.folder, app.scan));
+  const prefix = backToProject(readText(join(app.folder, "Dockerfile")));
+  return { ...app, copies, container: { ...image, launch: (command, env) => image.launch(prefix + command, env) } };
 }
 
 /** Installs with the network, and builds with only the package registries. `refused` gets what a build called. */

@@ -1,4 +1,4 @@
-import { distinct, remember } from "../../../data/lists.ts";
+import { distinct, groupBy, remember } from "../../../data/lists.ts";
 import { listed, plain, shortened } from "../../../report/text.ts";
 import type { Exchange } from "./explore.ts";
 import { factsOf, OBJECT_URL, type Observation, outcomeOf, type Step } from "./observe.ts";
@@ -50,7 +50,7 @@ export function noiseOf(exchanges: Exchange[], second: Observation[], yardstick:
 
 /**
  * How the new app's part differs from the original's, as a sentence. A value that is noise need only be present, and a
- * list whose length is noise may have any.
+ * list may have any length if its length, or every item of it, is noise.
  */
 export function differenceOf(
   { step, observation }: Exchange,
@@ -68,8 +68,13 @@ export function differenceOf(
     before.get(place) === repeated.get(place) &&
     !varying.has(place) &&
     !(step.as === "newcomer" && before.get(place)?.includes(NEW_USER));
+  const lists = groupBy(
+    [...before.keys()].filter((place) => place.endsWith("]")),
+    anyItem,
+  );
+  const random = new Set([...lists].flatMap(([list, items]) => (items.some(isSteady) ? [] : list)));
   const differs = (place: string) => {
-    if (place.includes("[") && varying.has(anyItem(place))) return false;
+    if (place.includes("[") && [varying, random].some((noise) => noise.has(anyItem(place)))) return false;
     if (isSteady(place)) return before.get(place) !== after.get(place);
     return before.has(place) && repeated.has(place) && !after.has(place);
   };

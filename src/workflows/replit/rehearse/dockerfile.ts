@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import ignore from "ignore";
 import { parse } from "shell-quote";
 import { shellWord } from "../../../report/text.ts";
@@ -18,6 +19,8 @@ const PRODUCTION_INSTALL =
   /^npm (ci|install|i)(?= .*--(omit[= ]dev|only[= ]prod|production))(?: --\S+| dev| production)+$/;
 const INSTALL = /\b((npm|pnpm|bun|pip3?|poetry|yarn) (ci|install|i)|uv sync)\b/;
 const GLOBAL_INSTALL = /\bnpm (?:install|i) (?:-g|--global) ([^&;|]+)/g;
+/** For Corepack, where the Dockerfile pins none. It changes to the version that a package.json names. */
+const USUAL_PNPM = "pnpm@10";
 const PACKAGE = /^(@[\w.-]+\/)?\w[\w.-]*(@[\w.^~-]+)?$/;
 /** The rehearsal has its own. */
 const OWN_VARIABLES = /^(PATH|HOME|PORT|VIRTUAL_ENV|NODE_OPTIONS|PYTHONPATH|LD_PRELOAD)$/;
@@ -29,20 +32,31 @@ export interface ImageRecipe {
   tools: string[];
 }
 
+interface Instruction {
+  name: string;
+  rest: string;
+  /** The working folder, if its stage has set one. */
+  folder?: string;
+  /** The shallowest working folder of its stage. */
+  root?: string;
+}
+
 /** The commands of a Dockerfile that builds and starts the app itself, and not a web server for its pages. */
 export function recipeOf(dockerfile: string): ImageRecipe | undefined {
   const instructions = instructionsOf(dockerfile);
   const lastStage = instructions.slice(instructions.findLastIndex(({ name }) => name === "FROM"));
-  const start = ["ENTRYPOINT", "CMD"]
+  const program = ["ENTRYPOINT", "CMD"]
     .flatMap((wanted) => lastStage.findLast(({ name }) => name === wanted)?.rest ?? [])
     .map(shellText)
     .join(" ");
-  if (start === "" || /^(nginx|caddy)\b/.test(start)) return undefined;
+  if (program === "" || /^(nginx|caddy)\b/.test(program)) return undefined;
+  const start = [...enter(lastStage.at(-1)), program].join(" && ");
   const runs = instructions
     .slice(instructions.findIndex(({ name }) => name === "COPY" || name === "ADD"))
-    .flatMap(({ name, rest }) => (name === "RUN" ? shellText(rest.replace(/^(--\S+\s+)+/, "")) : []))
-    .map(projectSteps)
-    .filter(([first = ""]) => PROJECT_TOOL.test(first));
+    .flatMap((run) => {
+      const steps = run.name === "RUN" ? projectSteps(shellText(run.rest.replace(/^(--\S+\s+)+/, ""))) : [];
+      return PROJECT_TOOL.test(steps[0] ?? "") ? [[...enter(run), ...steps]] : [];
+    });
   const joined = (commands: string[][]) =>
     commands.map((steps) => (commands.length > 1 ? `(${steps.join(" && ")})` : steps.join(" && "))).join(" && ") ||
     null;
@@ -60,12 +74,14 @@ export function recipeOf(dockerfile: string): ImageRecipe | undefined {
   const tools = instructions
     .flatMap(({ name, rest }) => (name === "RUN" ? [...shellText(rest).matchAll(GLOBAL_INSTALL)] : []))
     .flatMap(([, words = ""]) => words.split(/\s+/).filter((word) => PACKAGE.test(word)));
+  if (tools.length === 0 && /\bcorepack\b.*\bpnpm\b/s.test(dockerfile))
+    tools.push(/\bpnpm@\d[\w.-]*/.exec(dockerfile)?.[0] ?? USUAL_PNPM);
   return { commands, env: Object.fromEntries(pairs), tools };
 }
 
 /** The steps of a RUN that keep to the project's folder. Those after a `cd` out of it act elsewhere. */
 function projectSteps(command: string): string[] {
-  const steps = (command.match(STEP) ?? []).map((step) => step.trim());
+  const steps = (command.match(STEP) ?? []).map((step) => step.trim().replace(/^corepack (?=p?npm |yarn )/, ""));
   const isForeign = (step: string) => [SYSTEM_WIDE, USERS_OWN, OUTSIDE_COPY].some((pattern) => pattern.test(step));
   const leaves = steps.findIndex((step) => /\bcd /.test(step) && isForeign(step));
   return steps.slice(0, leaves < 0 ? undefined : leaves).filter((step) => !isForeign(step));
@@ -87,12 +103,32 @@ export function baseImagesOf(dockerfile: string): string[] {
   });
 }
 
-function instructionsOf(dockerfile: string): { name: string; rest: string }[] {
+/** The step, if any, that leads from the image's last working folder to the project's, where commands start. */
+export function backToProject(dockerfile: string): string {
+  const last = instructionsOf(dockerfile).at(-1);
+  return enter(last).length > 0 ? `cd ${shellWord(last?.root ?? "/")} && ` : "";
+}
+
+/** The step, if any, that leads from the project's folder to the one that this instruction works in. */
+function enter({ root = "/", folder = root }: Partial<Instruction> = {}): string[] {
+  const below = posix.relative(root, folder);
+  return below === "" || below.startsWith("..") ? [] : [`cd ${shellWord(below)}`];
+}
+
+function instructionsOf(dockerfile: string): Instruction[] {
   const lines = dockerfile.replace(/^\s*#.*\n/gm, "").replace(/\\\r?\n/g, " ");
-  return [...lines.matchAll(/^\s*([a-z]+)[ \t]+(.*)/gim)].map(([, name = "", rest = ""]) => ({
-    name: name.toUpperCase(),
-    rest: rest.trim(),
-  }));
+  const stages: Instruction[][] = [[]];
+  for (const [, word = "", text = ""] of lines.matchAll(/^\s*([a-z]+)[ \t]+(.*)/gim)) {
+    const [name, rest] = [word.toUpperCase(), text.trim()];
+    if (name === "FROM") stages.push([]);
+    const stage = stages.at(-1) as Instruction[];
+    const before = stage.at(-1)?.folder;
+    stage.push({ name, rest, folder: name === "WORKDIR" ? posix.resolve(before ?? "/", rest) : before });
+  }
+  return stages.flatMap((stage) => {
+    const [root] = stage.flatMap(({ folder }) => folder ?? []).sort((a, b) => a.length - b.length);
+    return stage.map((instruction) => ({ ...instruction, root }));
+  });
 }
 
 /** Whether these rules keep a file out of the image. Docker anchors every pattern at the root. */

@@ -53,7 +53,11 @@ export async function findRequest(explorer: Explorer, route: ApiRoute, identitie
   for (let tries = 0, request = queue.shift(); request && tries < MAX_TRIES; tries++, request = queue.shift()) {
     const seen: Observation[] = [];
     for (const as of identities) seen.push(await exchange(explorer, { route: routeName(route), as, request }));
-    const worksFor = identities[seen.findIndex(({ response }) => outcomeOf(response) === "succeeded")];
+    const worked = seen.findIndex(({ response }) => outcomeOf(response) === "succeeded");
+    const worksFor = identities[worked];
+    // What only an admin can make, only an admin's later requests will name.
+    if (worksFor === "admin" && explorer.holder !== "admin")
+      learn(explorer.own, { route: routeName(route), as: worksFor, request }, seen[worked] as Observation);
     if (worksFor) return { request, worksFor, serial };
     // No other request gets past a service that is not there, and a crash or a hang is costly.
     if (seen.some(({ effects, response }) => effects.calls.length > 0 || response.fault)) return { request, serial };

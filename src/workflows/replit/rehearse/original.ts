@@ -5,9 +5,9 @@ import type { BuiltApp } from "./build.ts";
 import type { Yardstick } from "./compare.ts";
 import { type Exchange, type Explorer, exchange } from "./explore.ts";
 import { type Conditions, runInApp, withInstance } from "./instance.ts";
-import { newHoldings } from "./known.ts";
+import { newHoldings, userTableOf } from "./known.ts";
 import { type Audience, gather, type Step } from "./observe.ts";
-import { PUBLIC_OBJECT } from "./requests.ts";
+import { SEEDED_OBJECT } from "./requests.ts";
 import {
   allColumnsIn,
   columnsIn,
@@ -59,12 +59,13 @@ export async function recordApp(
   // An app with Drizzle never makes its tables as it starts, and may read them then.
   if (scan.database.orm === "drizzle")
     await server?.connected("seeded", (client) => createMissingTables(client, scan.database.tables));
-  if (storesOf(scan).includes("object-storage"))
-    seeded.bucket.set(`public/${PUBLIC_OBJECT}`, {
+  const store = (folder: string, metadata = {}) =>
+    seeded.bucket.set(`${folder}/${SEEDED_OBJECT}`, {
       bytes: Buffer.from(UPLOADED),
       contentType: "text/plain",
-      metadata: {},
+      metadata,
     });
+  if (storesOf(scan).includes("object-storage")) store("public");
 
   let serial = 0;
   const nextSerial = () => ++serial;
@@ -88,6 +89,11 @@ export async function recordApp(
         texts.push(all?.rows[0].text ?? "");
       }
     });
+  // An app may serve private files that were put there by hand.
+  if (storesOf(scan).includes("object-storage")) {
+    const owner = own.rows.get(userTableOf(scan)?.name ?? "users")?.[0]?.id ?? USER_IDS.owner;
+    store(".private", { "custom:aclPolicy": JSON.stringify({ owner, visibility: "private" }) });
+  }
   await refreshStatistics(seeded);
   const moved = new Set([...texts, ...seeded.bucket.keys(), ...[...seeded.keys].flat()].join(" ").match(TOKEN));
 

@@ -10,7 +10,7 @@ import { type Holdings, namedLike, referenceOf, referredValue, stemOf } from "./
 import { sampleFor, sampleForColumn } from "./samples.ts";
 import { literalsFor, type Usage } from "./usage.ts";
 
-export const PUBLIC_OBJECT = "rehearsal.txt";
+export const SEEDED_OBJECT = "rehearsal.txt";
 const SAMPLE_UUID = "00000000-0000-4000-8000-000000000001";
 const MAX_PATHS = 4;
 const WILDCARD = /\*|path[:}]|\.\.\./;
@@ -183,10 +183,17 @@ function guessesFor(
     const below = links.flatMap((link) =>
       link.startsWith(prefix) ? link.slice(prefix.length) : (/\/\.private\/([^?]+)/.exec(link)?.[1] ?? []),
     );
-    return distinct([...below.slice(0, 1), PUBLIC_OBJECT]);
+    return distinct([...below.slice(0, 1), SEEDED_OBJECT]);
   }
-  const words = [name.replace(/_?id$/i, ""), ...wordsOfPath(prefix).slice(-1)];
-  const tables = distinct([...words.flatMap((word) => namedLike(word, rows.keys())), route.response?.table ?? ""]);
+  const before = wordsOfPath(prefix);
+  // In /podcasts/by-id/:id, the word that names the table is not the last.
+  const earlier = before.findLast((word) => namedLike(word, rows.keys()).length > 0);
+  const words = [name.replace(/_?id$/i, ""), before.at(-1) ?? ""];
+  const tables = distinct([
+    ...words.flatMap((word) => namedLike(word, rows.keys())),
+    route.response?.table ?? "",
+    ...namedLike(earlier ?? "", rows.keys()),
+  ]);
   const isId = /id$/i.test(name);
   const values = (isId ? tables : distinct([...tables, ...rows.keys()])).map((table) => {
     const held = rows.get(table) ?? [];
