@@ -1,6 +1,8 @@
 import { readdirSync } from "node:fs";
 import { workflow } from "../../src/generated/gcp/workflow.ts";
 import { differences } from "../../src/runner/differences.ts";
+import { INVENTORY } from "../../src/workflows/gcp/artifacts.ts";
+import { readSettingTexts } from "../../src/workflows/gcp/generate/setting-texts.ts";
 import { folder } from "../cli.ts";
 
 /**
@@ -9,7 +11,7 @@ import { folder } from "../cli.ts";
  */
 export function inMemory(run) {
   const names = readdirSync(run.at("@")).filter((name) => /^[^.].*\.json$/.test(name));
-  return over(Object.fromEntries(names.map((name) => [name, run.read(`@${name}`)])));
+  return over(Object.fromEntries(names.map((name) => [name, run.read(`@${name}`)])), run.dir);
 }
 
 /** What a check or step is told when it can read the project with these files. */
@@ -17,16 +19,17 @@ export const beside = (files) => ({ project: folder(files).dir });
 
 /** The same, for a project's files, with every step up to the estimate taken in this process. */
 export async function estimated(files, answers = {}) {
-  const found = await workflow.code.steps.discover(over({}).context(beside(files)));
-  return over(JSON.parse(JSON.stringify({ ...found, "choices.json": { answers } }))).step(
-    "clarify",
-    "design",
-    "estimate",
-  );
+  const { project } = beside(files);
+  const found = await workflow.code.steps.discover(over({}).context({ project }));
+  const artifacts = JSON.parse(JSON.stringify({ ...found, "choices.json": { answers } }));
+  const texts = found[INVENTORY] && (await readSettingTexts(over(artifacts, project).context()));
+  return over(artifacts, project, texts).step("clarify", "design", "estimate");
 }
 
-function over(files) {
+/** `texts` are the settings' values, which no artifact holds. */
+function over(files, project = undefined, texts = undefined) {
   const context = (more = {}) => ({
+    original: async () => project,
     has: (name) => name in files,
     read: (name) => files[name],
     readIfThere: (name) => files[name],
@@ -35,7 +38,8 @@ function over(files) {
   });
   const self = {
     context,
-    copy: () => over(structuredClone(files)),
+    texts,
+    copy: () => over(structuredClone(files), project, texts),
     read: (name) => files[name.replace("@", "")],
     edit(name, change) {
       change(self.read(name));

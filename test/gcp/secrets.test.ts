@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { expect, test } from "vitest";
 import { exportRows, jsonLines } from "./bills.ts";
 import { project } from "./projects.ts";
@@ -35,8 +35,20 @@ resource "google_cloud_run_v2_service" "api" {
         value = var.innocent
       }
       env {
-        name = "B_KEY"
+        name = "B"
         value = "PLANTED-variable"
+      }
+      env {
+        name = "B_KEY"
+        value = "PLANTED-named"
+      }
+      env {
+        name = "DB_LOGIN"
+        value = "PLANTED-used"
+      }
+      env {
+        name = "STORE"
+        value = "postgres://PLANTED-user:PLANTED-password@\${google_sql_database_instance.db.private_ip_address}/PLANTED-database"
       }
       env {
         name = "COPIED"
@@ -123,7 +135,8 @@ spec:
     spec:
       containers:
         - image: web
-          command: [serve, PLANTED-secret, --password, PLANTED-command]
+          command: [serve, PLANTED-command]
+          args: [PLANTED-secret, --password, PLANTED-option]
           env: [{ name: KEY, value: PLANTED-pod }]
 `;
 
@@ -181,6 +194,7 @@ const FILES = {
   ),
   "app.py": `from openai import OpenAI
 from google.cloud import storage
+connect(password=os.environ["DB_LOGIN"])
 OpenAI(api_key="PLANTED-code").chat.completions.create(model=os.environ["MODEL"], user="PLANTED-call")
 get("https://generativelanguage.googleapis.com/v1/models/gemini-2.5-pro:generateContent?key=PLANTED-url")`,
   ".env": "MODEL=gpt-4o\nOPENAI_API_KEY=PLANTED-dotenv",
@@ -194,12 +208,11 @@ const FLAGS = ["db_password=PLANTED-flag", "plain=PLANTED-sensitive", "innocent=
 /** As it is, in any case, or in base64. */
 const leaks = (text) => text.match(/PLANTED[\w-]*|UExBTlRF\w*/gi) ?? [];
 const outputs = (run, args) => [run.cli(...args), run.cli(...args, "--json")];
-const kept = (run) =>
-  readdirSync(run.at("@"), { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map((entry) => readFileSync(`${entry.parentPath ?? entry.path}/${entry.name}`, "utf8"));
+const filesIn = (run) =>
+  readdirSync(run.at("@"), { recursive: true }).filter((file) => statSync(run.at(`@${file}`)).isFile());
+const kept = (run) => filesIn(run).map((file) => run.text(`@${file}`));
 
-test("no secret of any input reaches the run, the report or the screen", () => {
+test("no secret reaches the run, the report or the screen, and a plain setting only the Terraform that needs it", () => {
   const run = project(FILES);
   const results = [
     run.cli("run", "--defaults", "--until", "generate", ...FLAGS),
@@ -218,7 +231,12 @@ test("no secret of any input reaches the run, the report or the screen", () => {
     metadata: { discovery_sources: ["live", "plan", "state", "terraform"] },
     kubernetes: [{ workloads: [{ name: "web" }] }],
   });
-  expect(leaks(JSON.stringify([results, kept(run), run.cli("run", "--vra=PLANTED-typo")]))).toEqual([]);
+  expect(leaks(JSON.stringify([results, run.cli("run", "--vra=PLANTED-typo")]))).toEqual([]);
+  const places = filesIn(run).flatMap((file) => leaks(run.text(`@${file}`)).map((word) => `${file} ${word}`));
+  expect(places.sort()).toEqual([
+    "terraform/containers.tf PLANTED-command",
+    "terraform/containers.tf PLANTED-variable",
+  ]);
 }, 120_000);
 
 test.each([

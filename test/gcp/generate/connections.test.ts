@@ -103,7 +103,7 @@ describe("an environment variable", async () => {
   });
 
   test("with a password has its new form in a task, beside what clients must change", () => {
-    expect(result.tasks).toContain("DATABASE_URL with the value postgres://app:SECRET@HOST:5432/shop?sslmode=require");
+    expect(result.tasks).toContain("DATABASE_URL with the value postgres://…:SECRET@HOST:5432/…?sslmode=require");
     expect(result.tasks).toMatch(/takes only TLS from PostgreSQL 15.*CA bundle/);
     expect(result.tasks).toMatch(/DB_HOST now holds the database's host/);
   });

@@ -2,11 +2,13 @@ import { buildStack } from "../../../src/targets/aws/terraform/build.ts";
 import { parseRoot } from "../../../src/targets/aws/terraform/checks/parse.ts";
 import { terraformFiles } from "../../../src/targets/aws/terraform/files.ts";
 import { awsDesignOf } from "../../../src/workflows/gcp/design/artifact.ts";
+import { modelWithTexts } from "../../../src/workflows/gcp/generate/setting-texts.ts";
 import { folder } from "../../cli.ts";
 
 const DEPLOYMENT = { state_bucket: "state", state_key: "state", vpc_range: "10.77.0.0/16" };
 
-export const stackOf = (run) => buildStack(awsDesignOf(run.context()), DEPLOYMENT);
+export const stackOf = (run) =>
+  buildStack(awsDesignOf(run.context(), run.texts && modelWithTexts(run.context(), run.texts)), DEPLOYMENT);
 
 /** The files of terraform/ for a run that is held in memory. */
 export const filesOf = (run) => terraformFiles(stackOf(run));

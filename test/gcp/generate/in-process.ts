@@ -21,6 +21,7 @@ export function contextOf(run) {
   return {
     runDir: run.at("@"),
     project: run.dir,
+    original: async () => run.dir,
     has,
     read: readOnce,
     readIfThere: (name) => (has(name) ? readOnce(name) : undefined),

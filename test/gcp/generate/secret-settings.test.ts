@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { workflow } from "../../../src/generated/gcp/workflow.ts";
 import { estimated } from "../in-memory.ts";
 import { resource, service } from "../projects.ts";
 import { hcl, IMAGE } from "./connected.ts";
@@ -94,4 +95,30 @@ test("a value that several workloads share is asked for once, and each may read 
     "web_secret_arns",
   ]);
   expect(text.match(/Resource += \[var.db_password_secret_arn, var.mail_secret_arn\]/g)).toHaveLength(2);
+});
+
+test("a word that the code uses as a secret is a reference, in every variable that holds it", async () => {
+  const { asked, all } = await generated({
+    "main.tf": WORD + app("api", [{ name: "COPY", value: "swordfish" }]),
+    "config.js": "export const login = process.env.MODE;",
+    "db.js": 'import { login } from "./config.js";\nnew Pool({ user: "app", password: login });',
+  });
+  expect([asked, all.includes("swordfish")]).toEqual([["api_secret_arns", "web_secret_arns"], false]);
+});
+
+test.each([
+  ["swordfish", "…"],
+  ["sword:1234@fish", "…"],
+  ["gs://files/swordfish?a=1", "gs://files/…?…=…"],
+  ["files", "files"],
+])("the inventory has %s as %s", async (value, outline) => {
+  const run = await estimated({ "main.tf": withMode(value) + resource("storage_bucket", "files", { name: "files" }) });
+  expect(run.read("@gcp-resource-inventory.json").resources.flatMap(({ settings = [] }) => settings)).toMatchObject([
+    { name: "MODE", parts: [outline] },
+  ]);
+});
+
+test("generate stops when the source of a value is gone", async () => {
+  const context = (await estimated({ "main.tf": WORD })).copy().context({ original: async () => undefined });
+  await expect(workflow.code.steps.generate(context)).rejects.toThrow(/MODE is read from the source/);
 });

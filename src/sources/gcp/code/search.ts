@@ -19,6 +19,7 @@ const FILE_TYPES = table as { not_parsed: Record<string, string>; not_code: stri
 const NOT_CODE = new RegExp(`(^|/)(${FILE_TYPES.not_code.join("|")})$`, "i");
 /** A state, a plan, a capture or a bill names GCP's addresses throughout, and calls none. */
 const RECORD = /"(terraform_version|selfLink|usage_start_time)"|"apiVersion": *"serving\.knative/;
+const SCRIPT_OR_SETTINGS = /\.(sh|properties|erb)$|(^|\/)(application[\w-]*|database)\.ya?ml$/;
 const UNPARSED_HINT =
   /^.{0,20}\b(import|using|require|use)\b.{0,80}(google.cloud|generativeai|generative.ai|genai|vertexai|openai|anthropic)/im;
 const UNPARSED =
@@ -51,6 +52,12 @@ export function searchCode(project: string, files: string[]): SearchHit[] {
 /** The languages among these files in which only addresses are found, and no import or call. */
 export function languagesNotParsed(files: string[]): string[] {
   return distinct(files.filter(isWorthReading).flatMap((file) => unparsedLanguageOf(file) ?? [])).sort();
+}
+
+/** Source in any language, and the settings files from which frameworks read variables. */
+export function isDeployedCode(file: string): boolean {
+  const isCode = codeLanguageOf(file) ?? unparsedLanguageOf(file) ?? SCRIPT_OR_SETTINGS.test(file);
+  return Boolean(isCode) && isWorthReading(file);
 }
 
 export function codeNotRead(file: string, message: string): CodeProfile["warnings"][number] {

@@ -6,6 +6,7 @@ import { listFiles } from "../../../project/walk.ts";
 import { dotEnv } from "../../../secrets/dot-env.ts";
 import { isSecretVariable } from "../../../secrets/names.ts";
 import { withUsedValuesOnly } from "../attributes/stored-values.ts";
+import { secretUsesIn } from "../code/secret-uses.ts";
 import { type CaptureFolder, findCapture, MANIFEST, readCapture } from "../live/folder.ts";
 import { isDesignedByKind } from "../resource-types.ts";
 import { scanBesideTerraform } from "./beside-terraform.ts";
@@ -33,12 +34,14 @@ interface InventoryInputs {
   mayRender?: RenderConsent;
   /** Whether a bill is read, or the user wants none. */
   bill?: "read" | "none";
+  /** Gives the settings' text, and not their outlines. Such an inventory is never saved or shown. */
+  withTexts?: boolean;
 }
 
 /** The Terraform, with what a capture says runs over it, and what the manifests put on its clusters. */
 export async function scanInventory(
   project: string,
-  { terraform = {}, discovery = {}, ownCapture, mayRender, bill }: InventoryInputs,
+  { terraform = {}, discovery = {}, ownCapture, mayRender, bill, withTexts }: InventoryInputs,
 ): Promise<InventoryScan> {
   const isExcluded = exclusion(terraform);
   const all = listFiles(project);
@@ -67,11 +70,15 @@ export async function scanInventory(
 
   const manifests = await beside.finish(found, live !== undefined, { discovery, mayRender });
   const inDotEnv = dotEnv(project).flatMap(([name, value]) => (isSecretVariable(name) ? value : []));
-  const settingsOf = settingsScreen(found, manifests.kubernetes, [
-    ...(declared?.secrets ?? []),
-    ...manifests.secrets,
-    ...inDotEnv,
-  ]);
+  let uses = new Map<string, string[]>();
+  const settingsOf = settingsScreen(found, manifests.kubernetes, {
+    declaredSecrets: [...(declared?.secrets ?? []), ...manifests.secrets, ...inDotEnv],
+    usedAsSecrets(variables) {
+      uses = secretUsesIn(project, isExcluded, variables);
+      return new Set(uses.keys());
+    },
+    withTexts,
+  });
   const resources = found.map((resource) => ({
     ...toInventory(withoutPlaceholderImages(resource)),
     settings: settingsOf(resource).filter(({ parts, same_as }) => parts || same_as),
@@ -99,8 +106,8 @@ export async function scanInventory(
     : [];
   const edges = edgesOf(found);
   return {
-    inventory: withUsedValuesOnly(inventory, clustersOf(resources, edges)),
+    inventory: withTexts ? inventory : withUsedValuesOnly(inventory, clustersOf(resources, edges)),
     edges,
-    files: [...(declared?.files ?? []), ...captured, ...manifests.files, ...bills],
+    files: [...(declared?.files ?? []), ...captured, ...manifests.files, ...bills, ...[...uses.values()].flat()],
   };
 }

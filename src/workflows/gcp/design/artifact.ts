@@ -25,9 +25,9 @@ import {
 import { modelOf } from "../model.ts";
 
 /** The decisions of aws-design.json, which may have been tailored, each joined to its resource of the model. */
-export function awsDesignOf(context: Context): AwsDesign {
+export function awsDesignOf(context: Context, model = modelOf(context)): AwsDesign {
   const region = context.read<Preferences>(PREFERENCES).design_constraints.target_region?.value;
-  return fromArtifact(context.read<Design>(DESIGN), modelOf(context), String(region));
+  return fromArtifact(context.read<Design>(DESIGN), model, String(region));
 }
 
 export function fromArtifact(design: Design, model: Model, region: string): AwsDesign {

@@ -27,8 +27,7 @@ import { mayRender } from "./rendering.ts";
 type StepOrGate = Context & Partial<Pick<CheckContext, "watch" | "isPreview" | "requireCommands">>;
 
 export async function discover(context: StepOrGate): Promise<Record<string, unknown>> {
-  const terraform = context.choice<TerraformChoices>("terraform");
-  const readOwn = (name: string) => context.read(CAPTURE + name);
+  const choices = inventoryChoices(context);
   const bill = await discoverBill(context);
   let isWithheld = false;
   const found = await scanInventory(context.project, {
@@ -38,11 +37,9 @@ export async function discover(context: StepOrGate): Promise<Record<string, unkn
       isWithheld = !isAllowed && context.requireCommands !== undefined;
       return isAllowed;
     },
-    terraform,
-    discovery: context.choice<DiscoveryChoices>("discovery"),
-    ownCapture: context.has(CAPTURE) ? { path: CAPTURE.slice(0, -1), inProject: false, read: readOwn } : undefined,
+    ...choices,
   }).catch((error) => (error instanceof NoGcpResources ? error : Promise.reject(error)));
-  const code = await scanCode(context.project, exclusion(terraform));
+  const code = await scanCode(context.project, exclusion(choices.terraform));
   const ai = aiProfileOf(code.detected, bill);
   const isEmpty = found instanceof NoGcpResources;
   if (isEmpty && !bill && !ai) {
@@ -63,6 +60,16 @@ export async function discover(context: StepOrGate): Promise<Record<string, unkn
     [CODE]: isEmpty ? withUnread(code.profile, found.unread) : code.profile,
   };
   return Object.fromEntries(Object.entries(results).filter(([name, result]) => result || context.has(name)));
+}
+
+/** What the user said of how the project is to be read. */
+export function inventoryChoices(context: Context) {
+  const read = (name: string) => context.read(CAPTURE + name);
+  return {
+    terraform: context.choice<TerraformChoices>("terraform"),
+    discovery: context.choice<DiscoveryChoices>("discovery"),
+    ownCapture: context.has(CAPTURE) ? { path: CAPTURE.slice(0, -1), inProject: false, read } : undefined,
+  };
 }
 
 /** With no inventory, the files that deploy something are named beside the code. */

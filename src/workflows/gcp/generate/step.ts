@@ -33,14 +33,15 @@ import { awsDesignOf } from "../design/artifact.ts";
 import { deploymentOf } from "./deployment.ts";
 import { modelMigration } from "./models.ts";
 import { listMoves, MOVE_SCRIPTS, movesOf, scriptFiles } from "./scripts.ts";
+import { modelWithTexts, readSettingTexts, type SettingTexts } from "./setting-texts.ts";
 import { SKELETON_MARK, skeletonDesign } from "./skeleton.ts";
 import { copyTemplates, renderTemplate } from "./templates.ts";
 
 const FOLDERS = [TERRAFORM_FOLDER, "scripts/", "ai-migration/"];
 
-export function generate(context: Context): Record<string, unknown> {
+export async function generate(context: Context): Promise<Record<string, unknown>> {
   const region = preference(context, "target_region");
-  const infra = context.has(DESIGN) ? infrastructure(context) : undefined;
+  const infra = context.has(DESIGN) ? infrastructure(context, await readSettingTexts(context)) : undefined;
   const bill = context.has(BILLING_DESIGN) ? skeleton(context, region) : undefined;
   const ai = context.has(AI_DESIGN) ? modelMigration(context.read(AI), context.read(AI_DESIGN), region) : undefined;
   const sdks = context.readIfThere<CodeDesign>(CODE_DESIGN)?.sdks;
@@ -52,8 +53,8 @@ export function generate(context: Context): Record<string, unknown> {
   return { ...Object.fromEntries(earlier), ...infra?.files, ...bill?.files, ...ai?.files, [GUIDE]: guide };
 }
 
-function infrastructure(context: Context) {
-  const design = awsDesignOf(context);
+function infrastructure(context: Context, texts: SettingTexts) {
+  const design = awsDesignOf(context, modelWithTexts(context, texts));
   const stack = stackFor(context, design);
   if (context.choice<boolean>("account_settings"))
     accountSettings(stack, context.read<Estimate>(ESTIMATE).projected_costs.aws_monthly_balanced);

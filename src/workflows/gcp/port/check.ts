@@ -34,7 +34,7 @@ export async function codeIsPorted(context: CheckContext): Promise<Problem[]> {
   if (unlocated.length > 0) return unlocated;
   const root = await generatedRoot(context);
   const findings = await findingsIn(context, root, plan, code);
-  return [...(root ? exportViolations(context, root) : []), ...unwaived(context, findings)];
+  return [...(root ? await exportViolations(context, root) : []), ...unwaived(context, findings)];
 }
 
 async function findingsIn(

@@ -15,11 +15,12 @@ import { requiredKeys } from "../../../targets/aws/terraform/checks/filled.ts";
 import { parseRoot } from "../../../targets/aws/terraform/checks/parse.ts";
 import { policyViolations } from "../../../targets/aws/terraform/checks/policy.ts";
 import type { ParsedRoot } from "../../../targets/aws/terraform/checks/root.ts";
-import { GENERATION_INDEX, INVENTORY, type PortChoices, TERRAFORM_FOLDER } from "../artifacts.ts";
+import { GENERATION_INDEX, type PortChoices, TERRAFORM_FOLDER } from "../artifacts.ts";
 import { lostLinks } from "../checks/generate/links.ts";
 import { isNone, itemsOf } from "../choices/later.ts";
 import { openPortsIn } from "../generate/open-ports.ts";
 import { EXPORT_POINTER, workingFolder } from "../generate/records.ts";
+import { despiteSourceText } from "../generate/setting-texts.ts";
 import { copiedFolders } from "./images.ts";
 import type { ProjectCode } from "./project.ts";
 
@@ -49,13 +50,15 @@ export async function generatedRoot(context: Context): Promise<ParsedRoot | unde
 }
 
 /** The generate gate sees only the run's Terraform, so an export, where the port's edits go, is held to its policy and links here. */
-export function exportViolations(context: CheckContext, root: ParsedRoot): Problem[] {
+export async function exportViolations(context: CheckContext, root: ParsedRoot): Promise<Problem[]> {
   const folder = workingFolder(context.runDir);
   if (folder === context.runDir) return [];
   const shown = relativePath(context.project, folder);
   context.note(`The Terraform was read from ${shown}, so make any change to it there.`);
   context.watch(distinct(root.resources.map(({ file }) => join(shown, file))));
-  const violations = policyViolations(root, JSON.stringify(context.read(INVENTORY)), openPortsIn(context, root));
+  const violations = await despiteSourceText(context, (source) =>
+    policyViolations(root, source, openPortsIn(context, root)),
+  );
   return [...violations, ...lostLinks(context, root)].map((finding) => ({
     ...finding,
     file: join(shown, finding.file),

@@ -7,6 +7,7 @@ import type { DesignItem } from "../stack/design-index.ts";
 import type { Stack } from "../stack/stack.ts";
 import { privateHostOf } from "./addresses.ts";
 import { manifestsOf, podOf } from "./containers.ts";
+import { shownForm } from "./values.ts";
 
 /** What may be a Service's name in the cluster's DNS, with its namespace, domain and port. */
 const HOST = /(?<![\w.-])([a-z][a-z\d-]*)(?:\.([a-z\d-]+)(\.svc(?:\.cluster\.local)?)?)?(?::(\d+))?(?![\w.@:-])/g;
@@ -33,7 +34,7 @@ export function withServiceAddresses(stack: Stack, item: DesignItem, container: 
     );
     if (variable && hasSecretPart(parts) && String(parts) !== String(template)) {
       const form = parts?.map((part) => (typeof part === "string" ? part : "SECRET")).join("");
-      stack.addTask(item, `Make a secret for ${variable} with the value ${form}.`);
+      stack.addTask(item, `Make a secret for ${variable} with the value ${shownForm(form ?? "")}.`);
     }
     return parts;
   };

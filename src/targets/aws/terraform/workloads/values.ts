@@ -1,4 +1,5 @@
 import { type Aspect, type ResourcePart, resourceParts, type ValueTemplate } from "../../../../infra/templates.ts";
+import { LEFT_OUT, outlineOf } from "../../../../secrets/outline.ts";
 import { isSql } from "../builders/databases.ts";
 import { HclTemplate, type HclValue, hclCall, text } from "../hcl/tree.ts";
 import type { DesignItem, Labeled } from "../stack/design-index.ts";
@@ -48,7 +49,13 @@ export function formOnAws(stack: Stack, template: ValueTemplate | undefined): st
     if (!("aspect" in part)) return "SECRET";
     return part.aspect === "port" ? String(listensOn(server)) : "HOST";
   });
-  return `${words.join("")}, where HOST is the host of ${server.key}`;
+  return `${shownForm(words.join(""))}, where HOST is the host of ${server.key}`;
+}
+
+/** A value for the guide, which has what changes in it and none of the source's own words. */
+export function shownForm(value: string): string {
+  const outline = outlineOf(value, (token) => /^(SECRET|HOST|ssl(mode)?|required?|\d\d?)$|\.internal$/i.test(token));
+  return outline.includes(LEFT_OUT) ? `${outline} (each ${LEFT_OUT} stays as it was)` : outline;
 }
 
 /** The text around a store's host changes too: its port, and TLS. A cache on AWS has no password. */

@@ -1,0 +1,82 @@
+import { posix } from "node:path";
+import { append, distinct } from "../data/lists.ts";
+import { isSecretVariable } from "./names.ts";
+import { isSecretPlace, placeOf } from "./places.ts";
+
+export interface SourceText {
+  file: string;
+  text: string;
+}
+
+/** By a name in the code, the environment variables whose value it holds. */
+type Holders = Map<string, string[]>;
+
+const WORD = /[A-Za-z_]\w*/g;
+const IMPORT = /^.{0,200}\b(import|require|from|use|using|include)\b.*/gm;
+/** A value is followed through this many files, and this many assignments against the order of a file. */
+const HOPS = 3;
+
+/**
+ * Those of these environment variables that code passes where a secret goes, each with the files that show it. The code
+ * is read as text, so that every language is covered, and a name is followed whatever its scope: a wrong guess only has
+ * the user make a secret of a plain value.
+ */
+export function variablesUsedAsSecrets(variables: string[], sources: SourceText[]): Map<string, string[]> {
+  const own: Holders = new Map(variables.map((name) => [name, [name]]));
+  // Pydantic and Spring read DB_LOGIN into db_login and dbLogin.
+  const spellings = new Map(variables.filter((name) => name.includes("_")).map((name) => [squashed(name), [name]]));
+  const used = new Map<string, string[]>();
+  const imports = new Map(sources.map((source) => [source, importedWords(source)]));
+  let exported = new Map<string, { file: string; holders: Holders }[]>();
+  for (let hop = 0; hop === 0 || (hop < HOPS && exported.size > 0); hop++) {
+    const next: typeof exported = new Map();
+    for (const source of sources) {
+      const { file, text } = source;
+      const modules = (imports.get(source) ?? []).flatMap((word) => exported.get(word) ?? []);
+      if (hop > 0 && modules.length === 0) continue;
+      const given = (word: string) =>
+        hop === 0
+          ? (own.get(word) ?? spellings.get(squashed(word)))
+          : modules.flatMap((module) => (module.file === file ? [] : (module.holders.get(word) ?? [])));
+      const { holders, secrets } = follow(text, given);
+      for (const name of secrets) used.set(name, [file, ...modules.map((module) => module.file)]);
+      if (holders.size > 0) for (const name of moduleNames(file)) append(next, name, { file, holders });
+    }
+    exported = next;
+  }
+  return used;
+}
+
+function follow(text: string, given: (word: string) => string[] | undefined) {
+  const holders: Holders = new Map();
+  const secrets = new Set<string>();
+  for (let [pass, known] = [0, -1]; pass < HOPS && holders.size > Math.max(known, pass ? 0 : -1); pass++) {
+    known = holders.size;
+    for (const { 0: word, index } of text.matchAll(WORD)) {
+      const held = [...(given(word) ?? []), ...(holders.get(word) ?? [])];
+      if (held.length === 0) continue;
+      const place = placeOf(text, index, index + word.length);
+      if (isSecretPlace(place) || (isSecretVariable(place.assignedTo ?? "") && !place.isJoined))
+        for (const name of held) secrets.add(name);
+      else if (place.assignedTo && !place.isJoined)
+        holders.set(place.assignedTo, distinct([...(holders.get(place.assignedTo) ?? []), ...held]));
+    }
+  }
+  return { holders, secrets };
+}
+
+/** The words by which another file may import this one. Go and Java need no import inside a folder. */
+function moduleNames(file: string): string[] {
+  const { name, dir } = posix.parse(file);
+  return [squashed(name), squashed(posix.basename(dir)), `${dir}/`];
+}
+
+function importedWords({ file, text }: SourceText): string[] {
+  const lines = [...(text.match(IMPORT) ?? []), ...(text.match(/^import \([^)]{0,5000}/gm) ?? [])];
+  const words = (lines.join().match(/[\w-]+/g) ?? []).map(squashed);
+  return distinct(/\.(go|java|kt|cs)$/.test(file) ? [...words, `${posix.parse(file).dir}/`] : words);
+}
+
+function squashed(name: string): string {
+  return name.replace(/[_-]/g, "").toLowerCase();
+}
