@@ -8,11 +8,10 @@ import { APPLICATIONS } from "../gcp/applications.mjs";
 import { checkoutIn } from "../gcp/corpus.mjs";
 import { SYSTEMS } from "../gcp/systems.mjs";
 import { newFolder, node, PHASEGATE } from "../process.mjs";
+import { answeredByRepository } from "./questions.mjs";
 
 export const INSTALL = fileURLToPath(new URL("../../test/suites/terraform/install", import.meta.url));
 const PARSER = fileURLToPath(new URL("../../src/targets/aws/terraform/checks/parse.ts", import.meta.url));
-/** cfn-lint 1.47.1 has an old date. At 217397c (2026-08-19), its LmbdRuntimeLifecycle.json has 2027-06-30. */
-const POSTPONED = /E2533 Runtime 'python3\.11' was deprecated on '2026-06-30'/;
 
 /** The gate passes only if no link is left neither built nor named. */
 export async function links(dir) {
@@ -25,6 +24,14 @@ export async function links(dir) {
     if (exitCode === 0) runs.push(run);
     const result = exitCode === 0 ? counts(run) : `exit ${exitCode}`;
     rows.push([`links of ${[basename(repository), ...flags].join(" ")}`, result, "all built or named", exitCode === 0]);
+    const needless = exitCode === 0 && answeredByRepository(run);
+    if (needless)
+      rows.push([
+        "  questions that the repository answers",
+        [needless.length, ...needless.slice(0, 5)].join("; "),
+        "0",
+        needless.length === 0,
+      ]);
   }
   return [...rows, await refusals(runs)];
 }
@@ -47,12 +54,10 @@ async function refusals(runs) {
     byRegion[region] = { ...byRegion[region], [`run${at}.json`]: template };
   }
   await loader.close();
-  const all = Object.entries(byRegion).flatMap(([region, templates]) => cfnLint(tools, newFolder(), templates, region));
-  const found = all.filter((each) => !POSTPONED.test(each));
-  const result = [
-    `${found.length}, and ${all.length - found.length} on a date since moved, in ${count} resources of ${runs.length} runs`,
-    ...found.slice(0, 9),
-  ].join("; ");
+  const found = Object.entries(byRegion).flatMap(([region, templates]) =>
+    cfnLint(tools, newFolder(), templates, region),
+  );
+  const result = [`${found.length} in ${count} resources of ${runs.length} runs`, ...found.slice(0, 9)].join("; ");
   return ["values that cfn-lint refuses", result, "0", count > 0 && found.length === 0];
 }
 

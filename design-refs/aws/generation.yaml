@@ -29,21 +29,16 @@ files:
   cdn: [cloudfront_]
   waf: [wafv2_]
 
-# Read on 2026-12-25 from Lambda's service model in botocore 1.43.107 (https://github.com/boto/botocore).
-# A source runtime with no row here becomes a variable.
+# The runtimes that a function may be put on, oldest first, each with the day on which AWS deprecates it. A function gets
+# the first that is no older than its own. One is listed only if that day is over a year off in cfn-lint's
+# LmbdRuntimeLifecycle.json, both in release 1.47.1 and at 217397c (2026-08-19). Read on 2026-12-31.
 lambda_runtimes:
-  nodejs22: nodejs22.x
-  nodejs24: nodejs24.x
-  python311: python3.11
-  python312: python3.12
-  python313: python3.13
-  python314: python3.14
-  java17: java17
-  java21: java21
-  java25: java25
-  ruby33: ruby3.3
-  ruby34: ruby3.4
-  dotnet10: dotnet10
+  nodejs: { nodejs24.x: "2028-04-30" }
+  python: { python3.12: "2028-10-31", python3.13: "2029-06-30", python3.14: "2029-06-30" }
+  java: { java21: "2029-06-30", java25: "2029-06-30" }
+  ruby: { ruby3.4: "2028-03-31" }
+  dotnet: { dotnet10: "2028-11-14" }
+  go: { provided.al2023: "2029-06-30" }
 
 # Read on 2026-12-25: https://github.com/aws/aws-cdk/pull/37016, and 2025 from the source of accepted.yaml.
 sql_server_versions: { "2017": "14.00", "2019": "15.00", "2022": "16.00", "2025": "17.00" }

@@ -92,7 +92,7 @@
       effect: behaviour
       advice: GCP set these variables for the build. Give the new build what it needs, and the function any that its code reads.
     - irrelevant: [build_config, entry_point, "source_*", "build_*", "docker_*"]
-      reason: The code is built again for AWS, and the Terraform asks for its package or image.
+      reason: The code is built again for AWS, as a package or an image.
     - irrelevant: ["*vpc_connector*", event_trigger.trigger_region, "*all_traffic_on_latest_revision", trigger_http]
       reason: A function that needs the VPC runs inside it, in one region and one version.
     - irrelevant: ["*secret_environment_variables.project_id"]

@@ -125,4 +125,4 @@ Natural Language:
     - methods: [analyzeEntities]
       replacement: DetectEntities
       actions: [comprehend:DetectEntities, comprehend:BatchDetectEntities]
-      difference: The types of entity are others, and an entity's score is a confidence, not its salience.
+      difference: The types of entity are others, and an entity's score is a confidence, not the salience of Google's v1.

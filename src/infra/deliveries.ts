@@ -5,8 +5,8 @@ import { isKind, linkedFrom, linkedTo, ofKind, type Resource } from "./model.ts"
 export type Sender = Resource<"schedule" | "subscription" | "task-queue" | "event-trigger">;
 
 /**
- * The service or function to which a sender delivers. A task names its own URL, so for a queue that names none it is
- * the one service that the queue's users call, if there is only one.
+ * The service or function to which a sender delivers. A task names its own URL, so where neither the queue nor the code
+ * shows it, it is the one service that the queue's users call, if there is only one.
  */
 export function receiverOf(sender: Resource): Resource | undefined {
   const [called] = ofKind(linkedTo(sender, "calls"), "service", "function");

@@ -13,7 +13,14 @@ import type { DeliveredRequest, ValueTemplate } from "./templates.ts";
 export type Facts =
   | ({ kind: "service" } & Reachability & Containers)
   | ({ kind: "job" } & Containers)
-  | ({ kind: "function"; isTriggered?: boolean; event?: EventKind; retries?: boolean } & Reachability & Containers)
+  | ({
+      kind: "function";
+      isTriggered?: boolean;
+      event?: EventKind;
+      retries?: boolean;
+      code?: FunctionCode;
+    } & Reachability &
+      Containers)
   | ({ kind: "app" } & Reachability & App & Containers)
   | { kind: "machine" }
   | { kind: "machine-template" }
@@ -59,6 +66,15 @@ export const WORKLOAD_KINDS = [
   "cluster",
   "node-pool",
 ] as const satisfies Kind[];
+
+export interface FunctionCode {
+  entryPoint?: string;
+  /** From the project's top: what is deployed, and the zip that the project's own build makes of it. */
+  folder?: string;
+  archive?: string;
+  /** The file that is loaded, from the folder and without its extension, where the language does not fix it. */
+  module?: string;
+}
 
 export interface Reachability {
   /** A load balancer of the model sends it requests. */

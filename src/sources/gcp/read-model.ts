@@ -37,6 +37,7 @@ const LINK_KINDS: [attribute: RegExp, kind: LinkKind][] = [
   [/^dead_letter_policy/, "dead-letters-to"],
   [/^(pubsub|http)_target\.0\.(topic_name|uri)/, "calls"],
   [/^(push_config\.0\.push_endpoint|destination\.0\.(cloud_run_service\.0\.service|workflow))/, "calls"],
+  [/^task_url$/, "calls"],
   [/security_policy$/, "protected-by"],
   [/^rrdatas/, "resolves-to"],
 ];

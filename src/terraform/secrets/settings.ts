@@ -2,6 +2,7 @@ import { sha256 } from "../../data/digest.ts";
 import { isObject } from "../../data/values.ts";
 import { isSecretKey, mayBeSecretName } from "../../secrets/names.ts";
 import { isPlainText } from "../../secrets/plain-text.ts";
+import { hasSecretShape } from "../../secrets/shapes.ts";
 import { type Json, type PlainVariable, REDACTED, type SettingText } from "../types.ts";
 import { ANY_TOKEN, SECRET_TOKEN, textParts } from "../values/partial.ts";
 import { isHarmless } from "./patterns.ts";
@@ -14,6 +15,14 @@ const IN_BASE64 = /\.(body|data)$/;
 const URL_PASSWORD = /(?<=^[\w+:]+:\/\/[^/@:]*:).+(?=@)/s;
 /** The scheme of a database or a cache. Any other URL may be a secret as a whole, as a webhook's is. */
 export const STORE_URL = /^(jdbc:)?(postgres|mysql|mariadb|mssql|sqlserver|redis|valkey)[\w+]*:\/\//;
+
+/** Frameworks send these to every browser, so an id in one is no secret, however random it looks. */
+const PUBLIC_NAME = /^((NEXT|NUXT|EXPO)_PUBLIC|VITE|REACT_APP)_\w*ID$/;
+/** With no path, a service's address holds no secret, whatever its variable is called. */
+const SERVICE_ORIGIN = /^https:\/\/[\w.-]+\.run\.app\/?$/;
+
+/** In NAME-NUMBER.REGION.run.app, the name alone says which service is meant. */
+const PROJECT_NUMBER = new RegExp(`(?<=\\w-)(${ANY_TOKEN.source})(?=\\.[a-z\\d-]+\\.run\\.app\\b)`, "g");
 
 /** What the evaluator knows of an attribute beyond its JSON. */
 export interface TextOrigin {
@@ -60,7 +69,7 @@ export function settingTextsOf(config: Json, origins = new Map<string, TextOrigi
     return {
       path,
       name,
-      parts: kept === undefined ? undefined : textParts(kept),
+      parts: kept === undefined ? undefined : textParts(kept.replace(PROJECT_NUMBER, "0")),
       variables: origin?.variables,
       isUncommitted: origin?.isUncommitted,
       digest: identity && !identity.includes(REDACTED) ? sha256(`${isFetched ? "" : name} ${identity}`) : undefined,
@@ -106,8 +115,9 @@ function withoutSecrets(text: string, { path, name, option }: Setting, origin?: 
   const kept = isStoreUrl ? text.replace(URL_PASSWORD, SECRET_TOKEN) : text;
   const literal = kept.replace(`:${SECRET_TOKEN}@`, "@").replace(ANY_TOKEN, "x");
   const before = typeof option === "string" && /^-[\w-]+$/.test(option) ? `${option} ` : "";
-  if (!isPlainText(before + literal)) return undefined;
-  if (isStoreUrl) return kept;
+  const isPublic = PUBLIC_NAME.test(name ?? "") && /^[\w-]+$/.test(text) && !hasSecretShape(text);
+  if (!isPublic && !isPlainText(before + literal)) return undefined;
+  if (isStoreUrl || (SERVICE_ORIGIN.test(literal) && !origin?.isSecret && !text.includes(SECRET_TOKEN))) return kept;
   if (origin?.isSecret || text.includes(SECRET_TOKEN) || isSecretKey(name ?? path)) return undefined;
   const isPlain = origin?.refers || /^(true|false|\d{0,3})$/i.test(text);
   return name !== undefined && mayBeSecretName(name) && !isPlain ? undefined : kept;

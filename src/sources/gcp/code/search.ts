@@ -19,7 +19,7 @@ const FILE_TYPES = table as { not_parsed: Record<string, string>; not_code: stri
 const NOT_CODE = new RegExp(`(^|/)(${FILE_TYPES.not_code.join("|")})$`, "i");
 /** A state, a plan, a capture or a bill names GCP's addresses throughout, and calls none. */
 const RECORD = /"(terraform_version|selfLink|usage_start_time)"|"apiVersion": *"serving\.knative/;
-const SCRIPT_OR_SETTINGS = /\.(sh|properties|erb)$|(^|\/)(application[\w-]*|database)\.ya?ml$/;
+const SCRIPT_OR_SETTINGS = /\.(sh|properties|erb)$|(^|\/)(application[\w-]*|database)\.ya?ml$|(^|\/)package\.json$/;
 const UNPARSED_HINT =
   /^.{0,20}\b(import|using|require|use)\b.{0,80}(google.cloud|generativeai|generative.ai|genai|vertexai|openai|anthropic)/im;
 const UNPARSED =

@@ -5,8 +5,11 @@ import { exclusion } from "../../../project/exclusion.ts";
 import { listFiles } from "../../../project/walk.ts";
 import { dotEnv } from "../../../secrets/dot-env.ts";
 import { isSecretVariable } from "../../../secrets/names.ts";
+import { variablesUsedAsSecrets } from "../../../secrets/uses.ts";
 import { withUsedValuesOnly } from "../attributes/stored-values.ts";
-import { secretUsesIn } from "../code/secret-uses.ts";
+import { deployedCode } from "../code/deployed.ts";
+import { locateFunctions } from "../code/functions.ts";
+import { TASK_URL, taskReceivers } from "../code/task-receivers.ts";
 import { type CaptureFolder, findCapture, MANIFEST, readCapture } from "../live/folder.ts";
 import { isDesignedByKind } from "../resource-types.ts";
 import { scanBesideTerraform } from "./beside-terraform.ts";
@@ -70,11 +73,15 @@ export async function scanInventory(
 
   const manifests = await beside.finish(found, live !== undefined, { discovery, mayRender });
   const inDotEnv = dotEnv(project).flatMap(([name, value]) => (isSecretVariable(name) ? value : []));
+  const readCode = deployedCode(project, isExcluded);
+  const { root = ".", roots = [root] } = declared?.metadata ?? {};
+  const functions = locateFunctions(found, readCode, roots);
+  const receivers = taskReceivers(found, readCode);
   let uses = new Map<string, string[]>();
   const settingsOf = settingsScreen(found, manifests.kubernetes, {
     declaredSecrets: [...(declared?.secrets ?? []), ...manifests.secrets, ...inDotEnv],
     usedAsSecrets(variables) {
-      uses = secretUsesIn(project, isExcluded, variables);
+      if (variables.length > 0) uses = variablesUsedAsSecrets(variables, readCode());
       return new Set(uses.keys());
     },
     withTexts,
@@ -82,6 +89,7 @@ export async function scanInventory(
   const resources = found.map((resource) => ({
     ...toInventory(withoutPlaceholderImages(resource)),
     settings: settingsOf(resource).filter(({ parts, same_as }) => parts || same_as),
+    code: functions.get(resource.address)?.code,
     ...live?.marks.get(resource.address),
   }));
   const bills = bill ? [] : mayBeUnreadBills(all.filter((file) => !isExcluded(file)));
@@ -104,10 +112,23 @@ export async function scanInventory(
   const captured = folder?.inProject
     ? [MANIFEST, ...(capture?.lists.map(({ file }) => file) ?? [])].map((name) => `${folder.path}/${name}`)
     : [];
-  const edges = edgesOf(found);
+  const edges = edgesOf(
+    found.map((resource) => {
+      const [{ address } = {}] = receivers.get(resource.address) ?? [];
+      return address ? { ...resource, references: [...resource.references, { path: TASK_URL, address }] } : resource;
+    }),
+  );
+  const inCode = [...functions.values(), ...[...receivers.values()].flat()].map(({ file }) => file);
   return {
     inventory: withTexts ? inventory : withUsedValuesOnly(inventory, clustersOf(resources, edges)),
     edges,
-    files: [...(declared?.files ?? []), ...captured, ...manifests.files, ...bills, ...[...uses.values()].flat()],
+    files: [
+      ...(declared?.files ?? []),
+      ...captured,
+      ...manifests.files,
+      ...bills,
+      ...inCode,
+      ...[...uses.values()].flat(),
+    ],
   };
 }

@@ -11,6 +11,8 @@ import type { ResourceReader } from "./reader.ts";
 const { default_max_instances, default_memory_mb, default_timeout_seconds, vcpu_by_memory_mb } =
   GCP_LIMITS.cloud_functions;
 
+const ENTRY_POINT = /^[A-Za-z_][\w.]*$/;
+
 export const cloudFunction: ResourceReader = {
   types: ["cloudfunctions_function", "cloudfunctions2_function"],
   read(input) {
@@ -25,6 +27,9 @@ export const cloudFunction: ResourceReader = {
     const least = service.number(isFirstGeneration ? "min_instances" : "min_instance_count", 0);
     const isTriggered = attributes.has("event_trigger");
     const { callers, ...served } = readAccess(input, service, "ingress_settings");
+    const entryAt = isFirstGeneration ? "entry_point" : "build_config.0.entry_point";
+    const isByName = resource.code && !attributes.has(entryAt);
+    const [entryPoint] = attributes.match(isByName ? "name" : entryAt, ENTRY_POINT) ?? [];
     const spec: Spec = {
       product: "Cloud Functions",
       vcpu: service.field("available_cpu", readCpu, included?.[1]),
@@ -43,6 +48,7 @@ export const cloudFunction: ResourceReader = {
     return {
       kind: "function",
       specs: [spec],
+      code: { entryPoint, ...resource.code },
       isTriggered,
       retries:
         attributes.get("event_trigger.0.retry_policy") === "RETRY_POLICY_RETRY" ||

@@ -45,7 +45,7 @@ export function readTemplate(
 }
 
 export function templateOf(
-  { graph, open }: ReaderInput,
+  { resource, graph, open }: ReaderInput,
   setting: Pick<NonNullable<ReturnType<Attributes["setting"]>>, "parts" | "targets"> | undefined,
   { name, proxied }: SettingPlace,
 ): ValueTemplate | undefined {
@@ -70,7 +70,9 @@ export function templateOf(
   });
   if (pieces.includes(undefined)) return undefined;
   let text = pieces.join("");
-  for (const target of setting.targets) text = withSlotsFor(text, target, readName(open(target)), slots);
+  // A service may spell out its own address, which is no link.
+  const own = entryIn(aspectsOf(resource), "hostname") ? [resource] : [];
+  for (const target of [...setting.targets, ...own]) text = withSlotsFor(text, target, readName(open(target)), slots);
   if (proxied && LOOPBACK.test(text) && (NAMES_DATABASE.test(text) || NAMES_DATABASE.test(name ?? ""))) {
     const [only, rival] = proxied;
     if (!only || rival) return undefined;

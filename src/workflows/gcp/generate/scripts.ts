@@ -10,6 +10,7 @@ import {
   isPostgres,
   keepsPassword,
 } from "../../../targets/aws/terraform/builders/databases.ts";
+import { PACKAGE_SCRIPT, packagesOf } from "../../../targets/aws/terraform/builders/function-packages.ts";
 import { keyFor } from "../../../targets/aws/terraform/builders/keys.ts";
 import { imagesOf } from "../../../targets/aws/terraform/builders/registries.ts";
 import { concernOf } from "../../../targets/aws/terraform/files.ts";
@@ -128,7 +129,13 @@ function usedLists(moves: Moves): (keyof Moves)[] {
 
 export function scriptFiles(stack: Stack, moves: Moves): Record<string, string> {
   const used = usedLists(moves);
-  const programs = [...new Set(["aws", "jq", ...used.flatMap((list) => LISTS[list].programs)])];
+  const packages = packagesOf(stack);
+  const packagers = packages.flatMap(({ runtime }) => [
+    "zip",
+    "unzip",
+    runtime.startsWith("python") ? "python3" : "npm",
+  ]);
+  const programs = distinct(["aws", "jq", ...used.flatMap((list) => LISTS[list].programs), ...packagers]);
   const stores = stack
     .finish()
     .resources.filter(
@@ -142,12 +149,24 @@ export function scriptFiles(stack: Stack, moves: Moves): Record<string, string> 
     clouds: [["aws"], ...(programs.includes("gcloud") ? [["gcloud"]] : [])],
     ...moves,
     stores,
+    ...(packages.length > 0 && {
+      functions: packages.map(({ name, runtime, architecture, folder = "", archive = "" }) => [
+        name.replaceAll("_", "-"),
+        name.toUpperCase(),
+        name,
+        runtime,
+        architecture,
+        folder,
+        archive,
+      ]),
+    }),
   };
   const names = [
     "lib.sh",
     "lib-records.sh",
     "01-check-prerequisites.sh",
     ...(stores.length > 0 ? ["02-create-stores.sh"] : []),
+    ...(packages.length > 0 ? [PACKAGE_SCRIPT] : []),
     ...used.flatMap((list) => [LISTS[list].script, ...(COMPANIONS[list] ?? [])]),
     ...(used.length > 0 ? ["08-verify.sh", ...LIBRARIES.map((name) => `lib-${name}.sh`)] : []),
   ];

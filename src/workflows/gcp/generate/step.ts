@@ -91,6 +91,7 @@ function infrastructure(context: Context, texts: SettingTexts) {
       servers: [...moves.postgres_servers, ...moves.mysql_servers].map(([, prefix]) => prefix),
       moveScripts: MOVE_SCRIPTS.filter((name) => `scripts/${name}` in scripts),
       hasStores: "scripts/02-create-stores.sh" in scripts,
+      hasPackages: "scripts/package-functions.sh" in scripts,
       hasVerify: "scripts/08-verify.sh" in scripts,
       canPause: index.built.some(({ address }) => /^aws_(ecs_service|autoscaling_group)\./.test(address)),
       wantsNoDowntime: downtime === "zero-downtime",

@@ -13,6 +13,7 @@ import { openPortsIn } from "../generate/open-ports.ts";
 import { resourceGraphOf } from "../model.ts";
 import { gcpAddresses, unreachableAddresses } from "./addresses.ts";
 import { deniedOperations, droppedCalls, type PortFinding, unsetVariables } from "./findings.ts";
+import { functionFaults, runtimeChangeOf } from "./functions.ts";
 import { unportedHandlers } from "./handlers.ts";
 import { machineFaults } from "./machines.ts";
 import { isPackageFile, undeclaredPackages } from "./packages.ts";
@@ -58,6 +59,10 @@ async function findingsIn(
   const openPorts = root ? openPortsIn(context, root) : () => [];
   const machines = workloads.filter(({ machine }) => machine).map(({ name }) => name);
   if (machines.length > 0) context.notChecked(`That the AMI and user data start the code of ${listed(machines)}.`);
+  const upgraded = workloads
+    .filter(runtimeChangeOf)
+    .map(({ name, resource }) => `${name} (${resource.config.runtime})`);
+  if (upgraded.length > 0) context.notChecked(`That the tests ran on the newer runtime of ${listed(upgraded)}.`);
   if (!root || others.length > 0)
     context.notChecked(`The variables and permissions of ${listed(others) || "the code"}.`);
 
@@ -89,6 +94,7 @@ async function findingsIn(
       ...unsetVariables(workload, reads, code, plan),
       ...deniedOperations(workload, operations, root as ParsedRoot),
       ...unportedHandlers(workload, code, root as ParsedRoot),
+      ...functionFaults(workload, code),
       ...gcpAddresses(workload, root as ParsedRoot),
       ...unreachableAddresses(workload, root as ParsedRoot, graph),
       ...machineFaults(workload, root as ParsedRoot, graph, openPorts),

@@ -5,6 +5,7 @@ import { snakeCase } from "../../../data/strings.ts";
 import { entryIn } from "../../../data/values.ts";
 import type { Generation } from "../../../generated/gcp/generation-infra.ts";
 import type { WorkloadCode } from "../../../generated/gcp/port-plan.ts";
+import { isKind } from "../../../infra/model.ts";
 import { InputError } from "../../../project/input-error.ts";
 import { relativePath } from "../../../project/relative-path.ts";
 import { listed } from "../../../report/text.ts";
@@ -21,6 +22,7 @@ import { isNone, itemsOf } from "../choices/later.ts";
 import { openPortsIn } from "../generate/open-ports.ts";
 import { EXPORT_POINTER, workingFolder } from "../generate/records.ts";
 import { despiteSourceText } from "../generate/setting-texts.ts";
+import { modelOf } from "../model.ts";
 import { copiedFolders } from "./images.ts";
 import type { ProjectCode } from "./project.ts";
 
@@ -75,15 +77,30 @@ export function locateCode(context: Context, names: string[], { files, dockerfil
     throw new UsageError(`The Terraform has no workload "${stray[0]}". It has ${listed(names, 20) || "none"}.`);
   const folders = distinct(files.filter(codeLanguageOf).flatMap(foldersOf));
   const isAlone = names.length === 1 && otherHosts(context).length === 0;
+  const ofFunctions = functionFolders(context);
   return names.map((name) => {
     const typed = entryIn(given, name);
     if (typed !== undefined) return { name, code: isNone(typed) ? [] : itemsOf(typed) };
     const named = folders.filter((folder) => `_${name}`.endsWith(`_${snakeCase(posix.basename(folder))}`));
     return {
       name,
-      code: isAlone ? ["."] : named.length === 1 ? named : copiedFolders(name, dockerfiles, folders),
+      code: isAlone
+        ? ["."]
+        : named.length === 1
+          ? named
+          : (ofFunctions.get(name) ?? copiedFolders(name, dockerfiles, folders)),
     };
   });
+}
+
+/** By each function's name in the Terraform, the package in which discover found its entry point. */
+function functionFolders(context: Context): Map<string, string[]> {
+  const found = (context.readIfThere<Generation>(GENERATION_INDEX)?.built ?? []).flatMap(({ subject, address }) => {
+    const source = modelOf(context).get(subject);
+    const folder = isKind(source, "function") && source.code?.folder?.replace(/\/src$/, "");
+    return folder ? [[address.replace(/^\w+\./, ""), [folder]] as [string, string[]]] : [];
+  });
+  return new Map(found);
 }
 
 function foldersOf(file: string): string[] {

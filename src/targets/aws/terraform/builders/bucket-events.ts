@@ -19,7 +19,8 @@ export function bucketRule(stack: Stack, who: Labeled, bucket: DesignItem, reade
 
 /**
  * The rule publishes as a role of its own, since a topic's key does not admit EventBridge itself. SNS and SQS take one:
- * https://docs.aws.amazon.com/eventbridge/latest/userguide/eb-use-resource-based.html
+ * https://docs.aws.amazon.com/eventbridge/latest/userguide/eb-use-resource-based.html, and `authorizeUsingRole` of the
+ * CDK's SnsTopic target, read on 2026-12-31. Some copies of AWS's guide still say that these targets take no role.
  */
 export function notifyTopic(stack: Stack, bucket: DesignItem, notification: BucketNotification): void {
   const { id, topic = "", events, prefix } = notification;

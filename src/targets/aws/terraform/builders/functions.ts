@@ -1,13 +1,11 @@
-import { entryIn } from "../../../../data/values.ts";
 import type { Container } from "../../../../infra/containers.ts";
 import { eventSourceOf } from "../../../../infra/deliveries.ts";
 import { isKind } from "../../../../infra/model.ts";
 import { isLambdaVariable } from "../../accepted.ts";
-import { block, type HclValue, hclCall, text } from "../hcl/tree.ts";
-import { numberIn, textIn } from "../stack/config.ts";
+import { block, hclCall, text } from "../hcl/tree.ts";
+import { numberIn } from "../stack/config.ts";
 import { type DesignItem, isService } from "../stack/design-index.ts";
 import type { Handle, Stack } from "../stack/stack.ts";
-import { GENERATION } from "../tables.ts";
 import { type Access, arnOf, statementsFor } from "../workloads/access.ts";
 import { frontsOf } from "../workloads/addresses.ts";
 import { containersOf } from "../workloads/containers.ts";
@@ -16,6 +14,7 @@ import { environmentOf, secretStatements } from "../workloads/environment.ts";
 import { joinNetwork, peersOf } from "../workloads/reach.ts";
 import { allowWorkload, roleOf } from "../workloads/roles.ts";
 import { bucketRule } from "./bucket-events.ts";
+import { packageOf } from "./function-packages.ts";
 import { logGroup } from "./logs.ts";
 import { privateSubnets } from "./network.ts";
 import { attach, referencesTo } from "./policies.ts";
@@ -44,19 +43,14 @@ export function buildLambda(stack: Stack, item: DesignItem): Handle {
       "The function runs in the VPC to reach its stores, and the design has no NAT. Add NAT or endpoints if it calls anything else.",
     );
   const variables = values && secrets ? hclCall("merge", values, secrets) : (values ?? secrets);
-  const archive = stack.requireInput(
-    item,
-    "package",
-    "file",
-    `A zip of ${item.key}, with its handler rewritten for Lambda.`,
-  );
+  const { archive, handler, runtime } = packageOf(stack, item);
   handle.define({
     function_name: handle.name(64),
     role: holder.get("arn"),
     filename: archive,
     source_code_hash: hclCall("filebase64sha256", archive),
-    handler: stack.requireInput(item, "handler", "text", `The handler of ${item.key}, such as index.handler.`),
-    runtime: runtimeOf(stack, item),
+    handler,
+    runtime,
     architectures: [config.cpu_architecture === "arm64" ? "arm64" : "x86_64"],
     memory_size: Math.round((numberIn(config.memory_gb) ?? 0) * 1024) || undefined,
     timeout: Math.ceil(numberIn(config.timeout_seconds) ?? 0) || undefined,
@@ -81,13 +75,6 @@ function settableVariables(stack: Stack, item: DesignItem): Container["environme
     );
     return false;
   });
-}
-
-function runtimeOf(stack: Stack, item: DesignItem): HclValue {
-  const source = textIn(item.config.runtime) ?? "";
-  if (/^go\d/.test(source)) return "provided.al2023";
-  const description = `The Lambda runtime of ${item.key}.${source ? ` On ${stack.design.platform.name} it is ${source}.` : ""}`;
-  return entryIn(GENERATION.lambda_runtimes, source) ?? stack.requireInput(item, "runtime", "text", description);
 }
 
 /** The queues of the subscriptions, task queues and triggers that called it. */

@@ -145,6 +145,7 @@ function subnetsOf(stack: Stack, { config }: DesignItem): HclValue {
 function allowImagePulls(stack: Stack, item: DesignItem): void {
   if (!grantsOf(stack, item).some(({ pullsImages }) => pullsImages)) return;
   const { handle, output } = ownRepository(stack, item);
+  // Those of AWS's policy AmazonECSTaskExecutionRolePolicy (v1), read on 2026-12-31 in iann0036/iam-dataset at 2073fa5.
   allowWorkload(stack, item, "images", [
     { Action: ["ecr:GetAuthorizationToken"], Resource: "*" },
     {

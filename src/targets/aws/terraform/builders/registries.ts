@@ -8,6 +8,8 @@ import type { Handle, Stack } from "../stack/stack.ts";
 export const IMAGE_REFERENCE =
   /^([a-z\d][a-z\d._-]*(?::\d+(?=\/))?(?:\/[a-z\d._-]+)*)(?::(\w[\w.-]{0,127}))?(?:@sha256:([a-f\d]{64}))?$/;
 
+const FIRST_TAG = "v1";
+
 export interface ImageMove {
   source: string;
   /** The output that holds its repository's address. Absent for an image that is pulled from where it is. */
@@ -28,17 +30,10 @@ export function mainImagesOf(stack: Stack): Map<DesignItem, { source: string; re
 export function imageFor(stack: Stack, item: DesignItem, container: Labeled, written: string | undefined): HclValue {
   const architecture = item.config.cpu_architecture === "arm64" ? "arm64" : "amd64";
   const [source, path = "", label, digest] = IMAGE_REFERENCE.exec(written ?? "") ?? [];
-  if (!source) {
-    const isOwn = isKind(item.resource, "service", "job", "function", "app");
-    const output = isOwn && ownRepository(stack, container).output;
-    const place = output ? ` Push it to the repository in the output ${output}.` : "";
-    return stack.requireInput(
-      container,
-      "image",
-      "image",
-      `The image of ${container.key}, built for ${architecture}.${place}`,
-    );
-  }
+  if (!source)
+    return isKind(item.resource, "service", "job", "function", "app")
+      ? ownImage(stack, item, container, architecture)
+      : stack.requireInput(container, "image", "image", `The image of ${container.key}, built for ${architecture}.`);
   const version = digest ? `@sha256:${digest}` : `:${label ?? "latest"}`;
   const note = (output?: string) =>
     imagesOf(stack).set(`${source} ${architecture}`, {
@@ -59,6 +54,20 @@ export function imageFor(stack: Stack, item: DesignItem, container: Labeled, wri
   for (const registry of [...design.linkedTo(item.resource, "pulls-from"), ...spelt])
     stack.once(`holds ${registry.key}`, () => handle);
   return text`${handle.get("repository_url")}${pinned(stack, path + version, version)}`;
+}
+
+/** The source names no image to copy, so the workload runs the first build in a repository of its own. */
+function ownImage(stack: Stack, { resource }: DesignItem, container: Labeled, architecture: string): HclValue {
+  const { handle, output } = ownRepository(stack, container);
+  const { folder, entryPoint } = (isKind(resource, "function") && resource.code) || {};
+  const server = entryPoint ? `, with a Functions Framework that serves ${entryPoint}` : "";
+  stack.addTask(
+    container,
+    `Build the image${folder ? ` from ${folder}` : ""} for ${architecture}${server}. Before the full apply, push it with the tag ${FIRST_TAG} to the repository in the output ${output}.`,
+  );
+  const description = `The image of ${container.key}. If empty, the tag ${FIRST_TAG} in its repository.`;
+  const given = stack.optionalInput(container, "image", "", description);
+  return hclCall("coalesce", given, text`${handle.get("repository_url")}:${FIRST_TAG}`);
 }
 
 /** The digest that was last copied, since a tag may come to mean another image. */

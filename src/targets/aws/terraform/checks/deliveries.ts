@@ -11,7 +11,7 @@ const SEND_WITH: Record<string, string> = {
   [TOPIC]: "sns:Publish",
   aws_sfn_state_machine: "states:StartExecution",
 };
-/** https://docs.aws.amazon.com/lambda/latest/dg/services-sqs-configure.html */
+/** Those of AWS's policy AWSLambdaSQSQueueExecutionRole (v1), read on 2026-12-31 in iann0036/iam-dataset at 2073fa5. */
 const POLL_WITH = ["sqs:ReceiveMessage", "sqs:DeleteMessage", "sqs:GetQueueAttributes"];
 
 /** The resources that send to another, with the attributes that name the sender, the receiver and a role to send as. */

@@ -53,6 +53,8 @@ export interface Stack {
   add(type: string, who: Labeled, body: HclBody): Handle;
   /** A variable with no default, for what only the user knows. */
   requireInput(who: Labeled, what: string, kind: VariableKind, description: string, keys?: string[]): HclCode;
+  /** A text that the user may replace. */
+  optionalInput(who: Labeled, what: string, fallback: string, description: string): HclCode;
   /** A variable that has a default, or a data source. */
   declare(type: "variable" | "data", labels: string[], body: HclBody): HclCode;
   output(who: Labeled, what: string, value: HclValue, description: string): string;
@@ -122,6 +124,13 @@ export function newStack(design: DesignIndex, region: string, deployment: Deploy
       once(`ask ${what} ${who.key}`, () => {
         const name = labelFor("variable", who, what);
         built.variables.push({ name, kind, description, keys });
+        return hclCode(`var.${name}`);
+      }),
+    optionalInput: (who, what, fallback, description) =>
+      once(`offer ${what} ${who.key}`, () => {
+        const name = labelFor("variable", who, what);
+        const body = { description, type: hclCode("string"), default: fallback };
+        built.declarations.push(hclDeclaration("variable", [name], body));
         return hclCode(`var.${name}`);
       }),
     declare: (type, labels, body) =>
