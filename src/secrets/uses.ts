@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { append, distinct } from "../data/lists.ts";
+import { append, distinct, remember } from "../data/lists.ts";
 import { isSecretVariable } from "./names.ts";
 import { isSecretPlace, placeOf } from "./places.ts";
 
@@ -25,6 +25,7 @@ export function variablesUsedAsSecrets(variables: string[], sources: SourceText[
   const own: Holders = new Map(variables.map((name) => [name, [name]]));
   // Pydantic and Spring read DB_LOGIN into db_login and dbLogin.
   const spellings = new Map(variables.filter((name) => name.includes("_")).map((name) => [squashed(name), [name]]));
+  const spelt = new Map<string, string[] | undefined>();
   const used = new Map<string, string[]>();
   const imports = new Map(sources.map((source) => [source, importedWords(source)]));
   let exported = new Map<string, { file: string; holders: Holders }[]>();
@@ -32,12 +33,14 @@ export function variablesUsedAsSecrets(variables: string[], sources: SourceText[
     const next: typeof exported = new Map();
     for (const source of sources) {
       const { file, text } = source;
-      const modules = (imports.get(source) ?? []).flatMap((word) => exported.get(word) ?? []);
+      const modules = (imports.get(source) ?? [])
+        .flatMap((word) => exported.get(word) ?? [])
+        .filter((module) => module.file !== file);
       if (hop > 0 && modules.length === 0) continue;
+      const imported: Holders = new Map();
+      for (const { holders } of modules) for (const [word, names] of holders) hold(imported, word, names);
       const given = (word: string) =>
-        hop === 0
-          ? (own.get(word) ?? spellings.get(squashed(word)))
-          : modules.flatMap((module) => (module.file === file ? [] : (module.holders.get(word) ?? [])));
+        hop > 0 ? imported.get(word) : (own.get(word) ?? remember(spelt, word, () => spellings.get(squashed(word))));
       const { holders, secrets } = follow(text, given);
       for (const name of secrets) used.set(name, [file, ...modules.map((module) => module.file)]);
       if (holders.size > 0) for (const name of moduleNames(file)) append(next, name, { file, holders });
@@ -50,7 +53,7 @@ export function variablesUsedAsSecrets(variables: string[], sources: SourceText[
 function follow(text: string, given: (word: string) => string[] | undefined) {
   const holders: Holders = new Map();
   const secrets = new Set<string>();
-  for (let [pass, known] = [0, -1]; pass < HOPS && holders.size > Math.max(known, pass ? 0 : -1); pass++) {
+  for (let [pass, known] = [0, -1]; pass < HOPS && holders.size > known; pass++) {
     known = holders.size;
     for (const { 0: word, index } of text.matchAll(WORD)) {
       const held = [...(given(word) ?? []), ...(holders.get(word) ?? [])];
@@ -58,11 +61,14 @@ function follow(text: string, given: (word: string) => string[] | undefined) {
       const place = placeOf(text, index, index + word.length);
       if (isSecretPlace(place) || (isSecretVariable(place.assignedTo ?? "") && !place.isJoined))
         for (const name of held) secrets.add(name);
-      else if (place.assignedTo && !place.isJoined)
-        holders.set(place.assignedTo, distinct([...(holders.get(place.assignedTo) ?? []), ...held]));
+      else if (place.assignedTo && !place.isJoined) hold(holders, place.assignedTo, held);
     }
   }
   return { holders, secrets };
+}
+
+function hold(holders: Holders, word: string, variables: string[]): void {
+  holders.set(word, distinct([...(holders.get(word) ?? []), ...variables]));
 }
 
 /** The words by which another file may import this one. Go and Java need no import inside a folder. */

@@ -3,13 +3,14 @@ import { countSteps } from "../evaluate/scope.ts";
 import type { AstBlock } from "../syntax/ast.ts";
 import { deepMarks } from "../values/deep.ts";
 import { NO_MARKS } from "../values/marks.ts";
-import { isNull, mapValue, primitive, type TfValue, unknownValue } from "../values/value.ts";
+import { isNull, mapValue, primitive, type TfValue, type UnknownValue, unknownValue } from "../values/value.ts";
 import { BLOCK_STEPS, evaluateBlock, META_ARGUMENTS } from "./body.ts";
 import type { ModuleInstance } from "./evaluation.ts";
 import { expansionOf } from "./expand.ts";
 import { providerOf } from "./provider.ts";
 
 interface DataSourceInputs {
+  address: string;
   /** Undefined when the block does not set it. */
   argument(name: string): TfValue | undefined;
   provider(setting: "project" | "region" | "zone"): TfValue | undefined;
@@ -22,7 +23,11 @@ export const DERIVED: Record<string, Record<string, (given: DataSourceInputs) =>
     region: ({ provider }) => provider("region"),
     zone: ({ provider }) => provider("zone"),
   },
-  google_project: { project_id: ({ provider }) => provider("project") },
+  google_project: {
+    project_id: ({ provider }) => provider("project"),
+    // It stays unknown, but the text round it is kept: a service's address is made with it.
+    number: ({ address }) => ({ ...unknownDataSource(address), origin: { address, attribute: "number" } }),
+  },
   google_compute_image: { id: imagePath, self_link: imagePath },
   google_iam_policy: {
     // It is left open and not made JSON text, so that one unknown member does not hide the rest.
@@ -35,7 +40,7 @@ export const DERIVED: Record<string, Record<string, (given: DataSourceInputs) =>
 
 export const REMOTE_STATE = "terraform_remote_state";
 
-export function unknownDataSource(address: string): TfValue {
+export function unknownDataSource(address: string): UnknownValue {
   return unknownValue(`${address} is read only by Terraform`);
 }
 
@@ -52,6 +57,7 @@ export function expandData(owner: ModuleInstance, block: AstBlock | undefined, a
       if (type === REMOTE_STATE) return remoteState?.(block, scope) ?? unknownDataSource(address);
       const { member } = evaluateBlock(block, scope, META_ARGUMENTS);
       const given: DataSourceInputs = {
+        address,
         argument: (name) => (isNull(member(name)) ? undefined : member(name)),
         provider(setting) {
           const value = providerOf(owner, block)[setting];

@@ -34,17 +34,20 @@ export function readSettingTexts(context: Context & { isPreview?: boolean }): Pr
   });
 }
 
-/** The model that the Terraform is written from. */
+/** The Terraform cannot be written from an outline. */
+export async function requireSettingTexts(context: Context): Promise<SettingTexts> {
+  const texts = await readSettingTexts(context);
+  const lost = outlinesIn(context.read<Inventory>(INVENTORY)).find((key) => !texts.has(key));
+  if (!lost) return texts;
+  throw new InputError(
+    `The value of ${lost} is read from the source that discover passed, and was not found there. Restore that code, or approve rendering its charts on this machine.`,
+    { file: INVENTORY, remedy: "verify" },
+  );
+}
+
 export function modelWithTexts(context: Context, texts: SettingTexts): Model {
+  if (texts.size === 0) return modelOf(context);
   const inventory = context.read<Inventory>(INVENTORY);
-  const outlines = outlinesIn(inventory);
-  if (outlines.length === 0) return modelOf(context);
-  const lost = outlines.find((key) => !texts.has(key));
-  if (lost)
-    throw new InputError(
-      `The value of ${lost} is read from the source that discover passed, and was not found there. Restore that code, or approve rendering its charts on this machine.`,
-      { file: INVENTORY, remedy: "verify" },
-    );
   const whole = mapSettings(inventory, (key, setting) =>
     setting.is_outline ? { ...setting, parts: texts.get(key) } : setting,
   );

@@ -33,7 +33,7 @@ import { awsDesignOf } from "../design/artifact.ts";
 import { deploymentOf } from "./deployment.ts";
 import { modelMigration } from "./models.ts";
 import { listMoves, MOVE_SCRIPTS, movesOf, scriptFiles } from "./scripts.ts";
-import { modelWithTexts, readSettingTexts, type SettingTexts } from "./setting-texts.ts";
+import { modelWithTexts, requireSettingTexts, type SettingTexts } from "./setting-texts.ts";
 import { SKELETON_MARK, skeletonDesign } from "./skeleton.ts";
 import { copyTemplates, renderTemplate } from "./templates.ts";
 
@@ -41,7 +41,7 @@ const FOLDERS = [TERRAFORM_FOLDER, "scripts/", "ai-migration/"];
 
 export async function generate(context: Context): Promise<Record<string, unknown>> {
   const region = preference(context, "target_region");
-  const infra = context.has(DESIGN) ? infrastructure(context, await readSettingTexts(context)) : undefined;
+  const infra = context.has(DESIGN) ? infrastructure(context, await requireSettingTexts(context)) : undefined;
   const bill = context.has(BILLING_DESIGN) ? skeleton(context, region) : undefined;
   const ai = context.has(AI_DESIGN) ? modelMigration(context.read(AI), context.read(AI_DESIGN), region) : undefined;
   const sdks = context.readIfThere<CodeDesign>(CODE_DESIGN)?.sdks;

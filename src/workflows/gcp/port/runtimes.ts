@@ -16,6 +16,7 @@ export function workloadsOf(
   root: ParsedRoot,
   located: WorkloadCode[],
   code: ProjectCode,
+  model = modelOf(context),
 ): PortedWorkload[] {
   const subjects = new Map(
     context.read<Generation>(GENERATION_INDEX).built.map((each) => [each.address, each.subject]),
@@ -28,7 +29,7 @@ export function workloadsOf(
     return {
       ...runtime,
       holds: reachedFrom(paths.get(runtime.name), code.sources, code.resolve),
-      source: modelOf(context).get(subject ?? ""),
+      source: model.get(subject ?? ""),
     };
   });
 }

@@ -5,6 +5,7 @@ import { codeSpan, counted } from "../../../report/text.ts";
 import type { Context } from "../../../runner/workflow.ts";
 import { runtimesIn } from "../../../targets/aws/terraform/checks/runtimes.ts";
 import { PORT_GUIDE, PORT_PLAN } from "../artifacts.ts";
+import { modelWithTexts, readSettingTexts } from "../generate/setting-texts.ts";
 import type { PortedWorkload } from "./findings.ts";
 import { handlerWork } from "./handlers.ts";
 import { impliedPackages } from "./packages.ts";
@@ -19,8 +20,12 @@ export async function port(context: Context): Promise<Record<string, unknown>> {
   const names = root ? distinct(runtimesIn(root).map(({ name }) => name)) : [];
   const workloads = locateCode(context, names, await readProject(context, context.project));
   const original = await context.original();
+  // A handler is found by the path that is requested, which the inventory does not have.
+  const model = root && modelWithTexts(context, await readSettingTexts(context));
   const before = original
-    ? await describeOriginal(context, original, (code) => (root ? workloadsOf(context, root, workloads, code) : []))
+    ? await describeOriginal(context, original, (code) =>
+        root ? workloadsOf(context, root, workloads, code, model) : [],
+      )
     : context.readIfThere<PortPlan>(PORT_PLAN);
   if (!before)
     throw new InputError("The code as it was before the port is not here.", {
