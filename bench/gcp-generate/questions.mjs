@@ -21,9 +21,9 @@ export function answeredByRepository(run) {
         .replace(/value$/, "name")
         .split(".")
         .reduce((block, key) => block?.[key], config);
-    return unknowns.some(
-      ({ path, variables }) => variables.length > 0 && (path.endsWith(`.${name}`) || nameAt(path) === name),
-    );
+    const unknown = unknowns.find(({ path }) => path.endsWith(`.${name}`) || nameAt(path) === name);
+    // The data source gives the provider's project, so it is unknown only when that is.
+    return unknown?.variables.length > 0 || (name === "PROJECT_ID" && /data\.google_project/.test(unknown?.reason));
   };
   const asked = variables
     .filter(

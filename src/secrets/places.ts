@@ -1,3 +1,5 @@
+import { isSecretVariable } from "./names.ts";
+
 /** Where in a statement a value stands. */
 export interface Place {
   /** The text on each side of the expression that gives the value. */
@@ -22,7 +24,7 @@ const CONVERSION =
   /^(!(?!=)| as string|\??\.(encode|strip|trim|toString|getBytes|toCharArray|unwrap|get_secret_value)\([^()]*\))*/;
 const FALLBACK = /([\w$.]+(\([^()]*\)|\[[^\]]*\])?\s*(\|\||\?\?|\bor)\s*)*$/;
 const ASSIGNED =
-  /([A-Za-z_][\w-]*)["']?\]?(\s*:\s*[A-Za-z][\w.<>[\] |]{0,40}(?==)|\s+string)?\s*(:=|=>|(?<![=!<>])=|:)\s*$/;
+  /([A-Za-z_][\w-]*)["']?\]?(\s*:\s*[A-Za-z][\w.<>[\] |]{0,40}(?==)|\s+string|, (?:ok|err|_)(?= :?=))?\s*((:=|=>|(?<![=!<>])=)\s*|:[ \t]*)$/;
 /** `{ DB_LOGIN: login } = process.env`, and Spring's `@Value("${DB_LOGIN}") String login`. */
 const RENAMED = /^\s*:\s*(\w+)(?=[^{}]*\}\s*=[^=>])|^\)\s+(?:\w+\s+){1,3}(\w+)\s*[;,)]/;
 const ENDS = /^[ \t]*([,;)}\]\r\n]|\|\||\?\?|or\b|#|\/\/|$)/;
@@ -71,7 +73,9 @@ export function placeOf(text: string, start: number, end: number): Place {
   return { before, after, assignedTo: ASSIGNED.exec(left)?.[1], isJoined: !ENDS.test(after) };
 }
 
-export function isSecretPlace({ before, after }: Place): boolean {
+export function isSecretPlace({ before, after, assignedTo = "", isJoined }: Place): boolean {
+  if (!isJoined && (isSecretVariable(assignedTo) || /^(key|auth)$/.test(assignedTo))) return true;
+  if (before.endsWith(":") && /\bBasic |\b(btoa|b64encode|Buffer\.from)\(.*$/.test(before.slice(-100))) return true;
   if (BEFORE_SECRET.test(before) || SECRET_HEADER.test(before)) return true;
   if (URL_USER.test(before) && URL_HOST.test(after)) return true;
   const { callee, earlier } = enclosingCall(before);
@@ -103,7 +107,7 @@ function isComparedWithHeader(before: string, after: string): boolean {
 }
 
 /** The line up to the bracket that is still open, and the arguments that come earlier in it. */
-function enclosingCall(before: string): { callee: string; earlier: string[] } {
+export function enclosingCall(before: string): { callee: string; earlier: string[] } {
   const earlier: string[] = [];
   const plain = before.replace(/"[^"\n]*"|'[^'\n]*'/g, (quoted) => "_".repeat(quoted.length));
   for (let [at, depth, end] = [plain.length - 1, 0, -1]; at >= 0; at--) {
