@@ -50,7 +50,7 @@ test("the container that takes requests comes first, and Cloud SQL's proxy and s
           unread,
         ],
       },
-      { image: unread, args: [["x"]] },
+      { image: unread, args: [["…"]] },
     ],
     volumes: [{ name: "tmp", isScratch: true }],
   });

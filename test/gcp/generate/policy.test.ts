@@ -141,7 +141,7 @@ describe("the policy", () => {
   )("%j", async (text, parts) => {
     const { problems } = await judge("terraform-follows-policy", {
       "terraform/main.tf": text,
-      [INVENTORY]: { name: "FIXME later" },
+      [INVENTORY]: { resources: [], name: "FIXME later" },
     });
     expect(problems.map(({ message }) => message)).toEqual(parts.map((part) => expect.stringContaining(part)));
   });

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { workflow } from "../../../src/generated/gcp/workflow.ts";
 import { estimated } from "../in-memory.ts";
-import { resource, service } from "../projects.ts";
+import { project, resource, service } from "../projects.ts";
 import { hcl, IMAGE } from "./connected.ts";
 import { filesOf, stackOf } from "./in-memory-terraform.ts";
 
@@ -122,3 +122,8 @@ test("generate stops when the source of a value is gone", async () => {
   const context = (await estimated({ "main.tf": WORD })).copy().context({ original: async () => undefined });
   await expect(workflow.code.steps.generate(context)).rejects.toThrow(/MODE is read from the source/);
 });
+
+test("a setting that looks like a placeholder is the source's own, and passes the policy", async () => {
+  const run = project({ "main.tf": withMode("TODO") }).must("run --defaults --until generate");
+  expect(run.text("@terraform/containers.tf")).toContain('"TODO"');
+}, 60_000);

@@ -1,5 +1,5 @@
 resource "aws_lambda_function" "it" {
   memory_size = 2048
   timeout     = 60
-  runtime     = "nodejs22.x"
+  runtime     = "nodejs24.x"
 }
