@@ -10,6 +10,8 @@ fargate:
     - [4, 8, 30, 1]
     - [8, 16, 60, 4]
     - [16, 32, 120, 8]
+  # In one task definition. From public copies of Amazon ECS's quota table, read on 2026-12-31.
+  max_containers: 10
   sources:
     - https://github.com/boto/botocore/blob/0e6e2404b85dc336dd2889814e089bde7d1a4c55/botocore/data/ecs/2014-11-13/service-2.json
     - https://docs.aws.amazon.com/id_id/AWSCloudFormation/latest/UserGuide/aws-properties-ecs-taskdefinition-ephemeralstorage.html

@@ -474,6 +474,9 @@ implied:
     # Each task asks each of its queues for messages every 20 seconds.
     meters:
       - { item: polling by forwarders, rate: sqs/standard, factors: [count, 180, hours] }
+  cron-jobs:
+    meters:
+      - { item: invocations of CronJobs, rate: eventbridge/scheduler/over-14m, factors: [count, schedule_runs] }
   bucket-events:
     meters:
       - { item: buckets' events, rate: eventbridge/custom-event, factors: [count, messages] }

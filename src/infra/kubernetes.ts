@@ -3,7 +3,7 @@ import { sumOf } from "../data/lists.ts";
 import type { Container } from "./containers.ts";
 import { linkedFrom, type Resource } from "./model.ts";
 import { type Billing, type SpecValues, valuesOf } from "./spec.ts";
-import { resourceParts } from "./templates.ts";
+import { resourceParts, type ValueTemplate } from "./templates.ts";
 
 export interface Demand {
   vcpu: number;
@@ -25,6 +25,8 @@ export interface PodSet extends Demand {
   port?: number;
   containers: PodContainerFacts[];
   service_account?: string;
+  /** Of a CronJob. `relies_on` names what Kubernetes does for its runs, beyond starting them. */
+  schedule?: { cron?: string; time_zone?: string; is_suspended?: boolean; relies_on: string[] };
   /** What its cloud bills one pod for, which may be more than it requests. */
   billed: Demand;
 }
@@ -32,8 +34,33 @@ export interface PodSet extends Demand {
 export interface PodContainerFacts extends Container {
   name: string;
   isInit?: boolean;
+  /** It must end before the next starts. Any other init container is a sidecar. */
+  runsToEnd?: boolean;
+  user?: string;
+  folders: MountedFolder[];
   /** Set for the source cloud's database proxy, with the ids of the databases that it serves. */
   proxies?: string[];
+}
+
+/** With neither `scratch` nor `files`, it is a volume of some other kind. */
+export interface MountedFolder {
+  path: string;
+  /** The name of a volume that starts empty. */
+  scratch?: string;
+  files?: MountedFile[];
+  /** The image's own files stay in it. */
+  keeps_folder?: boolean;
+}
+
+/** A key of a ConfigMap or a Secret, or with no `key` a folder of all its keys. */
+export interface MountedFile {
+  path: string;
+  source: string;
+  key?: string;
+  mode: number;
+  is_binary?: boolean;
+  /** Absent when it could not be read, or may be a secret. */
+  text?: ValueTemplate;
 }
 
 /** One port of a Service. `workload` is the kind and name of what it selects, as in `Deployment/shop/cart`. */
@@ -80,11 +107,16 @@ export function inNamespace(qualified: string): { namespace: string; name: strin
 
 /** The ids of the resources that a pod's settings name. */
 export function namedByPod({ containers }: PodSet): string[] {
-  return containers.flatMap(({ proxies = [], environment = [], command = [], args = [] }) => [
-    ...proxies,
-    ...environment.flatMap(({ value }) => value?.refersTo ?? []),
-    ...[...command, ...args].flatMap((word) => resourceParts(word)).map(({ resource }) => resource),
+  return containers.flatMap((container) => [
+    ...(container.proxies ?? []),
+    ...(container.environment ?? []).flatMap(({ value }) => value?.refersTo ?? []),
+    ...unnamedTexts(container).flatMap((text) => resourceParts(text).map(({ resource }) => resource)),
   ]);
+}
+
+/** A container's command, arguments and files. */
+export function unnamedTexts({ command = [], args = [], folders }: PodContainerFacts): (ValueTemplate | undefined)[] {
+  return [...command, ...args, ...folders.flatMap(({ files = [] }) => files.map(({ text }) => text))];
 }
 
 /** What runs all day in numbers of its own. A DaemonSet's number is that of the nodes. */

@@ -1,11 +1,11 @@
 import { atPath, listAtPath } from "../data/paths.ts";
 import { entriesAt, isObject } from "../data/values.ts";
 import { mayBeSecretName } from "../secrets/names.ts";
-import { redactText } from "../terraform/secrets/redact.ts";
 import { plainVariablesOf, settingTextsOf } from "../terraform/secrets/settings.ts";
 import type { JsonObject, PlainVariable, SettingText } from "../terraform/types.ts";
 import { SECRET_TOKEN } from "../terraform/values/partial.ts";
 import { type KubernetesObject, qualified } from "./documents.ts";
+import { type Lookup, mountsOf, type PodMount } from "./mounts.ts";
 
 /** What a container is started with. `variables` may hold secrets, so they are in a set, which JSON leaves empty. */
 export interface PodContainer {
@@ -14,16 +14,17 @@ export interface PodContainer {
   /** It takes variables from a ConfigMap or a Secret that is not among the manifests. */
   has_unread_variables?: boolean;
   health_path?: string;
-  /** Where a volume is mounted that does not start empty. */
-  mounts?: string[];
+  /** An init container that must end before the next starts, and so is no sidecar. */
+  runs_to_end?: boolean;
+  /** As `uid` or `uid:gid`. */
+  user?: string;
+  mounts?: PodMount[];
   settings: SettingText[];
   variables: Set<PlainVariable>;
 }
 
 /** Each variable's text, or which secret holds it, or null if that is not known. */
 type Environment = Map<string, string | { secret: string } | null>;
-/** The keys and values of a ConfigMap or a Secret. */
-type Lookup = (kind: string, name: unknown) => Map<string, unknown> | undefined;
 
 /** What a pipeline fills in before it applies the file. */
 const PLACEHOLDER = /\$\{[A-Z_]|\{\{/;
@@ -41,7 +42,7 @@ export function containerReader(objects: KubernetesObject[]) {
         (each) => byName.get(`${kind} ${qualified(each, name)}`) ?? [],
       );
       if (found) sources.push(found);
-      return found && new Map([found.body.data, found.body.stringData].flatMap((map) => entriesAt(map)));
+      return found && dataIn(found);
     };
     const { environment, isWhole } = environmentIn(owner, container, lookup);
     const words = (key: string) => listAtPath(container, key).map((word) => expanded(String(word), environment));
@@ -51,23 +52,54 @@ export function containerReader(objects: KubernetesObject[]) {
     );
     const config = { env, command: words("command"), args: words("args") };
     const isUncommitted = sources.some((each) => each.isUncommitted);
-    const isKept = (volume: unknown) =>
-      listAtPath(pod, "volumes").every((each) => atPath(each, "name") !== volume || !atPath(each, "emptyDir"));
-    const mounts = listAtPath(container, "volumeMounts").filter((mount) => isKept(atPath(mount, "name")));
+    const { mounts, texts } = mountsOf(pod, container, lookup);
+    // A file's source says nothing of the variables, so only now is it counted.
+    const isFileUncommitted = sources.some((each) => each.isUncommitted);
+    const isInit = listAtPath(pod, "initContainers").includes(container);
     return {
       name: qualified("default", atPath(container, "name") ?? ""),
-      is_init: listAtPath(pod, "initContainers").includes(container) || undefined,
+      is_init: isInit || undefined,
+      runs_to_end: (isInit && !isSidecar(container)) || undefined,
+      user: userOf(pod, container),
       has_unread_variables: !isWhole || undefined,
       health_path: /^\/[\w./-]{0,40}$/.exec(String(atPath(container, "readinessProbe.httpGet.path")))?.[0],
-      mounts: mounts.length > 0 ? mounts.map((mount) => redactText(String(atPath(mount, "mountPath")))) : undefined,
-      settings: settingTextsOf(config).map((setting) => {
-        if (setting.path.endsWith("value_from")) return { ...setting, parts: [{ secret: true }] };
-        const isFilledIn = setting.name !== undefined && PLACEHOLDER.test(String(setting.parts));
-        return { ...setting, parts: isFilledIn ? undefined : setting.parts, isUncommitted };
-      }),
+      mounts: mounts.length > 0 ? mounts.map((mount) => readableBy(pod, container, mount)) : undefined,
+      settings: [
+        ...settingTextsOf(config).map((setting): SettingText => {
+          if (setting.path.endsWith("value_from")) return { ...setting, parts: [{ secret: true }] };
+          const isFilledIn = setting.name !== undefined && PLACEHOLDER.test(String(setting.parts));
+          return { ...setting, parts: isFilledIn ? undefined : setting.parts, isUncommitted };
+        }),
+        ...[...texts].map(([path, text]) => ({ path, parts: [text], isUncommitted: isFileUncommitted })),
+      ],
       variables: new Set(plainVariablesOf(config)),
     };
   };
+}
+
+export function isSidecar(initContainer: unknown): boolean {
+  return atPath(initContainer, "restartPolicy") === "Always";
+}
+
+/** What is written in base64 is given as bytes. */
+function dataIn({ kind, body }: KubernetesObject): Map<string, unknown> {
+  const [encoded, plain] = kind === "Secret" ? [body.data, body.stringData] : [body.binaryData, body.data];
+  const decoded = entriesAt(encoded).map(([key, value]) => [key, Buffer.from(String(value), "base64")] as const);
+  return new Map<string, unknown>([...decoded, ...entriesAt(plain)]);
+}
+
+function userOf(pod: unknown, container: unknown): string | undefined {
+  const [user, group] = ["runAsUser", "runAsGroup"].map((key) => {
+    const id = String(atPath(container, "securityContext", key) ?? atPath(pod, "securityContext", key));
+    return /^\d{1,10}$/.test(id) ? id : undefined;
+  });
+  return user && (group ? `${user}:${group}` : user);
+}
+
+/** `fsGroup` lets the image's own user read every file, and that user is not known here. */
+function readableBy(pod: unknown, container: unknown, mount: PodMount): PodMount {
+  if (userOf(pod, container) || atPath(pod, "securityContext.fsGroup") === undefined) return mount;
+  return { ...mount, files: mount.files?.map((file) => ({ ...file, mode: file.mode | 0o444 })) };
 }
 
 /** The values of the Secrets among the objects, in a set, which JSON leaves empty. */

@@ -4,10 +4,12 @@ import { entryIn } from "../data/values.ts";
 import { redactText } from "../terraform/secrets/redact.ts";
 import type { TerraformWarning } from "../terraform/types.ts";
 import { type AccessPolicyKind, accessPoliciesOf } from "./access.ts";
-import { containerReader } from "./containers.ts";
+import { containerReader, isSidecar } from "./containers.ts";
 import { POD_PATHS } from "./detect.ts";
 import { hasContainers, type KubernetesObject, qualified } from "./documents.ts";
-import { routesOf, servicesIn } from "./services.ts";
+import { routesOf } from "./routes.ts";
+import { scheduleOf } from "./schedules.ts";
+import { servicesIn } from "./services.ts";
 
 /** What a managed Kubernetes service adds to the manifests' own meaning. */
 export interface KubernetesPlatform {
@@ -102,7 +104,10 @@ export function contentsOf(all: KubernetesObject[], platform: KubernetesPlatform
     services: services.map(({ port_name: _, ...service }) => service),
     volumes: [...claims, ...volumes].filter((volume) => volume !== undefined),
     entries: documents.flatMap((document) =>
-      entryOf(document, documents, platform).map((entry) => ({ ...entry, routes: routesOf(document, services) })),
+      entryOf(document, documents, platform).map((entry) => ({
+        ...entry,
+        routes: routesOf(document, services, documents),
+      })),
     ),
   };
   const own = documents.filter(({ body }) => platform.ownApis.test(String(body.apiVersion)));
@@ -150,8 +155,8 @@ function workloadOf(
   const request = (container: unknown, key: string) =>
     number(atPath(container, "resources.requests", key) ?? atPath(container, "resources.limits", key), key);
   const inits = listAtPath(pod, "initContainers");
-  const isSidecar = (container: unknown) => atPath(container, "restartPolicy") === "Always";
   const steady = [...listAtPath(pod, "containers"), ...inits.filter(isSidecar)];
+  const all = [...listAtPath(pod, "containers"), ...inits];
   const asked = (key: string, absent: number) => {
     const each = steady.map((container) => request(container, key));
     const starts = inits.filter((container) => !isSidecar(container)).map((container) => request(container, key) ?? 0);
@@ -193,9 +198,10 @@ function workloadOf(
     gpu_type: typeof gpu_type === "string" && /^[\w-]+$/.test(gpu_type) ? redactText(gpu_type) : undefined,
     arm: selector("kubernetes.io/arch") === "arm64" || undefined,
     unrequested: steady.filter((_, index) => cpu.each[index] === undefined || memory.each[index] === undefined).length,
-    images: steady.map(imageOf),
-    containers: steady.map((container) => readContainer(document, pod, container)),
+    images: all.map(imageOf),
+    containers: all.map((container) => readContainer(document, pod, container)),
     service_account: qualified("default", atPath(pod, "serviceAccountName") ?? "default"),
+    schedule: kind === "CronJob" ? scheduleOf(body.spec) : undefined,
     port: port && Number.isInteger(port) ? port : undefined,
     file,
     line,

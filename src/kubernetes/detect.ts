@@ -28,7 +28,7 @@ export const POD_PATHS = {
 };
 
 const OF_INTEREST = new RegExp(
-  `\\bkind["']?: *["']?(${Object.keys(POD_PATHS).join("|")}|Service|Ingress|Gateway|PersistentVolumeClaim|HorizontalPodAutoscaler|ScaledObject)\\b|\\b(containers|requests|limits|replicas|instances|chart|chartRef)["']?:`,
+  `\\bkind["']?: *["']?(${Object.keys(POD_PATHS).join("|")}|Service|Ingress|Gateway|(HTTP|GRPC|TLS|TCP|UDP)Route|PersistentVolumeClaim|HorizontalPodAutoscaler|ScaledObject)\\b|\\b(containers|requests|limits|replicas|instances|chart|chartRef)["']?:`,
 );
 
 const GOOGLE_API = /apiVersion["']?: *["']?[\w.]*(gke\.io|google(apis)?\.com)\//;

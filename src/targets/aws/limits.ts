@@ -1,7 +1,7 @@
 import table from "../../../design-refs/aws/limits.yaml";
 
 export const AWS_LIMITS = table as {
-  fargate: { sizes: [vcpu: number, least: number, most: number, step: number][] };
+  fargate: { sizes: [vcpu: number, least: number, most: number, step: number][]; max_containers: number };
   lambda: {
     max_timeout_seconds: number;
     min_memory_mb: number;

@@ -11,6 +11,9 @@ const SECRET_TYPE =
 /** Maps whose keys the user chose, so that `env` there is no list of variables. */
 const LABELS = /(^|_)(labels|tags|annotations)$/;
 
+/** The blocks of a load balancer's rule whose `values` are only hosts and paths. */
+const ROUTE_MATCH = /^(host_header|path_pattern)$/;
+
 /** The last pass over a resource's attributes, from source or state. It needs no provider schema. */
 export function redact(type: string, config: JsonObject): JsonObject {
   return SECRET_TYPE.test(type) ? (mapText(config, () => REDACTED) as JsonObject) : redactObject(config, "");
@@ -25,6 +28,7 @@ export function mapText(json: Json, change: (text: string) => Json): Json {
 }
 
 function redactObject(object: JsonObject, parent: string): JsonObject {
+  if (ROUTE_MATCH.test(parent)) return mapText(object, redactText) as JsonObject;
   const label = object.name ?? object.key ?? object.header_name;
   const holdsValue = (isFreeText(parent) && parent !== "metadata") || (typeof label === "string" && isSecretKey(label));
   return Object.fromEntries(

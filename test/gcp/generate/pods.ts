@@ -7,7 +7,7 @@ const env = (values) =>
   Object.entries(values).map(([name, value]) =>
     typeof value === "string" ? { name, value } : { name, valueFrom: value },
   );
-const deployment = (name, containers, pod = {}) => ({
+export const deployment = (name, containers, pod = {}) => ({
   ...object("Deployment", name, {
     selector: { matchLabels: { app: name } },
     template: {
@@ -17,7 +17,7 @@ const deployment = (name, containers, pod = {}) => ({
   }),
   apiVersion: "apps/v1",
 });
-const service = (name, port, targetPort, more = {}) =>
+export const service = (name, port, targetPort, more = {}) =>
   object("Service", name, { selector: { app: name }, ports: [{ port, targetPort }], ...more });
 const backend = (name, number) => ({ service: { name, port: { number } } });
 
@@ -91,8 +91,81 @@ const TERRAFORM =
   });
 
 /** Three workloads that call each other, a bucket and a database, behind an Ingress and a Service. */
-export const podsOn = (kubernetes) =>
+export const podsOn = (kubernetes, more = {}) =>
   estimated(
-    { "main.tf": TERRAFORM, "k8s/shop.yaml": MANIFESTS, "k8s/settings.yaml": SETTINGS },
+    { "main.tf": TERRAFORM, "k8s/shop.yaml": MANIFESTS, "k8s/settings.yaml": SETTINGS, ...more },
     { target_region: "us-east-1", kubernetes },
   );
+
+const named = (kind, name, apiVersion, spec) => ({ ...object(kind, name, spec), apiVersion });
+export const gateway = (listener = {}) =>
+  named("Gateway", "edge", "gateway.networking.k8s.io/v1", {
+    gatewayClassName: "gke-l7-global-external-managed",
+    listeners: [{ name: "https", protocol: "HTTPS", port: 443, ...listener }],
+  });
+export const httpRoute = (name, spec) =>
+  named("HTTPRoute", name, "gateway.networking.k8s.io/v1", { parentRefs: [{ name: "edge" }], ...spec });
+
+export const NGINX = 'location / {\n  # TODO: cache\n  proxy_pass http://api/v1;\n  set $who "${host} é";\n}\n';
+
+/** What else a cluster may have: a pod with files and init containers, a CronJob, and a Gateway. */
+export const MORE = {
+  "k8s/more.yaml": yaml(
+    deployment(
+      "edge",
+      [
+        {
+          volumeMounts: [
+            { name: "settings", mountPath: "/etc/nginx/site.conf", subPath: "site.conf" },
+            { name: "settings", mountPath: "/etc/edge" },
+            { name: "keys", mountPath: "/run/keys" },
+            { name: "unread", mountPath: "/run/tls" },
+            { name: "work", mountPath: "/work" },
+            { name: "host", mountPath: "/var/log" },
+          ],
+        },
+      ],
+      {
+        initContainers: [
+          { name: "fetch", image: "busybox:1", volumeMounts: [{ name: "work", mountPath: "/out" }] },
+          { name: "logs", image: "example/logs:1", restartPolicy: "Always", ...requests },
+          { name: "migrate", image: "example/app:1", env: env({ SEED_DATA: "gs://files/seed" }) },
+        ],
+        volumes: [
+          { name: "settings", configMap: { name: "edge" } },
+          {
+            name: "keys",
+            secret: { secretName: "keys", defaultMode: 256, items: [{ key: "login", path: "a/login" }] },
+          },
+          { name: "unread", secret: { secretName: "tls" } },
+          { name: "work", emptyDir: {} },
+          { name: "host", hostPath: { path: "/var/log" } },
+        ],
+      },
+    ),
+    {
+      ...object("ConfigMap", "edge"),
+      data: { "site.conf": NGINX, "db.ini": "password = hunter2", "motd.txt": "Say swordfish" },
+      binaryData: { "logo.ico": "/wAB" },
+    },
+    named("CronJob", "sweep", "batch/v1", {
+      schedule: "@weekly",
+      timeZone: "Europe/Paris",
+      concurrencyPolicy: "Forbid",
+      jobTemplate: { spec: deployment("sweep", [{ env: env({ CART_ADDR: "cart:7070" }) }]).spec },
+    }),
+    gateway(),
+  ),
+  "k8s/routes.yaml": yaml(
+    httpRoute("store", {
+      hostnames: ["store.example.com"],
+      rules: [
+        { backendRefs: [{ name: "web", port: 80 }] },
+        {
+          matches: [{ path: { value: "/v1" } }, { path: { type: "Exact", value: "/up" } }],
+          backendRefs: [{ name: "api", port: 80 }],
+        },
+      ],
+    }),
+  ),
+};

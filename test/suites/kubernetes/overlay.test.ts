@@ -2,32 +2,45 @@ import { join } from "node:path";
 import { execaSync } from "execa";
 import { expect, test } from "vitest";
 import { parseAllDocuments } from "yaml";
-import { HclCall, HclCode, HclTemplate } from "../../../src/targets/aws/terraform/hcl/tree.ts";
 import { folder } from "../../cli.ts";
-import { stackOf } from "../../gcp/generate/in-memory-terraform.ts";
-import { MANIFESTS, podsOn, SETTINGS } from "../../gcp/generate/pods.ts";
+import { applied, stackOf } from "../../gcp/generate/in-memory-terraform.ts";
+import { MANIFESTS, MORE, podsOn, SETTINGS } from "../../gcp/generate/pods.ts";
 
-/** An output as after an apply, with each reference standing for its value. The only call in these is yamlencode. */
-function applied(_, value) {
-  if (value instanceof HclCall) return JSON.stringify(value.args[0], applied);
-  if (value instanceof HclTemplate) return value.parts.map((part) => applied("", part)).join("");
-  return value instanceof HclCode ? value.source : value;
-}
-
-test("kubectl turns GKE's manifests into EKS's with the generated overlay", async () => {
-  const { declarations, files } = stackOf(await podsOn("eks-managed")).finish();
-  const output = (name) => applied("", declarations.find(({ block }) => block.labels[0] === name).block.body.value);
+async function overlaid(more = {}) {
+  const { declarations, files } = stackOf(await podsOn("eks-managed", more)).finish();
+  const output = (name) => applied(declarations.find(({ block }) => block.labels[0] === name).block.body.value);
   const { dir } = folder({
     ...files,
-    "manifests.yaml": `${MANIFESTS}---\n${SETTINGS}`,
+    "manifests.yaml": [MANIFESTS, SETTINGS, ...Object.values(more)].join("---\n"),
     "kustomization.yaml": output("main_kustomization"),
     "bindings.yaml": output("main_bindings"),
   });
   const { stdout } = execaSync(join(process.env.KUBERNETES_PREFIX, "bin/kubectl"), ["kustomize", dir]);
   const objects = parseAllDocuments(stdout).map((document) => document.toJS());
-  const specs = (kind, name = /./) =>
+  return (kind, name = /./) =>
     objects.filter((each) => each.kind === kind && name.test(each.metadata.name)).map(({ spec }) => spec);
+}
 
+test("the overlay drops a Gateway and its routes, suspends a CronJob, and changes an init container", async () => {
+  const specs = await overlaid(MORE);
+  expect([...specs("Gateway"), ...specs("HTTPRoute")]).toEqual([]);
+  expect(
+    specs("TargetGroupBinding", /edge/)
+      .map(({ serviceRef }) => serviceRef.name)
+      .sort(),
+  ).toEqual(["api", "web"]);
+  expect(specs("CronJob")).toMatchObject([{ schedule: "@weekly", suspend: "!var.schedules_enabled" }]);
+  expect(
+    specs("Deployment", /^edge$/)[0].template.spec.initContainers.map(({ name, env }) => [name, env?.[0].value]),
+  ).toEqual([
+    ["fetch", undefined],
+    ["logs", undefined],
+    ["migrate", "s3://aws_s3_bucket.files.bucket/seed"],
+  ]);
+});
+
+test("kubectl turns GKE's manifests into EKS's with the generated overlay", async () => {
+  const specs = await overlaid();
   expect(specs("Ingress")).toEqual([]);
   expect(specs("Service", /^web$/)).toEqual([
     { type: "NodePort", selector: { app: "web" }, ports: [{ port: 80, targetPort: 8080 }] },

@@ -23,7 +23,11 @@ const TYPES = {
   ],
   aws_instance: ["EC2::Instance", "instance_type"],
   aws_ebs_volume: ["EC2::Volume", "size type:VolumeType iops"],
-  aws_ecs_task_definition: ["ECS::TaskDefinition", "family cpu memory network_mode requires_compatibilities"],
+  aws_ecs_task_definition: [
+    "ECS::TaskDefinition",
+    "family cpu memory network_mode requires_compatibilities container_definitions volume:Volumes",
+  ],
+  aws_scheduler_schedule: ["Scheduler::Schedule", "name schedule_expression schedule_expression_timezone state"],
   aws_lambda_function: ["Lambda::Function", "function_name runtime memory_size timeout architectures environment"],
   aws_lb: ["ElasticLoadBalancingV2::LoadBalancer", "name load_balancer_type:Type"],
   aws_lb_target_group: ["ElasticLoadBalancingV2::TargetGroup", "name port protocol protocol_version target_type"],
@@ -56,6 +60,14 @@ const MINORS = {
 
 const pascal = (name) => name.replace(/(?:^|[\W_]+)(\w)/g, (_, letter) => letter.toUpperCase());
 
+/** JSON for ECS's API in CloudFormation's spelling, less what is not known before an apply. */
+function nested(value) {
+  if (Array.isArray(value)) return value.filter((each) => each !== null).map(nested);
+  if (typeof value !== "object") return value;
+  const known = Object.entries(value).filter(([, each]) => each !== null);
+  return Object.fromEntries(known.map(([key, each]) => [pascal(key), key === "options" ? {} : nested(each)]));
+}
+
 /** The values of generated Terraform that are known before it is applied, as a CloudFormation template. */
 export function templateOf({ resources }) {
   const entries = resources
@@ -66,6 +78,8 @@ export function templateOf({ resources }) {
         const [from, to = pascal(from)] = each.split(":");
         const value = config[from] ?? undefined;
         if (type === "aws_db_instance" && from === "engine_version" && value in MINORS) return [[to, MINORS[value]]];
+        if (from === "container_definitions") return [[to, nested(value)]];
+        if (from === "volume") return value ? [[to, value.map(({ name }) => ({ Name: name }))]] : [];
         if (from !== "environment") return value === undefined ? [] : [[to, value]];
         return [
           [to, { Variables: Object.fromEntries(Object.keys(value?.[0].variables ?? {}).map((key) => [key, "x"])) }],

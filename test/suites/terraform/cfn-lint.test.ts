@@ -5,6 +5,7 @@ import { OPERATIONS } from "../../../src/targets/aws/code/operations.ts";
 import { folder } from "../../cli.ts";
 import { EVERY_SERVICE } from "../../gcp/generate/every-service.ts";
 import { rootOf } from "../../gcp/generate/in-memory-terraform.ts";
+import { MORE, podsOn } from "../../gcp/generate/pods.ts";
 import { estimated } from "../../gcp/in-memory.ts";
 import { database } from "../../gcp/projects.ts";
 import { cfnLint, templateOf } from "./cfn-lint.mjs";
@@ -34,6 +35,7 @@ test("cfn-lint refuses no generated value, and does refuse a planted one", async
     templates[`design${at}.json`] = templateOf(await rootOf(run));
     expect(Object.keys(templates[`design${at}.json`].Resources).length).toBeGreaterThan(10);
   }
+  templates["pods.json"] = templateOf(await rootOf(await podsOn("ecs-fargate", MORE)));
   const Properties = { Engine: "mysql", EngineVersion: "5.7.44", DBInstanceClass: "db.m7g.large" };
   templates["planted.json"] = { Resources: { Old: { Type: "AWS::RDS::DBInstance", Properties } } };
   const found = cfnLint(process.env.PHASEGATE_TERRAFORM_TOOLS, folder().dir, templates, "us-east-1");

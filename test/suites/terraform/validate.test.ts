@@ -4,6 +4,8 @@ import { files, stack } from "../../aws/model-in-code.ts";
 import { fail, folder, ROOT } from "../../cli.ts";
 import { SENDERS, STORES } from "../../gcp/generate/connected.ts";
 import { everything, GENERATE, generated, HOSTILE } from "../../gcp/generate/every-service.ts";
+import { filesOf, stackOf } from "../../gcp/generate/in-memory-terraform.ts";
+import { MORE, podsOn } from "../../gcp/generate/pods.ts";
 import { SMALL } from "../../gcp/projects.ts";
 import { offline, validateTogether } from "./offline.mjs";
 
@@ -34,10 +36,15 @@ test("stacks that cover every service, the skeleton and hostile names are format
   expect(validateTogether(TOOLS, folder().dir, roots)).toEqual([]);
 });
 
-test("so is the stack of a model that was built in code", () => {
-  const { dir } = folder(files);
-  expect(offline(TOOLS, dir, "tofu fmt -check -diff -recursive")).toMatchObject({ exit: 0, output: "" });
-  expect(validateTogether(TOOLS, folder().dir, [{ path: dir, variables: stack.finish().variables }])).toEqual([]);
+test("so are the stack of a model that was built in code, and those of pods on ECS and on EKS", async () => {
+  const pods = [await podsOn("ecs-fargate", MORE), await podsOn("eks-managed", MORE)];
+  const roots = [[files, stack], ...pods.map((run) => [filesOf(run), stackOf(run)])].map(([written, built]) => ({
+    path: folder(written).dir,
+    variables: built.finish().variables,
+  }));
+  for (const { path } of roots)
+    expect(offline(TOOLS, path, "tofu fmt -check -diff -recursive")).toMatchObject({ exit: 0, output: "" });
+  expect(validateTogether(TOOLS, folder().dir, roots)).toEqual([]);
 });
 
 test("the gate runs validate with this machine's provider, and reports what it finds", () => {

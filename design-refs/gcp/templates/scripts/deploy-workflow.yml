@@ -53,7 +53,8 @@ jobs:
             --tag "$repository:$GITHUB_SHA-$GITHUB_RUN_ID-$GITHUB_RUN_ATTEMPT" "$CONTEXT"
           digest="$(jq -er '."containerimage.digest"' "$RUNNER_TEMP/image.json")"
 
-          jq --arg image "$repository@$digest" '.containerDefinitions[0].image = $image |
+          jq --arg image "$repository@$digest" '.containerDefinitions[0].image as $old |
+            (.containerDefinitions[] | select(.image == $old) | .image) = $image |
             del(.taskDefinitionArn, .revision, .status, .requiresAttributes, .compatibilities, .registeredAt, .registeredBy, .deregisteredAt)' \
             "$RUNNER_TEMP/task.json" >"$RUNNER_TEMP/next.json"
           next="$(aws ecs register-task-definition --cli-input-json "file://$RUNNER_TEMP/next.json" --query taskDefinition.taskDefinitionArn --output text)"

@@ -125,7 +125,7 @@ function warnOfFit({ resource, warn, explicit }: ClusterContext, measured: Manif
 /** One ECS service or scheduled task for each workload. */
 function tasksFor(context: ClusterContext, manifests: Manifests): Planned[] {
   const scheduled = manifests.workloads.filter(({ kind, replicas }) => kind === "CronJob" && replicas > 0);
-  const [stateful, daemons] = ["StatefulSet", "DaemonSet"].map((wanted) =>
+  const [stateful, daemons, jobs] = ["StatefulSet", "DaemonSet", "Job"].map((wanted) =>
     namesOf(manifests, ({ kind }) => kind === wanted),
   );
   if (stateful)
@@ -133,6 +133,7 @@ function tasksFor(context: ClusterContext, manifests: Manifests): Planned[] {
       `ECS keeps no volume or name for a task that it replaces, which these StatefulSets rely on: ${stateful}.`,
     );
   if (daemons) context.warn(`Fargate has no nodes, so these DaemonSets are left out: ${daemons}.`);
+  if (jobs) context.warn(`These Jobs run once, so they get no task: ${jobs}. Run any that the new system needs.`);
   context.warn("The tasks are sized by their pods' requests. A pod may burst past those, and a task may not.");
   return [...steadyOf(manifests), ...scheduled].flatMap((pod) => {
     const { kind, name, images, port, max_replicas } = pod;

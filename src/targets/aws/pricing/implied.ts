@@ -53,6 +53,7 @@ export function billedResourcesOf({ model, resources }: Pick<AwsDesign, "model" 
     ["discovery", route53, Number(of(fargate).some(isDiscovered))],
     ["images", ecr, Number(of(ecr).length === 0 && of(fargate).flatMap(imagesOf).some(isCopied))],
     ["forwarders", sqs, sumOf(of(fargate), (task) => queuesOf(task) * Number(task.config.count) * task.copies)],
+    ["cron-jobs", scheduler, copiesOf(of(fargate).filter(({ config }) => config.workload_kind === "CronJob"))],
     ["bucket-events", eventBridge, bucketReaders.length],
     ["beanstalk-balancers", alb, copiesOf(unbalanced)],
   ];

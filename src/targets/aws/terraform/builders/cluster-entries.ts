@@ -1,9 +1,9 @@
-import { distinct, remember } from "../../../../data/lists.ts";
+import { remember } from "../../../../data/lists.ts";
 import { inNamespace, type PodRoute, type PodService } from "../../../../infra/kubernetes.ts";
 import type { HclObject } from "../hcl/tree.ts";
 import { type DesignItem, partOf } from "../stack/design-index.ts";
 import type { Handle, Stack } from "../stack/stack.ts";
-import { manifestsOf } from "../workloads/containers.ts";
+import { manifestsOf, nodeGroupsOf } from "../workloads/containers.ts";
 import { taskOf } from "../workloads/pods.ts";
 import { listensOn } from "../workloads/reach.ts";
 import type { Pool } from "./target-groups.ts";
@@ -24,7 +24,7 @@ export function bindingsOf(stack: Stack, { address }: DesignItem): Binding[] {
 export function podRoutes(stack: Stack, item: DesignItem): (PodRoute & { pool: Pool })[] | undefined {
   const manifests = manifestsOf(item);
   const entry = manifests?.entries.find(({ kind, name }) => `${kind}/${name}` === item.part);
-  const nodes = nodeGroupsOf(stack, item);
+  const nodes = nodeGroupsOf(stack.design, item);
   const pools = new Map<PodService, Pool>();
   const routes = entry?.routes?.map((route) => {
     const service = manifests?.services.find(({ name, port }) => name === route.service && port === route.port);
@@ -38,11 +38,6 @@ export function podRoutes(stack: Stack, item: DesignItem): (PodRoute & { pool: P
     return workloads.length > 0 ? { ...route, pool } : undefined;
   });
   return routes?.every((route) => route !== undefined) ? routes : undefined;
-}
-
-export function nodeGroupsOf({ design }: Stack, { address, resource }: DesignItem): DesignItem[] {
-  const near = [...design.itemsAt(address), ...design.linkedFrom(resource, "runs-on")];
-  return distinct(near).filter(({ service }) => service.id === "eksNodeGroup");
 }
 
 /** https://github.com/kubernetes-sigs/aws-load-balancer-controller at 225f445, docs/guide/targetgroupbinding. */

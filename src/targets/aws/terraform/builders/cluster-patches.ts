@@ -2,10 +2,11 @@ import { distinct } from "../../../../data/lists.ts";
 import { inNamespace, type PodContainerFacts, type PodSet } from "../../../../infra/kubernetes.ts";
 import { resourceParts, type ValueTemplate } from "../../../../infra/templates.ts";
 import { POD_PATHS } from "../../../../kubernetes/detect.ts";
-import { type HclObject, type HclValue, hclCall } from "../hcl/tree.ts";
+import { type HclObject, type HclValue, hclCall, hclCode } from "../hcl/tree.ts";
 import { type DesignItem, partOf } from "../stack/design-index.ts";
 import type { Stack } from "../stack/stack.ts";
 import { manifestsOf } from "../workloads/containers.ts";
+import { schedulesEnabled } from "../workloads/pause.ts";
 import { formOnAws, valueOnAws } from "../workloads/values.ts";
 import { bindingsOf } from "./cluster-entries.ts";
 
@@ -20,12 +21,28 @@ const OF_A_BALANCER = [
 
 /** Kustomize patches. The Terraform has the load balancers, so the cluster must not make them a second time. */
 export function patchesFor(stack: Stack, cluster: DesignItem): HclObject[] {
-  const entries = distinct(bindingsOf(stack, cluster).map(({ balancer }) => balancer.part ?? "")).map((part) => {
+  const built = distinct(bindingsOf(stack, cluster).map(({ balancer }) => balancer.part ?? ""));
+  const entries = built.map((part) => {
     const [, kind = "", name = ""] = /^(\w+)\/(.*)/.exec(part) ?? [];
     const spec = { type: "NodePort", ...Object.fromEntries(OF_A_BALANCER.map((key) => [key, null])) };
     return kind === "Service" ? patch("v1", kind, name, { spec }) : patch("v1", kind, name, { $patch: "delete" });
   });
-  return [...entries, ...(manifestsOf(cluster)?.workloads ?? []).flatMap((pod) => podPatch(stack, cluster, pod))];
+  // EKS has no such kinds unless a controller brings them, which a Gateway that is left to do by hand needs.
+  const gateways = manifestsOf(cluster)?.entries.filter(({ kind }) => kind === "Gateway") ?? [];
+  const isBuilt = gateways.length > 0 && gateways.every(({ name }) => built.includes(`Gateway/${name}`));
+  const routes = { ...patch("v1", "HTTPRoute", "any", { $patch: "delete" }), target: { kind: "HTTPRoute" } };
+  const ofPods = (manifestsOf(cluster)?.workloads ?? []).flatMap((pod) => [
+    ...podPatch(stack, cluster, pod),
+    ...suspension(stack, cluster, pod),
+  ]);
+  return [...entries, ...(isBuilt ? [routes] : []), ...ofPods];
+}
+
+/** A CronJob would otherwise run in both clouds from the moment that it is applied. */
+function suspension(stack: Stack, cluster: DesignItem, { kind, name, schedule }: PodSet): HclObject[] {
+  if (!schedule || schedule.is_suspended) return [];
+  stack.addTask(cluster, "The overlay suspends each CronJob. Save and apply it again once schedules_enabled is set.");
+  return [patch("batch/v1", kind, name, { spec: { suspend: hclCode(`!${schedulesEnabled(stack).source}`) } })];
 }
 
 function patch(apiVersion: string, kind: string, qualified: string, body: HclObject): HclObject {

@@ -1,6 +1,6 @@
-import type { Container } from "../../../../infra/containers.ts";
 import { isKind } from "../../../../infra/model.ts";
 import type { AwsConfig } from "../../aws-design.ts";
+import { AWS_LIMITS } from "../../limits.ts";
 import {
   block,
   type HclBlock,
@@ -17,7 +17,7 @@ import { type DesignItem, isService, type Labeled, partOf, shared } from "../sta
 import { slugOf } from "../stack/names.ts";
 import type { Handle, Stack } from "../stack/stack.ts";
 import { discoveryOf, frontsOf, needsDiscovery } from "../workloads/addresses.ts";
-import { containersOf, isKubernetes } from "../workloads/containers.ts";
+import { isKubernetes } from "../workloads/containers.ts";
 import { routesTo } from "../workloads/deliveries.ts";
 import { type Environment, environmentOf, secretStatements, wordsOf } from "../workloads/environment.ts";
 import { forwarderContainer } from "../workloads/forwarder.ts";
@@ -26,12 +26,12 @@ import { withServiceAddresses } from "../workloads/pods.ts";
 import { joinCluster, joinNetwork, listensOn } from "../workloads/reach.ts";
 import { roleOf } from "../workloads/roles.ts";
 import { callerContainer, isCalledOnSchedule } from "../workloads/scheduled-calls.ts";
+import { MAIN_CONTAINER, type TaskContainer, taskContainers } from "../workloads/task-containers.ts";
 import { logGroup } from "./logs.ts";
 import { privateSubnets } from "./network.ts";
 import { allow, attach, referencesTo, role } from "./policies.ts";
 import { imageFor } from "./registries.ts";
 
-const MAIN = "app";
 const TARGET_CPU_PERCENT = 60;
 
 /** A Kubernetes cluster's own entry has no size: it is an ECS cluster, and its pools are the tasks. */
@@ -53,7 +53,7 @@ export function buildFargate(stack: Stack, item: DesignItem): Handle {
   if (item.config.workload_kind)
     stack.addTask(
       item,
-      "The manifest's init containers, security context and any schedule are not carried over. Add what it needs of them. Others find it under services.internal, on the container's port.",
+      "Of the manifest's security context only the user is carried over, and no liveness probe is. Add what it needs of them. Others find it under services.internal, on the container's port.",
     );
   else if (isKubernetes(item))
     stack.addTask(
@@ -74,7 +74,13 @@ export function buildFargate(stack: Stack, item: DesignItem): Handle {
     network_configuration: block({ ...network, assign_public_ip: false }),
     load_balancer: fronts.flatMap(({ group }) =>
       group
-        ? [block({ target_group_arn: group.get("arn"), container_name: MAIN, container_port: listensOn(item) })]
+        ? [
+            block({
+              target_group_arn: group.get("arn"),
+              container_name: MAIN_CONTAINER,
+              container_port: listensOn(item),
+            }),
+          ]
         : [],
     ),
     health_check_grace_period_seconds: fronts.length > 0 ? numberIn(item.config.startup_seconds) : undefined,
@@ -119,17 +125,27 @@ export function executionRole(stack: Stack, item: DesignItem): Handle {
 function taskDefinition(stack: Stack, item: DesignItem): Handle {
   const { config } = item;
   const handle = stack.at("aws_ecs_task_definition", item);
-  const volumes = volumesOf(stack, item);
+  const planned = taskContainers(stack, item);
+  const volumes = new Map([
+    ...volumesOf(stack, item),
+    ...planned.scratch.map((name) => [name, block({ name })] as const),
+  ]);
   const routes = routesTo(stack, item);
   const port = listens(item) || routes.length > 0 ? listensOn(item) : undefined;
-  const containers = containersOf(item).map((container, index) =>
-    define(stack, item, withServiceAddresses(stack, item, container), index, volumes, index === 0 ? port : undefined),
+  const containers = planned.containers.map((each, index) =>
+    define(stack, item, each, volumes, index === 0 ? port : undefined),
   );
   const main = containers[0]?.definition ?? {};
   const callers = [
     ...(isCalledOnSchedule(item) ? [callerContainer(item, main.logConfiguration)] : []),
     ...(routes.length > 0 ? [forwarderContainer(stack, item, routes, main)] : []),
   ];
+  const { max_containers } = AWS_LIMITS.fargate;
+  if (containers.length + callers.length > max_containers)
+    stack.addTask(
+      item,
+      `The task has over ${max_containers} containers, which ECS refuses. Join some, or split the task.`,
+    );
   const execution = executionRole(stack, item);
   allow(stack, execution, execution.who, secretStatements(stack, ...containers.map(({ environment }) => environment)));
   const size = (key: string, unit: string) => {
@@ -163,14 +179,13 @@ function listens(item: DesignItem): boolean {
 function define(
   stack: Stack,
   item: DesignItem,
-  container: Container,
-  index: number,
+  { name, container: written, fixed, extra }: TaskContainer,
   volumes: Map<string, HclBlock>,
   port: number | undefined,
 ): { definition: HclObject; environment: Environment } {
-  const name = index === 0 ? MAIN : `sidecar-${index}`;
-  const who: Labeled = index === 0 ? item : partOf(item, name);
-  const environment = environmentOf(stack, who, container, port ? { PORT: String(port) } : {});
+  const container = withServiceAddresses(stack, item, written);
+  const who: Labeled = name === MAIN_CONTAINER ? item : partOf(item, name);
+  const environment = environmentOf(stack, who, container, port ? { PORT: String(port) } : fixed);
   const mountPoints = (container.mounts ?? []).flatMap(({ volume, path }) => {
     const [sourceVolume, containerPath] = [slugOf(volume), path.value];
     if (volumes.has(sourceVolume) && containerPath) return [{ sourceVolume, containerPath }];
@@ -187,7 +202,7 @@ function define(
   };
   const definition = {
     name,
-    image: imageFor(stack, item, who, container.image?.value ?? textIn(item.config.image, /[/:]/)),
+    image: extra?.image ?? imageFor(stack, item, who, container.image?.value ?? textIn(item.config.image, /[/:]/)),
     essential: true,
     entryPoint: wordsOf(stack, who, "command", container),
     command: wordsOf(stack, who, "args", container),
@@ -196,6 +211,7 @@ function define(
     environment: pairs(environment.values, "value"),
     secrets: pairs(environment.secrets, "valueFrom"),
     logConfiguration: { logDriver: "awslogs", options },
+    ...extra,
   };
   return { definition, environment };
 }

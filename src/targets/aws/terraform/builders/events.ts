@@ -2,11 +2,13 @@ import { isUnknown } from "../../../../infra/field.ts";
 import { isKind, type Resource } from "../../../../infra/model.ts";
 import { block, type HclBody, type HclObject, type HclValue, hclCall, text } from "../hcl/tree.ts";
 import { numberIn, textIn } from "../stack/config.ts";
-import { type DesignItem, isService } from "../stack/design-index.ts";
+import { type DesignItem, isService, type Labeled, partOf } from "../stack/design-index.ts";
 import { accountId, type Handle, type Stack } from "../stack/stack.ts";
 import { arnOf, statementsFor } from "../workloads/access.ts";
+import { podOf } from "../workloads/containers.ts";
 import { payloadOf, receiverItemOf, scheduledRequest, scheduleQueue, takesForwarder } from "../workloads/deliveries.ts";
 import { afterCutOver } from "../workloads/pause.ts";
+import { joinCluster } from "../workloads/reach.ts";
 import { roleOf } from "../workloads/roles.ts";
 import { callerOverride, isCalledOnSchedule } from "../workloads/scheduled-calls.ts";
 import { clusterOf, executionRole, isTask } from "./containers.ts";
@@ -17,23 +19,50 @@ import { groupOf } from "./security-groups.ts";
 
 type Target = [body: HclBody, needs: HclObject[]];
 
+/** What is absent is asked for. */
+interface Timing {
+  cron: string | undefined;
+  timeZone: string | undefined;
+  isPaused: boolean | undefined;
+}
+
 export function buildSchedule(stack: Stack, item: DesignItem): Handle {
   const { config } = item;
   const source = isKind(item.resource, "schedule") ? item.resource : undefined;
-  const handle = stack.at("aws_scheduler_schedule", item);
-  const holder = role(stack, item, ["scheduler"]);
-  const [target, needs] = targetOf(stack, item);
-  allow(stack, holder, item, needs);
+  const timeZone = isUnknown(source?.timeZone) ? undefined : (textIn(config.time_zone) ?? "UTC");
+  return schedule(stack, item, { cron: textIn(config.source_schedule), timeZone, isPaused: source?.isPaused }, () =>
+    targetOf(stack, item),
+  );
+}
+
+/** Starts the task of each CronJob on its schedule. */
+export function buildPodSchedules(stack: Stack): void {
+  for (const item of stack.design.of("fargate")) {
+    const written = podOf(item)?.schedule;
+    if (!written) continue;
+    const { cron, time_zone: timeZone, is_suspended: isPaused, relies_on } = written;
+    schedule(stack, partOf(item, "schedule"), { cron, timeZone, isPaused }, () => runTask(stack, item));
+    if (relies_on.length > 0)
+      stack.addTask(
+        item,
+        `Scheduler starts each run and does not follow it, so the CronJob loses its ${relies_on.join(" and ")}. Have the job see to that itself if it must.`,
+      );
+  }
+}
+
+function schedule(stack: Stack, who: Labeled, { cron, timeZone, isPaused }: Timing, makeTarget: () => Target): Handle {
+  const handle = stack.at("aws_scheduler_schedule", who);
+  const holder = role(stack, who, ["scheduler"]);
+  const [target, needs] = makeTarget();
+  allow(stack, holder, who, needs);
   const state = afterCutOver(stack);
-  const written = textIn(config.source_schedule);
-  const wanted = `The schedule of ${item.key}, as cron(...) or rate(...).${written ? ` On ${stack.design.platform.name} it is ${written}.` : ""}`;
+  const wanted = `The schedule of ${who.key}, as cron(...) or rate(...).${cron ? ` On ${stack.design.platform.name} it is ${cron}.` : ""}`;
   return handle.define({
     name: handle.name(64),
-    schedule_expression: awsSchedule(written ?? "") ?? stack.requireInput(item, "schedule", "schedule", wanted),
-    schedule_expression_timezone: isUnknown(source?.timeZone)
-      ? stack.requireInput(item, "time-zone", "text", `The time zone of ${item.key}.`)
-      : (textIn(config.time_zone) ?? "UTC"),
-    state: source?.isPaused ? "DISABLED" : state,
+    schedule_expression: awsSchedule(cron ?? "") ?? stack.requireInput(who, "schedule", "schedule", wanted),
+    schedule_expression_timezone:
+      timeZone ?? stack.requireInput(who, "time-zone", "text", `The time zone of ${who.key}.`),
+    state: isPaused ? "DISABLED" : state,
     flexible_time_window: block({ mode: "OFF" }),
     target: block({ role_arn: holder.get("arn"), ...target }),
   });
@@ -75,8 +104,13 @@ export function buildApi(stack: Stack, item: DesignItem): Handle {
 function targetOf(stack: Stack, item: DesignItem): Target {
   const reached = stack.design.linkedTo(item.resource, "calls");
   const job = reached.find((each) => isTask(each) && each.config.runs === "on-demand");
-  if (job) return runTask(stack, item, job);
   const source = isKind(item.resource, "schedule") ? item.resource : undefined;
+  if (job)
+    return runTask(
+      stack,
+      job,
+      source && isCalledOnSchedule(job) ? callerOverride(stack, item, source, job) : undefined,
+    );
   const receiver = receiverItemOf(stack, item);
   if (source && receiver && takesForwarder(receiver)) {
     const arn = scheduleQueue(stack, item).get("arn");
@@ -128,19 +162,17 @@ function functionEvent(stack: Stack, schedule: DesignItem, source: Resource<"sch
   });
 }
 
-function runTask(stack: Stack, schedule: DesignItem, job: DesignItem): Target {
-  const { resource } = schedule;
-  const input =
-    isCalledOnSchedule(job) && isKind(resource, "schedule")
-      ? callerOverride(stack, schedule, resource, job)
-      : undefined;
+function runTask(stack: Stack, job: DesignItem, input?: HclValue): Target {
   const definition = stack.at("aws_ecs_task_definition", job).get("arn");
   const ecs_parameters = block({
     task_definition_arn: definition,
     launch_type: "FARGATE",
     // One call starts at most ten tasks.
     task_count: Math.min(numberIn(job.config.count) || 1, 10),
-    network_configuration: block({ subnets: privateSubnets(stack), security_groups: [groupOf(stack, job).get("id")] }),
+    network_configuration: block({
+      subnets: privateSubnets(stack),
+      security_groups: [groupOf(stack, job), ...joinCluster(stack, job)].map((group) => group.get("id")),
+    }),
   });
   return [
     { arn: clusterOf(stack, job).get("arn"), input, ecs_parameters },

@@ -44,7 +44,7 @@ export function fromSource(stack: Stack, item: DesignItem, secure: boolean): Pla
   return { certificates, rules, fallback: last, hosts: new Map() };
 }
 
-/** An Ingress's own rules. Undefined for any other load balancer. */
+/** The rules of an Ingress, or of a Gateway's routes. Undefined for any other load balancer. */
 export function fromIngress(stack: Stack, item: DesignItem): Plan | undefined {
   const routes = podRoutes(stack, item);
   if (!routes) return undefined;

@@ -35,6 +35,7 @@ export function brokenDeliveries(root: ParsedRoot): TerraformFinding[] {
     ...SENDERS.flatMap((row) => root.ofType(row.type).flatMap((each) => lacking(each, sendingNeeds(root, each, row)))),
     ...root.ofType("aws_lambda_event_source_mapping").flatMap((each) => lacking(each, pollingNeeds(root, each))),
     ...root.ofType("aws_ecs_task_definition").flatMap((each) => lacking(each, forwardingNeeds(root, each))),
+    ...root.ofType("aws_scheduler_schedule").flatMap((each) => lacking(each, startingNeeds(root, each))),
     ...root.ofType("aws_cloudwatch_event_rule").flatMap((each) => lacking(each, ruleNeeds(root, each))),
   ];
 }
@@ -69,6 +70,17 @@ function sendingNeeds(root: ParsedRoot, sender: TerraformResource, row: (typeof 
       ),
   );
   return isAdmitted ? [] : [`an ${receiver.type}_policy that allows ${principal} ${action} on ${receiver.address}`];
+}
+
+function startingNeeds(root: ParsedRoot, schedule: TerraformResource): string[] {
+  const [task] = root.targets(schedule, "target.0.ecs_parameters.0.task_definition_arn");
+  const [role] = root.targets(schedule, "target.0.role_arn");
+  if (!task || role?.type !== "aws_iam_role") return [];
+  const passed = ["task_role_arn", "execution_role_arn"].flatMap((path) => root.targets(task, path));
+  return [
+    ...deniedTo(root, role, ["ecs:RunTask"], task),
+    ...passed.flatMap((each) => deniedTo(root, role, ["iam:PassRole"], each)),
+  ];
 }
 
 function pollingNeeds(root: ParsedRoot, mapping: TerraformResource): string[] {

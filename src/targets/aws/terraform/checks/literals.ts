@@ -10,7 +10,9 @@ const PLACEHOLDER =
 const NO_VALUES = ["description", "error_message", "condition", "http_tokens"];
 
 export function literalFaults(root: ParsedRoot, source: string): TerraformFinding[] {
-  const isPlaceholder = (text: string) => PLACEHOLDER.test(text) && !source.includes(JSON.stringify(text).slice(1, -1));
+  const isPlaceholder = (text: string) =>
+    PLACEHOLDER.test(text) &&
+    text.split("\n").some((line) => PLACEHOLDER.test(line) && !source.includes(JSON.stringify(line).slice(1, -1)));
   const inBlock = (block: AstBlock): TerraformFinding[] => [
     ...[...block.attributes].flatMap(([key, attribute]) => {
       if (NO_VALUES.includes(key)) return [];

@@ -30,6 +30,9 @@ function unreadableSecrets(root: ParsedRoot, task: TerraformResource): Terraform
     });
     const given = listOf(attributeAt(container, "secrets")).flatMap((secret) => {
       const arn = attributeAt(secret, "valueFrom");
+      // Of a secret that a variable has yet to name, only the action can be checked.
+      const mayRead = held.length > 0 || [SECRET, PARAMETER].some((action) => allows({ statements }, action));
+      if (arn === null && !mayRead) return `${SECRET} on its secrets`;
       if (typeof arn !== "string" || !arn.startsWith("arn:")) return [];
       const action = arn.includes(":secretsmanager:") ? SECRET : PARAMETER;
       // What follows a secret's own ARN picks a key or a version of it.

@@ -5,7 +5,7 @@ import { slugOf } from "../stack/names.ts";
 import type { Handle, Stack } from "../stack/stack.ts";
 import { isServer, listensOn } from "./reach.ts";
 
-const NAMESPACE = "services.internal";
+export const NAMESPACE = "services.internal";
 
 /** How a load balancer reaches a workload. Load balancers are built first, and leave these for the workloads. */
 export interface Front {

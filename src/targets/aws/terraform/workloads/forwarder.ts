@@ -1,10 +1,9 @@
-import { readFileSync } from "node:fs";
-import { packagePath } from "../../../../package-path.ts";
-import { type HclObject, type HclValue, hclCall, hclCode } from "../hcl/tree.ts";
+import { type HclObject, type HclValue, hclCall } from "../hcl/tree.ts";
 import type { DesignItem } from "../stack/design-index.ts";
 import type { Handle, Stack } from "../stack/stack.ts";
 import { listensOn } from "./reach.ts";
 import { allowWorkload } from "./roles.ts";
+import { runsScript } from "./scripts.ts";
 
 // SNS, Scheduler and EventBridge cannot call a private address. They write to a queue instead, and a second container in
 // the service's own task makes the request, so that nothing new may reach the service over the network.
@@ -14,8 +13,6 @@ export const FORWARDER = {
   actions: ["sqs:ChangeMessageVisibility", "sqs:DeleteMessage", "sqs:ReceiveMessage"],
 };
 const SCRIPT = "forwarder.mjs";
-/** Docker's official image, from AWS's mirror. */
-const IMAGE = "public.ecr.aws/docker/library/node:22-slim";
 /** The most that Fargate waits for a container to stop (botocore 1.43.107, ecs, `stopTimeout`; read on 2026-12-31). */
 const STOP_SECONDS = 120;
 
@@ -32,7 +29,6 @@ export interface Route {
 }
 
 export function forwarderContainer(stack: Stack, item: DesignItem, routes: Route[], beside: HclObject): HclObject {
-  stack.addFile(SCRIPT, readFileSync(packagePath(`design-refs/aws/${SCRIPT}`), "utf8"));
   allowWorkload(stack, item, "deliveries", [
     {
       Action: FORWARDER.actions,
@@ -49,9 +45,8 @@ export function forwarderContainer(stack: Stack, item: DesignItem, routes: Route
   };
   return {
     name: FORWARDER.name,
-    image: IMAGE,
+    ...runsScript(stack, SCRIPT),
     essential: true,
-    command: ["node", "--input-type=module", "-e", hclCode(`file("\${path.module}/${SCRIPT}")`)],
     environment: Object.entries(settings).map(([name, value]) => ({ name, value })),
     // ECS stops containers in the reverse order, so a request under way is answered first.
     dependsOn: [{ containerName: beside.name, condition: "START" }],

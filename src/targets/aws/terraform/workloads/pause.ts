@@ -1,4 +1,4 @@
-import { type HclValue, hclCode } from "../hcl/tree.ts";
+import { type HclCode, type HclValue, hclCode } from "../hcl/tree.ts";
 import type { Stack } from "../stack/stack.ts";
 
 export function unlessPaused(stack: Stack, count: number): HclValue {
@@ -12,10 +12,13 @@ export function unlessPaused(stack: Stack, count: number): HclValue {
 
 /** The state of a schedule or a rule. */
 export function afterCutOver(stack: Stack): HclValue {
-  const enabled = stack.declare("variable", ["schedules_enabled"], {
+  return hclCode(`${schedulesEnabled(stack).source} ? "ENABLED" : "DISABLED"`);
+}
+
+export function schedulesEnabled(stack: Stack): HclCode {
+  return stack.declare("variable", ["schedules_enabled"], {
     description: `Turns on the schedules and the buckets' triggers. Set it at the cut-over, once the objects are copied and the schedules on ${stack.design.platform.name} are paused, so that no job runs twice.`,
     type: hclCode("bool"),
     default: false,
   });
-  return hclCode(`${enabled.source} ? "ENABLED" : "DISABLED"`);
 }

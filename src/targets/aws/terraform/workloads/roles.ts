@@ -80,7 +80,7 @@ function grantsTo(identity: DesignItem | undefined): Grant[] {
 }
 
 /** A pod is no resource of the model, so its links are made here. */
-function podLinks(design: DesignIndex, from: Resource, pod: PodSet): Link[] {
+export function podLinks(design: DesignIndex, from: Resource, pod: PodSet): Link[] {
   const isItsAccount = (account: { namespace: string; name: string }) =>
     account.name === pod.service_account && account.namespace === inNamespace(pod.name).namespace;
   const identities = design

@@ -6,7 +6,7 @@ import type { DesignItem, Labeled } from "../stack/design-index.ts";
 import { slugOf } from "../stack/names.ts";
 import type { Stack } from "../stack/stack.ts";
 import { attributeOf } from "./access.ts";
-import { addressOf, functionUrl } from "./addresses.ts";
+import { addressOf, functionUrl, NAMESPACE } from "./addresses.ts";
 import { isServer, listensOn } from "./reach.ts";
 
 const PRIVATE_ADDRESS = /(?<![\d.])(10\.\d{1,3}|172\.(1[6-9]|2\d|3[01])|192\.168)\.\d{1,3}\.\d{1,3}(?![\d./])/;
@@ -116,7 +116,10 @@ function serviceAspect(stack: Stack, target: DesignItem, aspect: Aspect): HclVal
 /** What the code must do differently for the new value to work. */
 function changesIn(stack: Stack, template: ValueTemplate): string[] {
   const { platform } = stack.design;
-  const written = template.filter((part) => typeof part === "string").join(" ");
+  const written = template
+    .filter((part) => typeof part === "string")
+    .join(" ")
+    .replaceAll(`.${NAMESPACE}`, "");
   const ofParts = resourceParts(template).flatMap(({ resource, aspect }) => {
     const [target] = stack.design.itemsAt(resource);
     if (!target) return [];
