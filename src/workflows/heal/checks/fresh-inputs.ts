@@ -104,7 +104,7 @@ export function entryPointsDiffer(gate: Gate, differences: EntryDifference[]): P
     .join(" ⏎ ");
   const gap = `The old behaviour is not kept at ${labelsOf(differences)}.`;
   const message = `The new code differs from the old at ${counted(differences.length, "entry point")} that no boundary records. ${shown} ⏎ Fix those that anyone may use.`;
-  const about = `dropping the old behaviour at ${shown}`;
+  const about = `going on with this gap: ${gap} What differs is ${shown}`;
   const problem: Problem = { file: BOUNDARIES, path: [ENTRY_POINTS], reason: "changed", message };
   const problems = unlessOverridden(gate, ENTRY_POINTS, { not_checked: gap }, about, problem);
   if (problems.length === 0) gate.context.notChecked(gap);
