@@ -60,8 +60,9 @@ function podPatch(stack: Stack, cluster: DesignItem, pod: PodSet): HclObject[] {
     : /Job$/.test(pod.kind) && "batch/v1";
   const changed = (isInit: boolean) => {
     const own = pod.containers.filter((container) => Boolean(container.isInit) === isInit);
-    const found = own.flatMap((container) => containerPatch(stack, cluster, pod, container));
-    return found.length > 0 ? found : undefined;
+    const found = own.map((container) => containerPatch(stack, cluster, pod, container)[0]);
+    // Kustomize puts those that a patch names first, so it names them all to keep their order.
+    return found.some(Boolean) ? own.map(({ name }, at) => found[at] ?? { name }) : undefined;
   };
   const spec = { containers: changed(false), initContainers: changed(true) };
   if (!spec.containers && !spec.initContainers) return [];
