@@ -116,6 +116,9 @@ hosts:
   ai/ElevenLabs: api.elevenlabs.io
   payments/Stripe: api.stripe.com
   payments/Paystack: api.paystack.co
+  email/Resend: api.resend.com
+  email/SendGrid: api.sendgrid.com
+  messaging/Twilio: api.twilio.com
   messaging/Telegram: api.telegram.org
   api/Google Maps: maps.googleapis.com
   api/GitHub: api.github.com

@@ -79,6 +79,16 @@ test("a file with Windows line ends and a byte order mark gets the same change, 
   expect(windows.after["login.js"]).toBe(saved(plain.after["login.js"]));
 });
 
+test.each([
+  [".replit", 'run\u00a0= "node index.js"\n'],
+  ["package.json", '{"name": "diary",}'],
+])("nothing is changed while %s does not parse", async (file, text) => {
+  expect(await changes(app({ ...TEMPLATE_APP, [file]: text }))).toEqual({
+    after: {},
+    left: { "web.fixes": expect.stringContaining(`${file}:1 does not parse`) },
+  });
+});
+
 test("the user's own files are kept or added to", async () => {
   const own = { Dockerfile: "FROM mine\n", ".env.example": "SESSION_SECRET=change-me" };
   const { after, left } = await changes(app({ ...TEMPLATE_APP, ...own }));

@@ -56,6 +56,12 @@ const changesFor = ({ target }: WebTarget, host = target === "standalone" ? "con
 /** Every change that can be made with certainty. Each is made whole or not at all, and nothing is written. */
 export async function changesOf(project: string, wanted: WebTarget): Promise<Changes> {
   const { report: scan, files, imports } = await scanWithFiles(project, { deep: false });
+  // The scan read nothing from it, so every change would rest on a guess.
+  const broken = scan.warnings.find(({ code, file }) => code === "broken-manifest" && !file?.includes("/"));
+  if (broken) {
+    const reason = `${broken.file}${broken.line ? `:${broken.line}` : ""} does not parse, so nothing was changed. Fix it, commit, and apply again.`;
+    return { files: [], made: [], left: [{ task: "web.fixes", reason }], notes: [] };
+  }
   let draft: Draft = { project, scan, files, imports, wanted, written: new Map(), variables: new Map(), notes: [] };
   const made = new Map<string, string[]>();
   const left: Changes["left"] = [];
