@@ -4,6 +4,7 @@ import { execa } from "execa";
 import { afterAll, expect, test, vi } from "vitest";
 import { freePort } from "../../../src/exec/server.ts";
 import { changesOf } from "../../../src/workflows/replit/apply/changes.ts";
+import { templateFile } from "../../../src/workflows/replit/files/templates.ts";
 import { folder } from "../../cli.ts";
 import { app, replace } from "../../replit/apps.ts";
 import { templateApp } from "../../replit/template-app.ts";
@@ -34,12 +35,10 @@ provider.service.on("beforeTokenSigning", ({ payload }) => Object.assign(payload
 
 const children = [];
 afterAll(() => Promise.all([provider.stop(), ...children.map((child) => child.kill())]));
-async function serve(program, argsFor, env = {}) {
+async function serve(program, argsFor, env = {}, cwd = project.dir) {
   const port = await freePort();
   const url = `http://127.0.0.1:${port}`;
-  children.push(
-    execa(program, argsFor(port), { cwd: project.dir, env: { ...env, PORT: port, APP_URL: url }, reject: false }),
-  );
+  children.push(execa(program, argsFor(port), { cwd, env: { ...env, PORT: port, APP_URL: url }, reject: false }));
   await vi.waitFor(() => fetch(url), { timeout: 120_000, interval: 200 });
   return url;
 }
@@ -180,4 +179,44 @@ test("a later change of schema reaches a fresh copy and an empty database, and a
     expect(sql(database, "select count(mood) from users")).toBe("0");
   }
   expect((await migrate(newDatabase("create table users (id varchar)"))).all).toContain("lacks public.users.email");
+});
+
+test("the migration in Python names the users who have neither an email nor a password, and runs only once", async () => {
+  const USERS = { table: '"users"', id: '"id"', email: '"email"', password: '"password"' };
+  const { dir } = folder({
+    "migrate.py": templateFile("migrate.py", { USERS }),
+    "migrations/0000-user-identities.sql": templateFile("user-identities.sql"),
+  });
+  const DATABASE_URL = newDatabase(`create table users (id text, email text, password text);
+    insert into users values ('1', 'a@example.com', null), ('2', null, null), ('3', null, 'hash');`);
+  const run = async () => (await execa("/usr/bin/python3", ["migrate.py"], { cwd: dir, env: { DATABASE_URL } })).stdout;
+  const named = "These users have no email, and cannot sign in until you set one: 2";
+  expect([await run(), await run()]).toEqual([`Applying migrations/0000-user-identities.sql\n${named}`, named]);
+});
+
+test("a workspace's server answers for its API, its site's files and its site's own pages", async () => {
+  const workspace = app({
+    "package.json": { type: "module" },
+    "pnpm-workspace.yaml": "packages: [api, site]\n",
+    "api/package.json": { type: "module", scripts: { start: "node index.js" }, dependencies: { express: "5" } },
+    "api/index.js": `import express from "express";
+const app = express();
+app.get("/api/up", (req, res) => res.send("up"));
+app.listen(process.env.PORT);
+`,
+    "api/.replit-artifact/artifact.toml":
+      '[[services]]\npaths = ["/api"]\n[services.production.run]\nargs = ["node", "api/index.js"]\n',
+    "site/.replit-artifact/artifact.toml":
+      '[[services]]\npaths = ["/"]\n[services.production]\npublicDir = "site/dist"\n',
+  });
+  const { files } = await changesOf(workspace.dir, { target: "standalone", copy_data: true });
+  workspace.write("api/index.js", files.find(({ file }) => file === "api/index.js").after);
+  workspace.write("site/dist/index.html", "page").write("site/dist/app.js", "script");
+  symlinkSync(PACKAGES, workspace.at("node_modules"));
+  const url = await serve(process.execPath, () => [workspace.at("api/index.js")], {}, workspace.at("api"));
+  const answers = ["/api/up", "/app.js", "/settings", "/api/none"].map(async (path) => {
+    const response = await fetch(url + path);
+    return response.ok ? response.text() : response.status;
+  });
+  expect(await Promise.all(answers)).toEqual(["up", "script", "page", 404]);
 });

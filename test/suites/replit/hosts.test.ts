@@ -44,6 +44,15 @@ describe("on Vercel", () => {
     expect(verdicts(found)).toEqual({ "GET /api/plans": "same", "GET /api/terms": "same", "PAGE /": "same" });
   });
 
+  test("the function that apply writes hands requests to the app's own server", () => {
+    const api = () => replace(original(), "server.js", 'app.use(express.static("public"));', "").remove("public");
+    const found = rehearse(commitAll(api()).must("replit plan web --deploy vercel", "replit apply"), api());
+    expect([found.exitCode, verdicts(found)], JSON.stringify(found)).toEqual([
+      0,
+      { "GET /api/plans": "same", "GET /api/terms": "same" },
+    ]);
+  });
+
   test("catches a file that the builder does not trace, and a route that no rewrite reaches", () => {
     const project = replace(deployed(), "server.js", 'join(process.cwd(), "legal/terms.txt")', '"legal/terms.txt"');
     const found = rehearse(replace(project, "vercel.json", "/api/(.*)", "/api/terms"), original());

@@ -31,7 +31,9 @@ export function majorVersionOf(draft: Draft, name: string): number | undefined {
 export function changePythonPackages(draft: Draft, added: string[], removed?: string): void {
   const lists = LISTS.filter(([file, start]) => readDraft(draft, file)?.match(start));
   if (lists.length === 0)
-    throw new Drift(`${added[0]} is needed, and no requirements.txt or pyproject.toml in UTF-8 lists one package on each line.`);
+    throw new Drift(
+      `${added[0]} is needed, and no requirements.txt or pyproject.toml in UTF-8 lists one package on each line.`,
+    );
   for (const [file, start, entry] of lists) {
     const text = readDraft(draft, file) ?? "";
     const lineEnd = text.includes("\r\n") ? "\r\n" : "\n";
