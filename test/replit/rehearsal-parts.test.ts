@@ -11,6 +11,8 @@ import { outcomeOf } from "../../src/workflows/replit/rehearse/observe.ts";
 import { repaired } from "../../src/workflows/replit/rehearse/requests.ts";
 import { replay } from "../../src/workflows/replit/rehearse/script.ts";
 import { newVisitor } from "../../src/workflows/replit/rehearse/visitors.ts";
+import { scan } from "../../src/workflows/replit/scan/index.ts";
+import { serverVerification } from "../../src/workflows/replit/verify/step.ts";
 import { folder } from "../cli.ts";
 
 const call = (method, url, body = "", headers = {}) => ({
@@ -83,6 +85,17 @@ CMD ["node", "dist/index.js"]`;
   });
 });
 
+test("the original of a workspace is built without its Expo app", async () => {
+  const { dir } = folder({
+    "package.json": { workspaces: ["*"], scripts: { start: "node api/index.js" } },
+    "api/package.json": { name: "api", dependencies: { express: "5" } },
+    "phone/package.json": { name: "phone", devDependencies: { expo: "54" } },
+  });
+  const before = await scan(dir);
+  before.commands.build = "pnpm --filter api run build && pnpm --filter phone run build";
+  expect(serverVerification(dir, { before, now: before }, {}).original.build).toBe("pnpm --filter api run build");
+});
+
 test("a Dockerfile's base images leave out its own stages", () => {
   const dockerfile = `ARG NODE=20
 FROM --platform=linux/amd64 node:\${NODE}-slim AS Build
@@ -131,8 +144,22 @@ test("a redirect that flashes an error is no success, and the next one is judged
     ".eJyrVopPy0kszkgtVrKKrlZSKAFSSqlFRflFSjpKfvklCsWJZakpSrG1OjDJ4tLk5NTiYrB0OURaBxsF1BNbCwDVlR-X.azYnGw.rDnKR3GnpBq3mWPd2uwLHhyuOyM",
   ];
   const redirect = () => ({ location: ["/"], "set-cookie": [`session=${cookies.shift()}; HttpOnly`] });
-  const visitor = newVisitor({ send: async () => ({ status: 302, headers: redirect(), body: Buffer.of() }) });
+  const visitor = newVisitor({
+    app: { scan: { stack: {} } },
+    send: async () => ({ status: 302, headers: redirect(), body: Buffer.of() }),
+  });
   expect([outcomeOf(await visitor.send({})), outcomeOf(await visitor.send({}))]).toEqual(["rejected", "succeeded"]);
+});
+
+test("a visitor of a Django app repeats its CSRF cookie in the header, also once the app has changed it", async () => {
+  const sent = [];
+  const send = async ({ headers }) => sent.push(headers) && { headers: { "set-cookie": ["csrftoken=next; Path=/"] } };
+  const visitor = newVisitor({ app: { scan: { stack: { framework: "django" } } }, send });
+  await visitor.send({}).then(() => visitor.send({}));
+  expect(sent.map((headers) => [headers.cookie, headers["x-csrftoken"]])).toEqual([
+    [`csrftoken=${"r".repeat(64)}`, "r".repeat(64)],
+    ["csrftoken=next", "next"],
+  ]);
 });
 
 test("a body is put right from the validator's complaints", () => {

@@ -181,6 +181,18 @@ app.listen({ port: process.env.PORT });
     expect(results.find(({ id }) => id === "GET /objects/:name").verdict).toBe(verdict);
   });
 
+  test("asks for no home page of an app whose own pages never had one", () => {
+    const homeless = (project) =>
+      replace(
+        project.write("public/help.html", "<p>Help</p>"),
+        "server.js",
+        'app.use((req, res) => res.send("the page"));',
+        "",
+      );
+    const { failures, results } = rehearse(homeless(edited()), "--old", homeless(notes()).dir);
+    expect([failures, results.find(({ id }) => id === "PAGE /").verdict]).toEqual([[], "unchecked"]);
+  });
+
   test("takes what varies between two runs of the original for noise", () => {
     const varied = (project) => replace(project, "server.js", "{ home }", "{ home, luck: Math.random() }");
     expect(rehearse(varied(edited()), "--old", varied(notes()).dir)).toMatchObject({

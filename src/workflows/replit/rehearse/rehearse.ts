@@ -22,6 +22,8 @@ export interface RehearsalPlan {
   serves: boolean;
   /** The migrated app's server must serve the site too. */
   servesPages: boolean;
+  /** It has a home page even if the original's server gave none. Pages from templates need not. */
+  hasBuiltSite: boolean;
   /** Makes the original's tables. */
   schema: string | null;
   /** Brings a copied database up to date. */

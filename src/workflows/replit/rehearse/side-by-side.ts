@@ -70,12 +70,16 @@ export async function compareWith(
   const added: Exchange[] = [];
   const known = new Set(ownRoutes((plan.old ?? now).scan).map(routeKey));
   const newRoutes = routesOf(now.scan, plan, login ?? "provider").filter((route) => !known.has(routeKey(route)));
+  const hadHome = exchanges.some(
+    ({ step: { request }, observation }) =>
+      request.method === "GET" && request.path === "/" && /succeeded|refused/.test(outcomeOf(observation.response)),
+  );
   let isReachable = false;
   let nowhere: HttpResponse | undefined;
   const atEnd = async (instance: Instance) => {
     isReachable = now.image === undefined || (await listensEverywhere(instance));
     if (holdsNothing((plan.old ?? now).scan)) nowhere = await instance.send(requestOf(NOWHERE));
-    if (plan.servesPages) problems.push(...(await siteIsServed(instance)));
+    if (plan.servesPages && (plan.hasBuiltSite || hadHome)) problems.push(...(await siteIsServed(instance)));
     const audience = await gather(instance, [], "none");
     const explorer: Explorer = {
       scan: now.scan,

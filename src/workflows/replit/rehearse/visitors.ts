@@ -44,6 +44,8 @@ const FLASK_LOGIN = "/auth/replit_auth";
 const HOSTED_LOGIN = /clerk|next-?auth|auth-?js|neon|stack|supabase|firebase|auth0/;
 const PASSWORD = "Rehearsal-passw0rd!";
 const BROWSER = { "user-agent": "Mozilla/5.0 (rehearsal)", referer: `https://${APP_HOST}/` };
+/** Django takes any token of this length that the cookie and the header agree on. */
+const CSRF_TOKEN = "r".repeat(64);
 const MAX_REDIRECTS = 6;
 
 interface Account {
@@ -93,14 +95,17 @@ export function newVisitor(instance: Instance): Visitor {
   const cookies = new Map<string, string>();
   const headers: Visitor["headers"] = {};
   const setCookies: string[] = [];
+  const isDjango = instance.app.scan.stack.framework === "django";
+  if (isDjango) cookies.set("csrftoken", `csrftoken=${CSRF_TOKEN}`);
   return {
     headers,
     setCookies,
     async send(request) {
       const cookie = [...cookies.values()].join("; ");
+      const csrf = isDjango && { "x-csrftoken": cookies.get("csrftoken")?.replace(/.*=/, "") ?? "" };
       const response = await instance.send({
         ...request,
-        headers: { ...BROWSER, ...(cookie && { cookie }), ...headers, ...request.headers },
+        headers: { ...BROWSER, ...(cookie && { cookie }), ...csrf, ...headers, ...request.headers },
       });
       const waiting = flashesIn(cookies.values()).length;
       keepCookies(cookies, response);

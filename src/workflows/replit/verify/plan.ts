@@ -30,7 +30,8 @@ export function rehearsalPlan(
   const portFor = ({ scan }: Code, start: string | null) =>
     lockIns(scan, "hardcoded-port").length > 0 && !start?.includes("$PORT") ? portOf(scan) : undefined;
   const { scan } = old ?? now;
-  const hasSite = scan.pages.length > 0 || scan.stack.frontend !== null || isSite(scan) || hasSiteWorkspace(old ?? now);
+  const hasBuiltSite = scan.stack.frontend !== null || isSite(scan) || hasSiteWorkspace(old ?? now);
+  const hasSite = scan.pages.length > 0 || hasBuiltSite;
   return {
     now: {
       ...now,
@@ -47,6 +48,7 @@ export function rehearsalPlan(
     engine,
     serves,
     servesPages: (ownServer || host !== undefined) && hasSite && !skipped.includes("/"),
+    hasBuiltSite,
     schema,
     migrate,
     skip: skipped,

@@ -52,7 +52,10 @@ export function serverVerification(
   // Replit's files may have been the only place that said how to start the app.
   const own = { install: current.install, build: current.build ?? old.build, start: current.start ?? old.start };
   const { install, build, old_install = install, old_build = build, old_start } = chosen;
-  const original = withChoices(old, { install: old_install, build: old_build, start: old_start });
+  const original = withChoices(
+    { ...old, build: withoutMobileApps(old.build, before) },
+    { install: old_install, build: old_build, start: old_start },
+  );
   const migration = Object.entries(MIGRATIONS).find(([file]) => isFile(join(folder, file)));
   return {
     commands: withChoices(recipe?.commands ?? { ...own, ...(host && hostCommands(folder, host)) }, chosen),
@@ -68,6 +71,18 @@ export function serverVerification(
     serves: serves(before) || serves(now),
     skipped: (chosen.skip ?? "").split(/[\s,]+/).filter((path) => path.startsWith("/")),
   };
+}
+
+/** A workspace's Expo app is not started, and its build calls Expo's servers. */
+function withoutMobileApps(build: string | null, { stack }: ScanReport): string | null {
+  const mobile = stack.workspaces.filter(({ path, dependencies }) => path !== "." && dependencies.includes("expo"));
+  const buildsOne = (step: string) => mobile.some(({ name }) => step.includes(` --filter ${name} `));
+  return (
+    build
+      ?.split(" && ")
+      .filter((step) => !buildsOne(step))
+      .join(" && ") || null
+  );
 }
 
 /** With no plan to say where the app goes, its files do. */
