@@ -105,6 +105,7 @@ resource "google_cloud_run_v2_service" "${name}" {
         for_each = {
           DB    = google_sql_database_instance.${name}.connection_name
           REDIS = google_redis_instance.${name}.host
+          MODE  = "standard"
         }
         content {
           name  = env.key
