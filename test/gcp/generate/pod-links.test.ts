@@ -103,6 +103,7 @@ describe.each([
         without("association", "main_default_api"),
         ["(Deployment/api) runs as api", "is configured with files"],
       ],
+      ["the controller's grant", without("role_policy", "main_aws_load_balancer_controller"), Array(6).fill(" sends ")],
       ["a binding", changed(/targetGroupARN = \w+\.main_web_80.arn/, ""), ["(Service/web) sends port 80"]],
       ["the nodes' way to each other", changed(/\S+cluster_security_group_id,/, ""), Array(10).fill(/ calls | sends /)],
     ],

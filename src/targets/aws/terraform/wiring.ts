@@ -154,8 +154,11 @@ function forwards(
     const values = each.valuesOf(each.type === "aws_lb_listener" ? "port" : "condition");
     return matches.length > 0 ? matches.every((match) => values.includes(match)) : each.type === "aws_lb_listener";
   };
+  // The controller fills the group that an output binds, if its role may.
   const isBound = (group: WiredResource) =>
-    host.joinsCluster && group.valuesOf("port").includes(String(port)) && referrersOf(group).some(ofType("output"));
+    host.joinsCluster &&
+    group.valuesOf("port").includes(String(port)) &&
+    ["output", "aws_iam_role_policy"].every((type) => referrersOf(group).some(ofType(type)));
   return [...balancer.core]
     .filter((each) => each.type.startsWith("aws_lb_listener") && takes(each))
     .flatMap(targetsOf)
