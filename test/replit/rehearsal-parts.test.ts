@@ -67,7 +67,8 @@ test("a last stage that installs for production loses the development packages, 
 
 test("Corepack's pnpm comes from the cache of tools, and a command runs in its WORKDIR", () => {
   const dockerfile = `FROM node
-WORKDIR /app
+WORKDIR /srv
+WORKDIR app
 COPY . .
 RUN corepack prepare pnpm@9.1.0 --activate
 RUN corepack pnpm install

@@ -54,7 +54,7 @@ function inImage(dockerfile, settings = ["engine=buildah"]) {
 }
 
 test("with no setting the image is built, runs as its own user, and its calls are refused and recorded", () => {
-  const found = inImage("COPY . .", AS_DEPLOYED);
+  const found = inImage("COPY server.js greeting.js package.json api/\nWORKDIR api", AS_DEPLOYED);
   expect(found, found.log).toMatchObject({
     exitCode: 0,
     outbound: ["metrics.example.test"],

@@ -21,6 +21,7 @@ const INSTALL = /\b((npm|pnpm|bun|pip3?|poetry|yarn) (ci|install|i)|uv sync)\b/;
 const GLOBAL_INSTALL = /\bnpm (?:install|i) (?:-g|--global) ([^&;|]+)/g;
 /** For Corepack, where the Dockerfile pins none. It changes to the version that a package.json names. */
 const USUAL_PNPM = "pnpm@10";
+const WHOLE_PROJECT = /^(?:--(?!from)\S+\s+)*\.\/?\s+(\S+)$/;
 const PACKAGE = /^(@[\w.-]+\/)?\w[\w.-]*(@[\w.^~-]+)?$/;
 /** The rehearsal has its own. */
 const OWN_VARIABLES = /^(PATH|HOME|PORT|VIRTUAL_ENV|NODE_OPTIONS|PYTHONPATH|LD_PRELOAD)$/;
@@ -37,7 +38,7 @@ interface Instruction {
   rest: string;
   /** The working folder, if its stage has set one. */
   folder?: string;
-  /** The shallowest working folder of its stage. */
+  /** Where its stage copies the project, or else its shallowest working folder. */
   root?: string;
 }
 
@@ -126,7 +127,11 @@ function instructionsOf(dockerfile: string): Instruction[] {
     stage.push({ name, rest, folder: name === "WORKDIR" ? posix.resolve(before ?? "/", rest) : before });
   }
   return stages.flatMap((stage) => {
-    const [root] = stage.flatMap(({ folder }) => folder ?? []).sort((a, b) => a.length - b.length);
+    const copies = stage.flatMap(({ name, rest, folder = "/" }) => {
+      const target = name === "COPY" && WHOLE_PROJECT.exec(rest)?.[1];
+      return target ? posix.resolve(folder, target) : [];
+    });
+    const [root] = [...copies, ...stage.flatMap(({ folder }) => folder ?? []).sort((a, b) => a.length - b.length)];
     return stage.map((instruction) => ({ ...instruction, root }));
   });
 }
