@@ -35,11 +35,13 @@ mocks:
   ^(S3|R2|AWS|STORAGE)\w*_ENDPOINT(_URL)?(_S3)?$: "{s3}"
   BUCKET(_NAME)?$: bucket
   ^(S3|AWS)\w*_REGION$: us-east-1
-  ^(APP|PUBLIC|SITE)_(URL|ORIGIN)$: https://{host}
+  ^(APP|PUBLIC|SITE)_(BASE_)?(URL|ORIGIN)$: https://{host}
   ^(APP|PUBLIC|SITE)_(HOST|DOMAIN)S?$: "{host}"
 
 # The same, for a variable that has no fallback. Calls to these addresses are refused.
 placeholders:
+  # No placeholder is a program, so these stay unset.
+  _(BIN|BINARY|CMD|COMMAND|EXE|EXECUTABLE)(_PATH)?$|^(PYTHON3?|FFMPEG|FFPROBE|CHROM(E|IUM))(_PATH)?$: ""
   # Clerk reads its host out of the key: base64 of "clerk.rehearsal.test$".
   CLERK_PUBLISHABLE_KEY$: pk_test_Y2xlcmsucmVoZWFyc2FsLnRlc3Qk
   MONGO\w*UR[LI]: mongodb://database.rehearsal.test/none

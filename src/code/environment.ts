@@ -81,13 +81,18 @@ function readsIn<Source extends CodeSource>(
   // Functions are hoisted, so they are visited before the constants that they use.
   for (const node of source.tree())
     if (node.kind === "assign" && node.target.kind === "name") declare(node.target.name, node.value);
+  // In `env.A ? [env.A] : others`, the second read happens only if the first found a value.
+  const guarded = new Set<AstNode>();
   walkAst(source.tree(), (node, parent) => {
+    const tested = node.kind === "conditional" && stringValue(keyOf(node.test));
+    if (tested) walkAst([node.yes], (inner) => void (stringValue(keyOf(inner)) === tested && guarded.add(inner)));
     const isSet =
       (parent?.kind === "assign" && parent.target === node) ||
       (node.kind === "call" && accessPath(node.callee).endsWith(".setdefault"));
     const isTested =
       (parent?.kind === "binary" && (parent.operator !== "||" || parent.left === node) && parent.operator !== "+") ||
-      parent?.kind === "conditional";
+      parent?.kind === "conditional" ||
+      guarded.has(node);
     const hasDefault = isTested || (node.kind === "call" && node.args.length + node.named.length > 1);
     if (!isSet && !(parent?.kind === "call" && parent.callee === node))
       add(keyOf(node), hasDefault, node.kind === "member" ? accessPath(node.object) : "");

@@ -12,6 +12,8 @@ export interface ServerAddress {
   secure?: boolean;
   /** Goes before each request's path. */
   prefix?: string;
+  /** The address of this machine that requests come from. */
+  localAddress?: string;
 }
 
 export interface SendOptions {
@@ -106,7 +108,7 @@ function isExpired(cookie: string): boolean {
 }
 
 async function exchange(
-  { host, port, secure, prefix = "" }: ServerAddress,
+  { host, port, secure, prefix = "", localAddress }: ServerAddress,
   request: HttpRequest,
   sent: HttpRequest,
   {
@@ -132,7 +134,7 @@ async function exchange(
       resolve(keepsEncoding ? answer : decodedAnswer(answer));
     };
     try {
-      const outgoing = send({ host, port, method, path, headers, agent: false, signal }, (incoming) => {
+      const outgoing = send({ host, port, localAddress, method, path, headers, agent: false, signal }, (incoming) => {
         Object.assign(head, { status: incoming.statusCode ?? 0, headers: incoming.headersDistinct });
         let size = 0;
         incoming.on("error", finish).on("end", finish);

@@ -13,15 +13,16 @@ export interface TokenTerm {
 
 /** An OpenID Connect provider with the authorization code flow. */
 export interface SignInProvider {
-  /** Signs a person in at the address that an app redirected to, and gives the address that they come back to. */
-  authorize(location: string, claims: Claims, term?: TokenTerm): URL | undefined;
+  /** Signs a person in at the address that an app redirected to. Gives the one that they come back to, or why not. */
+  authorize(location: string, claims: Claims, term?: TokenTerm): URL | string | undefined;
   answer(call: ServiceCall): ServiceAnswer | undefined;
 }
 
 let keys: KeyPairKeyObjectResult | undefined;
 const keyPair = () => (keys ??= generateKeyPairSync("rsa", { modulusLength: 2048 }));
 
-export function signInProvider(issuer: string): SignInProvider {
+/** With `registered`, a callback must match it, and be given again with the code (RFC 6749, 3.1.2.3 and 4.1.3). */
+export function signInProvider(issuer: string, registered?: RegExp): SignInProvider {
   const grants = new Map<string, { claims: Claims; asked: URLSearchParams; term: TokenTerm }>();
   const endpoints: Record<string, (call: ServiceCall) => ServiceAnswer> = {
     "/.well-known/openid-configuration": () =>
@@ -51,6 +52,9 @@ export function signInProvider(issuer: string): SignInProvider {
       const proof = createHash("sha256")
         .update(form.get("code_verifier") ?? "")
         .digest("base64url");
+      const isElsewhere = form.has("code") && form.get("redirect_uri") !== grant?.asked.get("redirect_uri");
+      if (registered && isElsewhere)
+        return jsonAnswer({ error: "invalid_grant", error_description: "redirect_uri has changed" }, 400);
       if (!grant || (challenge && challenge !== proof) || !(form.has("code") || grant.term.renews))
         return jsonAnswer({ error: "invalid_grant" }, 400);
       const { claims, asked, term } = grant;
@@ -73,6 +77,8 @@ export function signInProvider(issuer: string): SignInProvider {
       const asked = new URL(location).searchParams;
       const [target, state, code] = [asked.get("redirect_uri") ?? "", asked.get("state"), randomUUID()];
       if (!URL.canParse(target)) return undefined;
+      if (registered && !registered.test(target))
+        return `the provider refused the callback ${target}, which is not the app's public HTTPS address`;
       grants.set(code, { claims, asked, term });
       const back = new URL(target);
       back.searchParams.set("code", code);

@@ -123,21 +123,68 @@ test.each([
   ["makes the schema", "create table if not exists users (id text primary key, email text)", []],
   ["leaves out a column", "create table if not exists users (id text primary key)", ["empty-database"]],
   ["needs a copy", "alter table users add if not exists note text", ["empty-database"]],
-])("a migration script that %s is tried on an empty database", (_, change, caught) => {
-  const script = (text) => `import pg from "pg";
+  ["the container does not run", "alter table users add if not exists note text", ["fresh-copy"], ""],
+])(
+  "a migration script that %s is tried on a new database",
+  (_, change, caught, start = "node deploy/migrate.mjs && ") => {
+    const script = (text) => `import pg from "pg";
 const pool = new pg.Pool({ connectionString: process.env.DATABASE_URL });
 await pool.query(${JSON.stringify(text)}).finally(() => pool.end());
 `;
-  const shape = (project) =>
-    project
-      .write("schema.js", project.text("schema.js").replace(/, isAdmin:.*/s, " });"))
-      .write(
-        "server.js",
-        'import "./db.js";\nimport express from "express";\nconst app = express();\napp.get("/", (req, res) => res.json({}));\napp.listen(process.env.PORT);\n',
-      )
-      .remove("login.js")
-      .remove("files.js");
-  const old = shape(onReplit()).write("push.js", script("create table users (id text primary key, email text)"));
-  const found = rehearse(shape(migrated()).write("deploy/migrate.mjs", script(change)), old, ["schema=node push.js"]);
-  expect(found.caught, found.log).toEqual(caught);
+    const shape = (project) =>
+      project
+        .write("schema.js", project.text("schema.js").replace(/, isAdmin:.*/s, " });"))
+        .write(
+          "server.js",
+          'import "./db.js";\nimport express from "express";\nconst app = express();\napp.get("/", (req, res) => res.json({}));\napp.listen(process.env.PORT);\n',
+        )
+        .remove("login.js")
+        .remove("files.js");
+    const old = shape(onReplit()).write("push.js", script("create table users (id text primary key, email text)"));
+    const now = shape(migrated())
+      .write("deploy/migrate.mjs", script(change))
+      .write("Dockerfile", `FROM node:20\nCOPY . .\nCMD ${start}node server.js\n`);
+    const found = rehearse(now, old, ["schema=node push.js"]);
+    expect(found.caught, found.log).toEqual(caught);
+  },
+);
+
+test("a form is sent as its page gives it, and one that is only sent back is unchecked", () => {
+  const withForms = (project) =>
+    edit(project, [
+      "server.js",
+      "app.listen(",
+      `app.use(express.urlencoded());
+app.get("/write", member, (req, res) =>
+  res.send(\`<form method="post"><input type="hidden" name="_csrf" value="\${(req.session.csrf ??= crypto.randomUUID() + "+/")}">
+    <select name="mood"><option value="">Choose</option><option>calm</option></select><input name="title"></form>\`));
+const moods = new Map([["calm", 1]]);
+app.post("/write", member, async (req, res) => {
+  if (req.body?._csrf !== req.session.csrf || !moods.get(req.body?.mood)) return res.redirect("/write");
+  await db.insert(entries).values({ userId: req.session.user.id, title: req.body.title });
+  res.redirect("/");
+});
+app.post("/import", member, (req, res) => res.redirect("/write"));
+app.listen(`,
+    ]);
+  const { results, caught } = rehearse(withForms(migrated()), withForms(onReplit()));
+  expect([caught, results.filter(({ id }) => /^POST \/(write|import)/.test(id))]).toMatchObject([
+    [],
+    [
+      { id: "POST /write", verdict: "same", signed_in: true },
+      { id: "POST /import", signed_in: false, diff: "no call was seen to change any data (answers: 302)" },
+    ],
+  ]);
+});
+
+test("a login that trusts only a proxy on 127.0.0.1 is refused by the provider", () => {
+  const trusting = (project) =>
+    edit(
+      project,
+      ["login.js", '"https://" + req.hostname + "/api', 'req.protocol + "://" + req.hostname + "/api'],
+      ["server.js", "addLogin(app);", 'addLogin(app.set("trust proxy", "127.0.0.1"));'],
+    );
+  expect(rehearse(trusting(migrated()), trusting(onReplit())).failures).toEqual([
+    { field: "sign-in", message: expect.stringContaining("callback http://app.rehearsal.test/api/callback") },
+  ]);
 });

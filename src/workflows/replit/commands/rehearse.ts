@@ -96,7 +96,7 @@ async function oldFolder(old: string, project: string, io: Io): Promise<string> 
   throw new UsageError(`--old must name a folder or a git revision of the project, and got "${old}".`);
 }
 
-function describe({ results, problems, not_checked, outbound }: Rehearsal): string[] {
+function describe({ results, problems, not_checked, outbound, log }: Rehearsal): string[] {
   const rows = results.map((result) => [
     result.id,
     routeVerdictOf(result),
@@ -108,6 +108,7 @@ function describe({ results, problems, not_checked, outbound }: Rehearsal): stri
     ...problems.map(({ message }) => `Failed: ${message}`),
     ...(outbound.length > 0 ? [`Calls to ${listed(outbound)} were refused.`] : []),
     ...not_checked.map((text) => `Not checked: ${text}`),
+    ...(log ? [`Some routes fail in both apps. ${log}`] : []),
   ];
   const header = ["Route", "Verdict", "Signed-in call", "Requests"];
   return [...(rows.length > 0 ? [table(header, rows), "", summaryOf(results)] : []), ...lines.map(plain)];

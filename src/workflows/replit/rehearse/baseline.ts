@@ -3,7 +3,8 @@ import { ownRoutes } from "../app.ts";
 import type { ApiRoute, ScanReport } from "../artifacts.ts";
 import type { BuiltApp } from "./build.ts";
 import { type Noise, noiseOf } from "./compare.ts";
-import { type Conditions, type Instance, runInApp, withInstance } from "./instance.ts";
+import { migrateCopy } from "./first-deployment.ts";
+import { type Conditions, type Instance, withInstance } from "./instance.ts";
 import { moveData } from "./move.ts";
 import { gather, type Observation } from "./observe.ts";
 import { type Casting, type Recording, recordApp } from "./original.ts";
@@ -50,7 +51,7 @@ export async function baselineOf(
   const recording = await recordApp(old, casting, server, plan.schema, {});
   const stores = await emptyStores(server, "moved");
   await moveData(old, recording.seeded, stores);
-  if (plan.migrate && server) await runInApp(plan.now, stores, "migrate", plan.migrate);
+  if (plan.migrate && server) await migrateCopy(plan, plan.migrate, stores);
   await refreshStatistics(stores);
   const identities = login && recording.faults.size === 0 ? casting.identities : STRANGERS;
   const runAgain = async () => {

@@ -2,6 +2,7 @@ import { distinct, groupBy, remember } from "../../../data/lists.ts";
 import { listed, plain, shortened } from "../../../report/text.ts";
 import type { Exchange } from "./explore.ts";
 import { factsOf, OBJECT_URL, type Observation, outcomeOf, type Step } from "./observe.ts";
+import { PROXY_ADDRESS } from "./variables.ts";
 import { IDENTITY_NAMES, USER_IDS } from "./visitors.ts";
 
 const UUID = /\b[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\b/gi;
@@ -14,12 +15,16 @@ const NEW_USER = USER_IDS.newcomer.slice(0, 4);
 const SHOWN_FACTS = 3;
 const SHOWN_PLACES = 12;
 const SHOWN_WIDTH = 80;
+/** Of what two long values begin with alike. */
+const SHOWN_LEAD = 20;
 
 export interface Yardstick {
   /** The original's columns, by table. */
   columns: Map<string, string[]>;
   /** The ids in the data that both sides started from. */
   moved: Set<string>;
+  /** Which row each of those UUIDs is the key of, as `row 2 of layouts`. */
+  rowNames?: Map<string, string>;
 }
 
 export function needsReplitService({ effects }: Observation): boolean {
@@ -82,15 +87,24 @@ export function differenceOf(
   const counts = (place: string) => step.as !== "newcomer" || !place.startsWith("answer");
   const places = distinct([...before.keys(), ...after.keys()]).filter((place) => counts(place) && differs(place));
   if (places.length === 0) return undefined;
-  // Ids are drawn anew in each rehearsal, and an approval must outlast them.
-  const shown = (value?: string) =>
-    value === undefined ? "absent" : shortened(value.replace(UUID, "<id>"), SHOWN_WIDTH);
-  const changes = (places[0] === "status" ? ["status"] : places).map(
-    (place) =>
-      `${place} was ${isSteady(place) ? shown(before.get(place)) : "present"} and is ${shown(after.get(place))}`,
-  );
+  const changes = (places[0] === "status" ? ["status"] : places).map((place) => {
+    const [was, is] = contrasted(before.get(place), after.get(place), yardstick);
+    return `${place} was ${isSteady(place) ? was : "present"} and is ${is}`;
+  });
   const more = changes.length > SHOWN_FACTS ? [`${listed(places.slice(SHOWN_FACTS), SHOWN_PLACES)} changed too`] : [];
   return plain(`For ${IDENTITY_NAMES[step.as]}, ${[...changes.slice(0, SHOWN_FACTS), ...more].join("; ")}.`);
+}
+
+/** Two values, worded so that their difference shows. Ids are drawn anew each time, and an approval must outlast them. */
+function contrasted(before: string | undefined, after: string | undefined, { rowNames }: Yardstick): string[] {
+  const named = (value: string | undefined, unknown: (id: string) => string) =>
+    value?.replace(UUID, (id) => (rowNames?.has(id) ? `<id of ${rowNames.get(id)}>` : unknown(id))) ?? "absent";
+  const was = named(before, () => "<id>");
+  const is = named(after, (id) => (was.includes("<id>") && !before?.includes(id) ? "<another id>" : "<id>"));
+  const differsAt = was.split("").findIndex((letter, at) => letter !== is[at]);
+  const shared = differsAt < 0 ? was.length : differsAt;
+  const skipped = shared < SHOWN_WIDTH - SHOWN_LEAD ? 0 : shared - SHOWN_LEAD;
+  return [was, is].map((text) => shortened(skipped > 0 ? `…${text.slice(skipped)}` : text, SHOWN_WIDTH));
 }
 
 function maskedFacts({ statusOnly }: Step, seen: Observation, { columns, moved }: Yardstick): Map<string, string> {
@@ -101,6 +115,7 @@ function maskedFacts({ statusOnly }: Step, seen: Observation, { columns, moved }
 function withoutFreshValues(value: string, moved: Set<string>): string {
   return value
     .replace(OBJECT_URL, "<object>")
+    .replaceAll(PROXY_ADDRESS, "127.0.0.1")
     .replace(UUID, (id) => (moved.has(id) ? id : "<new id>"))
     .replace(TIME, (time) => (Math.abs(Date.parse(time.slice(0, 10)) - Date.now()) < YEAR_MS ? "<time>" : time));
 }

@@ -1,11 +1,14 @@
+import { distinct } from "../../../data/lists.ts";
 import { isObject } from "../../../data/values.ts";
 import type { HttpRequest } from "../../../parity/requests.ts";
 import { jsonBody } from "../../../parity/services/call.ts";
 import type { ApiRoute } from "../artifacts.ts";
 import { routeName } from "../paths.ts";
+import { bodyOf } from "./bodies.ts";
+import { formsIn, submissionOf } from "./forms.ts";
 import { type Holdings, hold } from "./known.ts";
-import { type Audience, OBJECT_URL, type Observation, outcomeOf, type Step } from "./observe.ts";
-import { candidatesFor, type Knowledge, repaired, wordsOfPath } from "./requests.ts";
+import { type Audience, didWork, OBJECT_URL, type Observation, outcomeOf, type Step } from "./observe.ts";
+import { candidatesFor, isPathOf, type Knowledge, repaired, wordsOfPath } from "./requests.ts";
 import { type Identity, STRANGERS } from "./visitors.ts";
 
 const MAX_TRIES = 12;
@@ -45,26 +48,44 @@ export interface Attempt {
   serial: number;
 }
 
-/** Sends each candidate as each of these identities, until one succeeds. */
+/** Sends each candidate as each of these identities, until one is seen to work. Failing that, any success will do. */
 export async function findRequest(explorer: Explorer, route: ApiRoute, identities: Identity[]): Promise<Attempt> {
   const serial = explorer.nextSerial();
   const queue = candidatesFor(route, explorer, explorer.own, serial);
-  const first = queue[0] as HttpRequest;
+  queue.unshift(...submissionsFor(explorer, route, queue, serial));
+  let best: Attempt = { request: queue[0] as HttpRequest, serial };
   for (let tries = 0, request = queue.shift(); request && tries < MAX_TRIES; tries++, request = queue.shift()) {
     const seen: Observation[] = [];
     for (const as of identities) seen.push(await exchange(explorer, { route: routeName(route), as, request }));
-    const worked = seen.findIndex(({ response }) => outcomeOf(response) === "succeeded");
+    const step: Step = { route: routeName(route), as: explorer.holder, request };
+    const accepted = identities[seen.findIndex(({ response }) => outcomeOf(response) === "succeeded")];
+    if (accepted && !best.worksFor) best = { request, worksFor: accepted, serial };
+    const worked = seen.findIndex((one) => didWork(step, one, explorer.scan.database.types.includes("postgres")));
     const worksFor = identities[worked];
     // What only an admin can make, only an admin's later requests will name.
-    if (worksFor === "admin" && explorer.holder !== "admin")
-      learn(explorer.own, { route: routeName(route), as: worksFor, request }, seen[worked] as Observation);
+    if (worksFor === "admin" && explorer.holder !== "admin") learn(explorer.own, step, seen[worked] as Observation);
     if (worksFor) return { request, worksFor, serial };
     // No other request gets past a service that is not there, and a crash or a hang is costly.
-    if (seen.some(({ effects, response }) => effects.calls.length > 0 || response.fault)) return { request, serial };
+    if (seen.some(({ effects, response }) => effects.calls.length > 0 || response.fault))
+      return best.worksFor ? best : { request, serial };
     const sent = request;
     queue.unshift(...seen.flatMap(({ response }) => repaired(sent, response.body, serial) ?? []).slice(0, 1));
   }
-  return { request: first, serial };
+  return best;
+}
+
+/** The route's form, as a page last served it, filled in for each path that the guesses have. */
+function submissionsFor(
+  { exchanges }: Explorer,
+  route: ApiRoute,
+  guesses: HttpRequest[],
+  serial: number,
+): HttpRequest[] {
+  if (route.method !== "POST") return [];
+  const forms = exchanges.flatMap(({ observation }) => formsIn(observation.response));
+  const form = forms.findLast(({ path }) => isPathOf(route, path));
+  const typed = bodyOf(guesses[0] as HttpRequest) ?? {};
+  return form ? distinct(guesses.map(({ path }) => path)).map((path) => submissionOf(form, path, typed, serial)) : [];
 }
 
 /** Shallow routes first, since deeper ones name what those make. */

@@ -3,10 +3,11 @@ import type { PostgresServer } from "../../../parity/services/postgres.ts";
 import { listed } from "../../../report/text.ts";
 import type { Problem } from "../../../runner/failure.ts";
 import type { BuiltPlan } from "./baseline.ts";
+import type { BuiltApp } from "./build.ts";
 import { RehearsalFault } from "./fault.ts";
 import { NOWHERE, runInApp, withInstance } from "./instance.ts";
 import { allColumnsIn } from "./schema.ts";
-import { emptyStores } from "./stores.ts";
+import { cloneStores, emptyStores, type Stores } from "./stores.ts";
 
 const SCRIPT = /\bdeploy\/migrate\.\w+$/;
 /** With this, the script only adds to what the app's own migrations make. */
@@ -34,18 +35,45 @@ export async function firstDeployment(
   const stores = await emptyStores(server, "first");
   try {
     await runInApp(now, stores, "migrate", migrate);
-    return await withInstance(now, { stores }, async ({ client, send, revive }) => {
-      if (!(await send(requestOf(NOWHERE))).status) await revive();
-      const made = client && (await allColumnsIn(client));
-      const absent = declared.filter(([table, column]) => !made?.get(table)?.includes(column));
-      if (absent.length === 0) return [];
-      const names = absent.map((name) => name.join("."));
-      return problem(
-        `After "${migrate}" the database lacks ${listed(names, SHOWN_COLUMNS)}. Have that script make the schema: run db:generate, and commit what it writes.`,
-      );
-    });
+    const absent = await lackingAfterStart(now, stores, declared);
+    if (!absent) return [];
+    return problem(
+      `After "${migrate}" the database lacks ${absent}. Have that script make the schema: run db:generate, and commit what it writes.`,
+    );
   } catch (error) {
     if (!(error instanceof RehearsalFault)) throw error;
     return problem(error.message);
   }
+}
+
+/** Brings the moved data up to date. Where that is left to the container, its start must do the same to a fresh copy. */
+export async function migrateCopy({ now, migratesAtStart }: BuiltPlan, migrate: string, stores: Stores): Promise<void> {
+  const isInDoubt = migratesAtStart && !now.commands.start?.startsWith(`${migrate} && `);
+  const fresh = isInDoubt && (await cloneStores(stores, "fresh"));
+  await runInApp(now, stores, "migrate", migrate);
+  if (!fresh) return;
+  const made = (await stores.database?.server.connected(stores.database.name, allColumnsIn)) ?? [];
+  const wanted = [...made].flatMap(([table, columns]) => columns.map((column) => [table, column] as const));
+  const absent = await lackingAfterStart(now, fresh, wanted);
+  if (absent)
+    throw new RehearsalFault(
+      "fresh-copy",
+      `The container's start leaves a fresh copy of the data without ${absent}.`,
+      `Begin the Dockerfile's CMD with "${migrate} &&". If your host runs that before each release, say so with --set migrate="${migrate}".`,
+    );
+}
+
+/** Starts the app, and lists those of these columns that its database then lacks. */
+function lackingAfterStart(
+  app: BuiltApp,
+  stores: Stores,
+  wanted: (readonly [table: string, column: string])[],
+): Promise<string | undefined> {
+  return withInstance(app, { stores }, async ({ client, send, revive }) => {
+    if (!(await send(requestOf(NOWHERE))).status) await revive();
+    const made = client && (await allColumnsIn(client));
+    const absent = wanted.filter(([table, column]) => !made?.get(table)?.includes(column));
+    const names = absent.map((name) => name.join("."));
+    return names.length > 0 ? listed(names, SHOWN_COLUMNS) : undefined;
+  });
 }

@@ -13,7 +13,7 @@ import { type SignInProvider, signInProvider } from "../../../parity/services/si
 import { BUILD_SECONDS, type BuiltApp, commandFault, toolsOf } from "./build.ts";
 import type { Launch } from "./engine.ts";
 import { databaseUrl, mocksFor, type Stores } from "./stores.ts";
-import { APP_HOST, appVariables, type Env, ISSUERS, machineVariables } from "./variables.ts";
+import { APP_HOST, appVariables, CALLBACKS, type Env, ISSUERS, machineVariables, PROXY_ADDRESS } from "./variables.ts";
 
 export const LIFE_SECONDS = 7200;
 export const NOWHERE = "/phasegate-no-such-path";
@@ -95,7 +95,9 @@ export function withInstance<T>(
       async send(request) {
         const sent = { ...request, headers: { ...PROXIED, ...request.headers } };
         const limits = { skipsBody, timeoutSeconds: ANSWER_SECONDS[hangs] as number };
-        const response = (await sendRequests({ host: server.host, port }, [sent], limits))[0] as HttpResponse;
+        const isProxied = app.image && process.platform === "linux" && server.host === "127.0.0.1";
+        const address = { host: server.host, port, localAddress: isProxied ? PROXY_ADDRESS : undefined };
+        const response = (await sendRequests(address, [sent], limits))[0] as HttpResponse;
         countProgress("requests");
         if (response.timedOut) hangs = Math.min(hangs + 1, ANSWER_SECONDS.length - 1);
         hasAnswered ||= response.status > 0;
@@ -175,12 +177,15 @@ function inCopy<T>(
   work: (place: Surroundings) => Promise<T>,
 ): Promise<T> {
   return app.copies.withSandbox(false, async ({ project: cwd, home, tmp }) => {
-    const provider = signInProvider(ISSUERS[app.side]);
+    const provider = signInProvider(ISSUERS[app.side], app.side === "new" ? CALLBACKS : undefined);
     const mocks = mocksFor(app.side, stores, provider);
     const calls: string[] = [];
     const given = Object.entries(appVariables(app.side, app.folder, app.scan, databaseUrl(stores)));
     const variables: Env = Object.fromEntries(given.filter(([name]) => !unset?.test(name)));
     const own = { ...toolsOf(app), HOME: home, TMPDIR: tmp, TZ: "UTC" };
+    // Elsewhere requests come from 127.0.0.1, whose forwarded headers Gunicorn and Uvicorn trust by default.
+    if (app.image && process.platform !== "linux")
+      variables.FORWARDED_ALLOW_IPS = app.image.FORWARDED_ALLOW_IPS ?? "::2";
     // A Worker has no environment but its bindings.
     if (app.host === "cloudflare") variables.PHASEGATE_VARIABLES = Object.keys(variables).join();
     const guard = await guardOutbound(

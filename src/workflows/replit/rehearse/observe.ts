@@ -10,11 +10,14 @@ import { UPLOADED } from "./bodies.ts";
 import type { Effects, Instance } from "./instance.ts";
 import { keepRanks } from "./ranks.ts";
 import { type Answer, carriesError } from "./redirects.ts";
+import { LOGIN_TABLE } from "./schema.ts";
 import { type Identity, type Login, newVisitor, signIn, signUp, type Visitor } from "./visitors.ts";
 
 export const OBJECT_URL = /https:\/\/(storage\.googleapis\.com|([\w-]+\.)?s3\.rehearsal\.test)\/[^\s"]*/g;
 const FAILURE = /^\s*\{[^{]*"(success"\s*:\s*false|error"\s*:\s*")/;
 const UNSUCCESSFUL = /^\s*\{\s*"(success"\s*:\s*false|error"\s*:\s*"[^"])/;
+/** Nothing, or only a word that all is well. */
+const ACKNOWLEDGEMENT = /^\s*(|OK|Created|true|\{(\s*"(success|ok|status|message)"\s*:\s*(true|"[^"]*"),?)*\s*\})\s*$/;
 const COOKIE_FLAGS = ["HttpOnly", "Secure"];
 const TO_LOGIN = /log-?in|sign-?in|auth|oidc/i;
 
@@ -118,6 +121,22 @@ export function outcomeOf(response: Answer): Outcome {
   return status >= 400 || UNSUCCESSFUL.test(text) || (status >= 300 && carriesError(response))
     ? "rejected"
     : "succeeded";
+}
+
+export function changesData({ rows, objects, keys }: Effects): boolean {
+  return objects.length + keys.length > 0 || rows.some(({ table }) => !LOGIN_TABLE.test(table));
+}
+
+/**
+ * Whether a handler was seen to do its work. A form's redirect or page says nothing of that, and nor does a bare
+ * acknowledgement, unless the app keeps its data where no change can be seen.
+ */
+export function didWork({ request, statusOnly }: Step, { response, effects }: Observation, seesData = true): boolean {
+  if (outcomeOf(response) !== "succeeded") return false;
+  if (!/^(POST|PUT|PATCH|DELETE)$/.test(request.method) || statusOnly || changesData(effects)) return true;
+  const text = response.body.toString();
+  const isPage = response.headers["content-type"]?.[0]?.includes("html") && text.includes("<");
+  return response.status < 300 && !isPage && !(seesData && ACKNOWLEDGEMENT.test(text));
 }
 
 /** Every value that was observed, by where it was. `columns` are the original's, by table: only those are compared. */

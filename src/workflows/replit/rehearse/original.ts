@@ -1,4 +1,5 @@
 import type { PostgresServer } from "../../../parity/services/postgres.ts";
+import type { Row } from "../../../parity/services/row-changes.ts";
 import { storesOf } from "../app.ts";
 import { UPLOADED } from "./bodies.ts";
 import type { BuiltApp } from "./build.ts";
@@ -72,6 +73,7 @@ export async function recordApp(
   const hung: Explorer["hung"] = new Map();
   let [own, columns] = [newHoldings(), new Map<string, string[]>()];
   const texts: string[] = Object.values(USER_IDS);
+  const rowNames = new Map<string, string>();
   const keepsData = server !== undefined || storesOf(scan).length > 0;
   if (keepsData)
     await withInstance(app, { ...watchers, stores: seeded }, async (instance) => {
@@ -87,6 +89,9 @@ export async function recordApp(
           .query(`select json_agg(t)::text as text from ${quoted(table)} t`)
           .catch(() => undefined);
         texts.push(all?.rows[0].text ?? "");
+        const key = scan.database.tables.find(({ name }) => name === table)?.primary_key[0] ?? "id";
+        for (const [index, row] of (JSON.parse(all?.rows[0].text ?? "[]") as Row[]).entries())
+          rowNames.set(String(row[key]), `row ${index + 1} of ${table}`);
       }
     });
   // An app may serve private files that were put there by hand.
@@ -118,5 +123,5 @@ export async function recordApp(
       const joins = (canJoin ? firstVisit : []).map((step): Step => ({ ...step, as: "newcomer" }));
       for (const step of [...reads, ...joins]) await exchange(explorer, step);
     });
-  return { seeded, pushed, parts, cut, faults, cookieFlags, columns, moved };
+  return { seeded, pushed, parts, cut, faults, cookieFlags, columns, moved, rowNames };
 }

@@ -3,12 +3,11 @@ import { shellWord } from "../../../report/text.ts";
 import type { Problem } from "../../../runner/failure.ts";
 import type { BuiltApp } from "./build.ts";
 import { type Conditions, type Instance, withInstance } from "./instance.ts";
+import { PROXY_ADDRESS } from "./variables.ts";
 
-/** On Linux this is loopback too, and only a server that listens on every address answers there. */
-const OTHER_ADDRESS = "127.0.0.2";
-
+/** Only a server that listens on every address answers at the proxy's. */
 export async function listensEverywhere({ port }: Instance): Promise<boolean> {
-  return process.platform === "linux" && (await listeningOn(port, [OTHER_ADDRESS])) !== undefined;
+  return process.platform === "linux" && (await listeningOn(port, [PROXY_ADDRESS])) !== undefined;
 }
 
 /** A rehearsal sets HOST to loopback, so a server that stayed there is started once with the image's own HOST. */

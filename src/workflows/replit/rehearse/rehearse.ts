@@ -28,10 +28,14 @@ export interface RehearsalPlan {
   schema: string | null;
   /** Brings a copied database up to date. */
   migrate: string | null;
+  /** Nothing but the container's start will run that. */
+  migratesAtStart?: boolean;
   /** Paths, as the routes have them. */
   skip: string[];
   flows: HttpRequest[];
 }
+
+const SERVER_ERROR = /answers: .*\b(5\d\d|nothing)\b/;
 
 type Defer = (action: () => void) => void;
 
@@ -79,11 +83,12 @@ async function buildAndRun(plan: RehearsalPlan, defer: Defer): Promise<Rehearsal
     stdout: Buffer.concat([...logs].flatMap(({ stdout, stderr }) => [stdout, stderr])),
     stderr: Buffer.of(),
   };
-  const log = found.problems.length > 0 && logOf("app", output);
+  const hasErrors = found.results.some(({ verdict, diff }) => verdict === "unchecked" && SERVER_ERROR.test(diff));
+  const log = found.problems.length > 0 || hasErrors ? logOf("app", output) : undefined;
   const problems = distinctBy(found.problems, ({ file }) => file).map((one) =>
     log ? { ...one, message: `${one.message} ${log}` } : one,
   );
-  return { ...found, problems, outbound: [...refused].sort() };
+  return { ...found, problems, outbound: [...refused].sort(), log: hasErrors ? log : undefined };
 }
 
 async function localPostgres(): Promise<PostgresServer> {

@@ -123,6 +123,11 @@ export function wordsOfPath(path: string): string[] {
     .filter(Boolean);
 }
 
+export function isPathOf(route: ApiRoute, path: string): boolean {
+  const [parts, sent] = [withParameters(route.path, () => "*").split("/"), path.split("/")];
+  return parts.length === sent.length && parts.every((part, at) => part === "*" || part === sent[at]);
+}
+
 export const isValidated = ({ body = [] }: ApiRoute) => body.some(({ required }) => required !== undefined);
 
 export function columnFor(field: Field, table: Table | undefined): Column | undefined {

@@ -6,7 +6,7 @@ import { routeName } from "../paths.ts";
 import { needsReplitService } from "./compare.ts";
 import type { Engine } from "./engine.ts";
 import type { Exchange } from "./explore.ts";
-import { type Observation, outcomeOf } from "./observe.ts";
+import { changesData, didWork, type Observation, outcomeOf } from "./observe.ts";
 import { IDENTITY_NAMES, SIGN_OUT, STRANGERS } from "./visitors.ts";
 
 export interface RouteResult {
@@ -30,6 +30,8 @@ export interface Rehearsal {
   not_checked: string[];
   /** The hosts that the migrated app called, and was refused. */
   outbound: string[];
+  /** Names the migrated app's log, if a route is unchecked for its errors. */
+  log?: string;
   /** What built and ran the image, if anything did. */
   engine?: Engine;
 }
@@ -51,14 +53,16 @@ export function resultsOf(
   isSettled: (trial: Trial) => boolean = () => false,
 ): RouteResult[] {
   const guards = new Set(routes.filter(({ auth_required }) => auth_required).map(routeName));
+  const seesData = trials.some(({ now }) => changesData(now.effects));
+  const worked = ({ step, now }: Trial) => didWork(step, now, seesData);
   return [...groupBy(trials, ({ step }) => step.route)].map(([id, own]) => {
     const differences = distinct(own.flatMap(({ difference }) => difference ?? []));
-    const signed_in = own.some((trial) => !isStranger(trial) && works(trial.now));
+    const signed_in = own.some((trial) => !isStranger(trial) && worked(trial));
     const guarded = guards.has(id);
     const common = { id, guarded, signed_in, requests: own.length };
     if (differences.length > 0) return { ...common, verdict: "different", diff: differences.join(" ") };
     const reason = isCompared(id)
-      ? whyUnchecked(own, guarded ? signed_in : own.some(({ now }) => works(now)) || own.every(isSettled))
+      ? whyUnchecked(own, guarded ? signed_in : own.some(worked) || own.every(isSettled))
       : "the original was not asked";
     return { ...common, verdict: reason ? "unchecked" : "same", diff: reason ?? "" };
   });
@@ -74,10 +78,10 @@ function whyUnchecked(trials: Trial[], succeeded: boolean): string | undefined {
   const signedOut = trials.some(({ step, now }) => SIGN_OUT.test(step.request.path) && now.response.headers.location);
   if (succeeded || signedOut) return undefined;
   const members = trials.filter((trial) => !isStranger(trial));
-  const statuses = distinct(
-    (members.length > 0 ? members : trials).map(({ now }) => String(now.response.status || "nothing")),
-  );
-  return `no call succeeded (answers: ${statuses.sort().join(", ")})`;
+  const shown = members.length > 0 ? members : trials;
+  const statuses = distinct(shown.map(({ now }) => String(now.response.status || "nothing")));
+  const what = shown.some(({ now }) => works(now)) ? "was seen to change any data" : "succeeded";
+  return `no call ${what} (answers: ${statuses.sort().join(", ")})`;
 }
 
 /** A route that breaks where the original did not. With no original, also a guard that admits a signed-out request. */

@@ -44,6 +44,14 @@ export function sampleFor({ name, type, values }: Field, serial: number): unknow
   return BY_NAME.find(([pattern]) => pattern.test(name))?.[1](serial) ?? `sample-text-${serial}`;
 }
 
+/** What an HTML input of this type takes, where its type decides that. `typed` is kept if it fits. */
+export function sampleForInput(type: string, min: string | undefined, typed: unknown, serial: number): unknown {
+  if (type === "number" || type === "range") return Math.max(Number(min) || 0, Math.floor(Number(typed)) || 2);
+  if (type === "email") return String(typed).includes("@") ? typed : sampleFor({ name: type, type: "string" }, serial);
+  if (/^(url|color|date)$/.test(type)) return sampleFor({ name: type, type: "string" }, serial);
+  return { time: "10:30", month: DAY.slice(0, 7), "datetime-local": `${DAY}T10:30` }[type];
+}
+
 /** The same samples with another serial number. */
 export function renumbered(text: string, serial: number, next: number): string {
   return text.replace(new RegExp(`(?<=sample|-text-|service\\.rehearsal\\.test/)${serial}\\b`, "g"), String(next));

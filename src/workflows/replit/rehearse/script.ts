@@ -7,6 +7,7 @@ import type { ApiRoute } from "../artifacts.ts";
 import { routeName, withParameters } from "../paths.ts";
 import { type Attempt, type Exchange, type Explorer, exchange, findRequest, routesWith } from "./explore.ts";
 import { type Audience, factsOf, OBJECT_URL, type Observation, type Step } from "./observe.ts";
+import { isPathOf } from "./requests.ts";
 import { renumbered } from "./samples.ts";
 import { S3_ORIGIN, type Side } from "./variables.ts";
 import { bodyVariants, queryVariants } from "./variants.ts";
@@ -119,17 +120,9 @@ async function varyBody(explorer: Explorer, route: ApiRoute, { request, worksFor
 }
 
 function flowRoute({ method, path }: HttpRequest, routes: ApiRoute[]): string {
-  const sent = path.replace(/\?.*/, "").split("/");
-  const fits = (route: ApiRoute) => {
-    const parts = withParameters(route.path, () => "*").split("/");
-    return (
-      route.method === method &&
-      parts.length === sent.length &&
-      parts.every((part, at) => part === "*" || part === sent[at])
-    );
-  };
-  const route = routes.find(fits);
-  return route ? routeName(route) : `${method} ${sent.join("/")}`;
+  const sent = path.replace(/\?.*/, "");
+  const route = routes.find((one) => one.method === method && isPathOf(one, sent));
+  return route ? routeName(route) : `${method} ${sent}`;
 }
 
 /**

@@ -15,6 +15,10 @@ export type Env = Record<string, string>;
 export const APP_HOST = "app.rehearsal.test";
 export const S3_ORIGIN = "https://s3.rehearsal.test";
 export const ISSUERS = { old: "https://replit.com/oidc", new: "https://login.rehearsal.test/oidc" };
+/** The callbacks that the new provider takes: the app's own address, or the placeholder for one in a variable. */
+export const CALLBACKS = /^https:\/\/(app|service)\.rehearsal\.test\//;
+/** Where a container's proxy is. On Linux this is loopback too, and no server trusts it by default. */
+export const PROXY_ADDRESS = "127.0.0.2";
 /** Every secret has this value, on both sides. */
 export const PLACEHOLDER_SECRET = "rehearsal-placeholder-that-opens-nothing-elsewhere";
 /** The name is an address, since a form may ask for either. The hash is bcrypt's, of the password. */
@@ -74,7 +78,7 @@ export function appVariables(
   const own = ownVariables(scan).flatMap(({ name, has_default, file }) => {
     const needsOne = !has_default || fallsBackToLive(name, file);
     const value = accountValue(name) ?? rowFor(mocks, name) ?? (needsOne ? rowFor(placeholders, name) : undefined);
-    return value === undefined ? [] : [[name, value] as const];
+    return value ? [[name, value] as const] : [];
   });
   const { hostname, port, username, password, pathname } = new URL(database);
   const libpq = {

@@ -3,6 +3,7 @@ import type { HttpRequest } from "../../../parity/requests.ts";
 import { fieldsOfTable } from "../../../sources/app/routes/fields.ts";
 import type { ApiRoute, Field } from "../artifacts.ts";
 import { type Body, bodyOf, withBody } from "./bodies.ts";
+import { FORM_TOKEN } from "./forms.ts";
 import { stemOf } from "./known.ts";
 import { columnFor, isValidated, type Knowledge, tableOf } from "./requests.ts";
 import { inThePast, sampleFor } from "./samples.ts";
@@ -34,7 +35,7 @@ export function bodyVariants(route: ApiRoute, request: HttpRequest, { scan, usag
   const changes = fields.flatMap((field) => {
     const column = columnFor(field, table);
     const stored = columns.find(({ name }) => name === column?.source_name);
-    if (column?.primary_key || field.type === "file") return [];
+    if (column?.primary_key || field.type === "file" || sent[field.name] === FORM_TOKEN) return [];
     const known = { ...stored, ...field, type: field.type === "unknown" ? (stored?.type ?? "unknown") : field.type };
     const named = column?.references ? [] : namedValues(known, route, usage);
     const value = sent[field.name];

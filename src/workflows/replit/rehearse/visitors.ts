@@ -6,6 +6,7 @@ import type { ApiRoute, ScanReport } from "../artifacts.ts";
 import { ACCOUNT_VARIABLES, formRoutes, hasAccountInVariables, hasOneAccount, SIGN_IN, SIGN_UP } from "../own-login.ts";
 import { isLoginRoute } from "../paths.ts";
 import { formOf } from "./bodies.ts";
+import { formsIn, formTokenIn, submissionOf, withFormToken } from "./forms.ts";
 import type { Instance } from "./instance.ts";
 import { type Answer, flashesIn } from "./redirects.ts";
 import { sampleFor } from "./samples.ts";
@@ -47,6 +48,8 @@ const BROWSER = { "user-agent": "Mozilla/5.0 (rehearsal)", referer: `https://${A
 /** Django takes any token of this length that the cookie and the header agree on. */
 const CSRF_TOKEN = "r".repeat(64);
 const MAX_REDIRECTS = 6;
+const WRONG_CALLBACK =
+  ". Build that address from APP_URL, or trust the X-Forwarded-Proto of the host's proxy, as Flask's ProxyFix and Express's \"trust proxy\" do";
 
 interface Account {
   who: Member;
@@ -97,6 +100,7 @@ export function newVisitor(instance: Instance): Visitor {
   const setCookies: string[] = [];
   const isDjango = instance.app.scan.stack.framework === "django";
   if (isDjango) cookies.set("csrftoken", `csrftoken=${CSRF_TOKEN}`);
+  let formToken = "";
   return {
     headers,
     setCookies,
@@ -104,11 +108,12 @@ export function newVisitor(instance: Instance): Visitor {
       const cookie = [...cookies.values()].join("; ");
       const csrf = isDjango && { "x-csrftoken": cookies.get("csrftoken")?.replace(/.*=/, "") ?? "" };
       const response = await instance.send({
-        ...request,
+        ...withFormToken(request, formToken),
         headers: { ...BROWSER, ...(cookie && { cookie }), ...csrf, ...headers, ...request.headers },
       });
       const waiting = flashesIn(cookies.values()).length;
       keepCookies(cookies, response);
+      formToken = formTokenIn(response) ?? formToken;
       setCookies.push(...(response.headers["set-cookie"] ?? []));
       return { ...response, flashed: flashesIn(cookies.values()).slice(waiting) };
     },
@@ -168,7 +173,7 @@ async function signInBriefly(instance: Instance, visitor: Visitor, renews: boole
 
 export async function signUp(instance: Instance, who: Member): Promise<void> {
   const [route] = formRoutes(instance.app.scan.api_routes, SIGN_UP);
-  if (route) await throughForm(newVisitor(instance), route, { who, username: who, password: PASSWORD });
+  if (route) await throughForm(instance, newVisitor(instance), route, { who, username: who, password: PASSWORD });
 }
 
 /** Opens the login page and follows its redirects. With no claims, the visitor turns back at the provider. */
@@ -199,6 +204,7 @@ export async function throughProvider(
       if (isBack) return status === 0 || status >= 400 ? fault : undefined;
       fault += ", where a redirect to the sign-in provider was expected";
       const back = instance.provider.authorize(location.href, claims ?? { sub: "" }, term);
+      if (typeof back === "string") return `${back}${WRONG_CALLBACK}`;
       if (back && !claims) return undefined;
       if (!headers.location || (!back && location.host !== APP_HOST)) break;
       const next = back ?? location;
@@ -232,7 +238,7 @@ async function withPassword(instance: Instance, visitor: Visitor, accounts: Acco
   let first: string | undefined;
   for (const account of accounts)
     for (const route of formRoutes(instance.app.scan.api_routes, SIGN_IN)) {
-      const fault = await throughForm(visitor, route, account);
+      const fault = await throughForm(instance, visitor, route, account);
       if (!fault) return undefined;
       first ??= fault;
     }
@@ -240,6 +246,7 @@ async function withPassword(instance: Instance, visitor: Visitor, accounts: Acco
 }
 
 async function throughForm(
+  { app }: Instance,
   visitor: Visitor,
   route: ApiRoute,
   { who, username, password }: Account,
@@ -261,9 +268,17 @@ async function throughForm(
   const body = Object.fromEntries(
     fields.map((field) => [field.name, known(field.name) ?? sampleFor(field, Number(USER_IDS[who]) % 10)]),
   );
+  const { path } = route;
+  const hasPage = app.scan.api_routes.some((one) => one.path === path && one.method !== "POST");
+  const served = (hasPage ? formsIn(await visitor.send(requestOf(path))) : []).filter((form) => form.path === path);
+  const submissions = served.map((form) => {
+    const typed = Object.fromEntries([...form.controls.keys()].map((name) => [name, known(name) ?? body[name]]));
+    return submissionOf(form, path, typed, Number(USER_IDS[who]) % 10);
+  });
+  const guesses = [body, formOf(body)].map((encoded) => requestOf({ method: "POST", path, body: encoded }));
   let status = 0;
-  for (const encoded of [body, formOf(body)]) {
-    const response = await visitor.send(requestOf({ method: "POST", path: route.path, body: encoded }));
+  for (const request of [...submissions, ...guesses]) {
+    const response = await visitor.send(request);
     status = response.status;
     if (response.timedOut) break;
     if (status === 0 || status >= 400 || (status === 200 && response.headers["content-type"]?.[0]?.includes("html")))

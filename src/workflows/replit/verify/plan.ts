@@ -51,6 +51,7 @@ export function rehearsalPlan(
     hasBuiltSite,
     schema,
     migrate,
+    migratesAtStart: verification.migrates_at_start,
     skip: skipped,
     flows: flows ? readFlows(now.folder, flows) : [],
   };

@@ -67,6 +67,7 @@ export function serverVerification(
     original: original.start ? original : undefined,
     schema: choiceOr(chosen.schema, schemaCommand(before)) ?? undefined,
     migrate: choiceOr(chosen.migrate, migration ? `${migration[1]} ${migration[0]}` : null) ?? undefined,
+    migrates_at_start: (recipe && migration && chosen.start === undefined && chosen.migrate === undefined) || undefined,
     flows: chosen.flows,
     serves: serves(before) || serves(now),
     skipped: (chosen.skip ?? "").split(/[\s,]+/).filter((path) => path.startsWith("/")),
