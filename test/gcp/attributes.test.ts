@@ -238,11 +238,14 @@ describe("common settings", () => {
     });
   });
 
-  test("a backup window that meets the maintenance window follows it, since RDS refuses the two", async () => {
-    const windows = { backup_configuration: [{ start_time: "03:45" }], maintenance_window: [{ day: 2, hour: 4 }] };
-    const made = await run(database("db", { tier: "db-g1-small", ...windows }));
-    expect(entry(made.read(DESIGN), DB).aws_config.backup_window).toBe("05:00-05:30");
-  });
+  test.each(["03:45", "05:00"])(
+    "a backup at %s, which meets the maintenance window, follows it",
+    async (start_time) => {
+      const windows = { backup_configuration: [{ start_time }], maintenance_window: [{ day: 2, hour: 4 }] };
+      const made = await run(database("db", { tier: "db-g1-small", ...windows }));
+      expect(entry(made.read(DESIGN), DB).aws_config.backup_window).toBe("05:30-06:00");
+    },
+  );
 });
 
 describe("defaults and placeholders", () => {

@@ -215,3 +215,17 @@ test.each([
 ])("a state that cannot be used is refused (%#)", async (files, message) => {
   expect(await refusal(files)).toBe(message);
 });
+
+test("a state takes the probes that it lacks from the code, and when tainted, all that it has empty", async () => {
+  const attributes = { size: "large", timeout: 0, ports: [], liveness_probe: [] };
+  const code =
+    'resource "x_vm" "v" {\nsize = "small"\ntimeout = 9\nports {\nport = 80\n}\nliveness_probe {\npath = "/up"\n}\n}';
+  const configOf = async (status) =>
+    pick(
+      await read({ "main.tf": code, "terraform.tfstate": state(block("x_vm", "v", { attributes, status })) }),
+      "config",
+    )["x_vm.v"];
+  const liveness_probe = [{ path: "/up" }];
+  expect(await configOf()).toEqual({ ...attributes, liveness_probe });
+  expect(await configOf("tainted")).toEqual({ size: "large", timeout: 9, ports: [{ port: 80 }], liveness_probe });
+});

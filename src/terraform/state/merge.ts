@@ -14,6 +14,7 @@ import type { RecordedInstance, StateOrPlan } from "./record.ts";
 import { referenceFinder } from "./references.ts";
 import { narrowSensitive, publicNames } from "./sensitive.ts";
 import { recordedConfig, recordedSecrets } from "./values.ts";
+import { withWrittenBlocks } from "./written-blocks.ts";
 
 interface Applied {
   resources: TerraformResource[];
@@ -44,9 +45,10 @@ export function mergeStateAndPlan({ evaluation, resources: written, warnings: pe
     ...instance,
     sensitive: narrowSensitive(instance, byAddress.get(address), names),
   });
-  const winners = effective.map((instance) =>
-    withWrittenVariables(narrowed(instance, instance.address), byAddress.get(instance.address)?.config),
-  );
+  const winners = effective.map((instance) => {
+    const config = byAddress.get(instance.address)?.config;
+    return withWrittenVariables(withWrittenBlocks(narrowed(instance, instance.address), config), config);
+  });
   const rename = renamer(root);
   const secrets = all.flatMap((instance) => recordedSecrets(narrowed(instance, prefix + rename(instance.address))));
   for (const secret of secrets) evaluation.secrets.add(secret);

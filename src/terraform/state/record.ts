@@ -29,6 +29,8 @@ export interface RecordedInstance extends Location {
   pending: AttributePath[];
   /** Addresses of blocks. */
   dependencies: string[];
+  /** Its creation failed, so its values may be partial, and the next apply makes it again from the code. */
+  isTainted?: boolean;
 }
 
 export type AttributePath = string[];
@@ -75,6 +77,7 @@ function stateInstances(state: JsonObject, document: JsonDocument): RecordedInst
           ),
           pending: [],
           dependencies: textsIn(instance.dependencies).map(blockAddress),
+          isTainted: instance.status === "tainted",
         };
       });
   });
@@ -104,6 +107,7 @@ function shownInstances(values: Json | undefined, document: JsonDocument): Recor
         sensitive: truePaths(resource.sensitive_values),
         pending: [],
         dependencies: textsIn(resource.depends_on).map(blockAddress),
+        isTainted: resource.tainted === true,
       })),
     ...listed(module.child_modules, module, document).flatMap(inModule),
   ];

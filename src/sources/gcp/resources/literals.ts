@@ -34,7 +34,8 @@ export function addressesOf(resources: InventoryResource[]): string[] {
 
 export function readName(attributes: Attributes): string | undefined {
   const path = NAME_ATTRIBUTES.find((each) => ![undefined, REDACTED].includes(attributes.text(each)));
-  return path && attributes.text(path);
+  // A state gives some names in full.
+  return path && attributes.text(path)?.replace(/^projects\/[^/]+\/.*\//, "");
 }
 
 /** An address's modules, label and keys, less the words that say nothing. */

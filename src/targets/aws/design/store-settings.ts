@@ -5,7 +5,7 @@ import type { Plan } from "./context.ts";
 
 const DAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"];
 const DAY = 24 * 60;
-const [BACKUP_MINUTES, MAINTENANCE_MINUTES] = [30, 60];
+const [BACKUP_MINUTES, MAINTENANCE_MINUTES, GAP_MINUTES] = [30, 60, 30];
 const TLS_PARAMETERS: Record<string, string> = { postgres: "rds.force_ssl", mysql: "require_secure_transport" };
 /** RDS has the binary log on and gives nobody SUPER, so without this no trigger or function can be created (error 1419). */
 const NEEDED: Record<string, Record<string, string>> = { mysql: { log_bin_trust_function_creators: "on" } };
@@ -24,13 +24,17 @@ export function databaseSettings(resource: Resource, engine: string, version: st
   ]);
   const isPrimary = resource.specs[0]?.role !== "replica";
   const apart = (Number(backupStart) - Number(maintenanceStart) + 7 * DAY) % DAY;
-  const isClash = apart < MAINTENANCE_MINUTES || apart > DAY - BACKUP_MINUTES;
+  const isClash = apart <= MAINTENANCE_MINUTES || apart >= DAY - BACKUP_MINUTES;
   return {
     parameters: tls && version ? parameterList(Object.fromEntries(switched)) : undefined,
     backup_days: isPrimary && backupDays ? Math.min(backupDays, AWS_LIMITS.rds.max_backup_days) : undefined,
-    // RDS refuses a backup window that meets the maintenance window, so it then follows that.
+    // RDS refuses a backup window that meets the maintenance window, so it then follows that, with a gap.
     backup_window: isPrimary
-      ? windowOf(isClash ? Number(maintenanceStart) + MAINTENANCE_MINUTES : backupStart, BACKUP_MINUTES, timeOf)
+      ? windowOf(
+          isClash ? Number(maintenanceStart) + MAINTENANCE_MINUTES + GAP_MINUTES : backupStart,
+          BACKUP_MINUTES,
+          timeOf,
+        )
       : undefined,
     maintenance_window: windowOf(
       maintenanceStart,
