@@ -12,6 +12,8 @@ export interface Bucket {
   isPublic?: boolean;
   /** Its name says that it holds the state of the source's own Terraform, and nothing but grants refers to it. */
   holdsState?: boolean;
+  /** It is only where functions' code is uploaded to be built. */
+  holdsPackages?: boolean;
   notifications?: BucketNotification[];
   /** For how long an object cannot be deleted. */
   retentionSeconds?: Field<number>;

@@ -1,4 +1,6 @@
 import { entryIn } from "../../../data/values.ts";
+import type { InventoryResource } from "../../../generated/gcp/gcp-resource-inventory.ts";
+import { pathsOf, type ResourceGraph } from "../resource-graph.ts";
 import { readCorsRule, readLifecycleRule, STORAGE_CLASSES } from "./bucket-rules.ts";
 import { readNotification } from "./events.ts";
 import { grantsToAll } from "./grants.ts";
@@ -16,6 +18,7 @@ const FILESTORE_TIERS = {
   REGIONAL: "regional",
 };
 
+const SOURCE = /^(source_archive_|build_config\.(0\.)?source\b|depends_on)/;
 const STATE_NAME = /(^|[-_.])(tf|terraform|tofu|terragrunt)[-_.]?(remote[-_.]?)?states?($|[-_.])/i;
 
 export const storageBucket: ResourceReader = {
@@ -33,6 +36,7 @@ export const storageBucket: ResourceReader = {
       holdsState:
         [resource.name, attributes.text("name")].some((name) => STATE_NAME.test(name ?? "")) &&
         graph.referrers(resource).every(({ type }) => /_(iam_\w+|acl)$/.test(type)),
+      holdsPackages: holdsOnlyPackages(resource, graph),
       notifications: graph
         .referrers(resource, /^bucket$/)
         .filter(({ type }) => type === "google_storage_notification")
@@ -46,6 +50,19 @@ export const storageBucket: ResourceReader = {
     };
   },
 };
+
+/** Functions are built from it, and nothing else names it or is granted it. */
+function holdsOnlyPackages(bucket: InventoryResource, graph: ResourceGraph): boolean {
+  const isSource = (of: InventoryResource, user: InventoryResource) =>
+    /^google_cloudfunctions2?_function$/.test(user.type) &&
+    graph.edgesFrom(user).every((edge) => edge.to !== of.address || pathsOf(edge).every((path) => SOURCE.test(path)));
+  const isPackage = (user: InventoryResource) => {
+    const users = user.type === "google_storage_bucket_object" ? graph.referrers(user) : [];
+    return users.length > 0 && users.every((each) => isSource(user, each));
+  };
+  const users = graph.referrers(bucket);
+  return users.length > 0 && users.every((user) => isSource(bucket, user) || isPackage(user));
+}
 
 export const filestore: ResourceReader = {
   types: ["filestore_instance"],

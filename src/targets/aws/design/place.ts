@@ -106,6 +106,12 @@ function placeLoadBalancer(context: MappingContext<"load-balancer">): Placement 
 }
 
 function placeBucket(context: MappingContext<"bucket">): Placement {
+  if (context.resource.holdsPackages && !context.explicit("target")) {
+    context.warn(
+      "Only functions' builds refer to the bucket, so it is neither priced nor copied. If it holds other data, override it with --target S3.",
+    );
+    return notMapped("not_needed", "The bucket holds the functions' source. On AWS each is packaged from the project.");
+  }
   if (!context.resource.holdsState || context.explicit("target")) return placeOn(s3, context);
   context.warn(
     "The bucket is taken for Terraform's state by its name, so it is neither priced nor copied. If it holds other data, override it with --target S3.",

@@ -9,9 +9,10 @@ import { openPortsOf } from "../../../targets/aws/terraform/workloads/open-ports
 import { DESIGN, GENERATION_INDEX } from "../artifacts.ts";
 import { awsDesignOf } from "../design/artifact.ts";
 
-/** The ports of each machine in the Terraform that were open to anyone on GCP. */
+/** The ports of each machine and function in the Terraform that were open to anyone on GCP. */
 export function openPortsIn(context: Context, root: ParsedRoot): OpenPorts {
-  if (!context.has(DESIGN) || root.ofType("aws_instance", "aws_autoscaling_group").length === 0) return () => [];
+  if (!context.has(DESIGN) || root.ofType("aws_instance", "aws_autoscaling_group", "aws_lambda_function").length === 0)
+    return () => [];
   const design = awsDesignOf(context);
   const { built } = context.read<Generation>(GENERATION_INDEX);
   const located = locateItems(design, root, new Map(built.map(({ subject, address }) => [subject, address])));

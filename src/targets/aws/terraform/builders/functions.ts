@@ -11,6 +11,7 @@ import { frontsOf } from "../workloads/addresses.ts";
 import { containersOf } from "../workloads/containers.ts";
 import { sendersTo } from "../workloads/deliveries.ts";
 import { environmentOf, secretStatements } from "../workloads/environment.ts";
+import { isOpenFunction } from "../workloads/open-ports.ts";
 import { joinNetwork, peersOf } from "../workloads/reach.ts";
 import { allowWorkload, roleOf } from "../workloads/roles.ts";
 import { bucketRule } from "./bucket-events.ts";
@@ -134,11 +135,15 @@ function trigger(stack: Stack, item: DesignItem, handle: Handle): void {
       "The function takes only internal traffic, so it has no URL. Call it through Lambda's API, or put it behind an internal load balancer.",
     );
   else if (frontsOf(stack, item).length === 0 && item.config.ingress !== "none") {
-    const url = stack.add("aws_lambda_function_url", item, { function_name, authorization_type: "AWS_IAM" });
+    // With NONE, the provider adds both statements that a new URL has needed since October 2025: InvokeFunctionUrl, and
+    // InvokeFunction through the URL alone (docs.aws.amazon.com/lambda/latest/dg/urls-auth.html, read on 2026-12-31).
+    const authorization_type = isOpenFunction(item) ? "NONE" : "AWS_IAM";
+    const url = stack.add("aws_lambda_function_url", item, { function_name, authorization_type });
     stack.output(item, "url", url.get("function_url"), `The address of ${item.key}.`);
-    stack.addTask(
-      item,
-      "The function's URL takes only signed requests. If the public calls it, put CloudFront or API Gateway in front.",
-    );
+    if (!isOpenFunction(item))
+      stack.addTask(
+        item,
+        "The function's URL takes only signed requests. Have each caller sign them, and allow it lambda:InvokeFunctionUrl and lambda:InvokeFunction.",
+      );
   }
 }

@@ -21,7 +21,7 @@ const ENCRYPTED: Record<string, string[]> = {
   aws_launch_template: ["block_device_mappings.0.ebs.0.encrypted"],
 };
 
-/** What anyone could send to a machine of the Terraform where it came from. */
+/** What anyone could send to a machine or a function of the Terraform where it came from. */
 export type OpenPorts = (machine: TerraformResource) => PortRule[];
 
 export function openings(root: ParsedRoot, openPorts: OpenPorts): TerraformFinding[] {
@@ -29,9 +29,17 @@ export function openings(root: ParsedRoot, openPorts: OpenPorts): TerraformFindi
     ({ groups, traffic }) =>
       groups.length === 0 || !groups.every((group) => mayBeOpen(root, group, traffic, openPorts)),
   );
+  const wasOpen = (grant: TerraformResource) => {
+    const functions = root.targets(grant, "function_name");
+    return functions.length > 0 && functions.every((each) => openPorts(each).length > 0);
+  };
   const reachable = [
-    ...root.ofType("aws_lambda_function_url").filter(({ config }) => config.authorization_type !== "AWS_IAM"),
-    ...root.ofType("aws_lambda_permission").filter(({ config }) => config.principal === "*"),
+    ...root
+      .ofType("aws_lambda_function_url")
+      .filter((url) => url.config.authorization_type !== "AWS_IAM" && !wasOpen(url)),
+    ...root
+      .ofType("aws_lambda_permission")
+      .filter((grant) => grant.config.principal === "*" && !(isForUrl(grant) && wasOpen(grant))),
     ...root.ofType("aws_eks_cluster").filter((cluster) => {
       const ranges = "vpc_config.0.public_access_cidrs";
       const closed = String(attributeAt(cluster.config, "vpc_config.0.endpoint_public_access")) === "false";
@@ -47,6 +55,13 @@ export function openings(root: ParsedRoot, openPorts: OpenPorts): TerraformFindi
     ),
     ...reachable.map((each) => findingAt(each, `${each.address} can be reached by anyone.`)),
   ];
+}
+
+/** One of the two statements that a URL with no authentication needs. Neither opens Lambda's own API. */
+function isForUrl({ config }: TerraformResource): boolean {
+  return config.action === "lambda:InvokeFunctionUrl"
+    ? config.function_url_auth_type === "NONE"
+    : config.action === "lambda:InvokeFunction" && isOn(config.invoked_via_function_url);
 }
 
 export function openStores(root: ParsedRoot): TerraformFinding[] {

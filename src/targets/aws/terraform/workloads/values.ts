@@ -7,6 +7,7 @@ import { slugOf } from "../stack/names.ts";
 import type { Stack } from "../stack/stack.ts";
 import { attributeOf } from "./access.ts";
 import { addressOf, functionUrl, NAMESPACE } from "./addresses.ts";
+import { isOpenFunction } from "./open-ports.ts";
 import { isServer, listensOn } from "./reach.ts";
 
 const PRIVATE_ADDRESS = /(?<![\d.])(10\.\d{1,3}|172\.(1[6-9]|2\d|3[01])|192\.168)\.\d{1,3}\.\d{1,3}(?![\d./])/;
@@ -131,8 +132,8 @@ function changesIn(stack: Stack, template: ValueTemplate): string[] {
     const address = isServer(target) ? addressOf(stack, target) : undefined;
     if (address?.port)
       return `now names a service that only the VPC reaches, on port ${address.port} without TLS. Have its caller send no identity token, and give the address to no browser.`;
-    return target.service.id === "lambda" && !addressOf(stack, target)
-      ? "now holds a function's URL, which takes only signed requests. Sign them, and allow lambda:InvokeFunctionUrl."
+    return target.service.id === "lambda" && !addressOf(stack, target) && !isOpenFunction(target)
+      ? "now holds a function's URL, which takes only signed requests. Sign them, and allow lambda:InvokeFunctionUrl and lambda:InvokeFunction."
       : [];
   });
   const isStale = platform.ownNames?.test(written) || PRIVATE_ADDRESS.test(written);

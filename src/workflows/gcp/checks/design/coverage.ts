@@ -105,7 +105,7 @@ function isCalledFor(
       return (
         placements.settingsOf(resource).explicit("copies") === "0" ||
         row.not_needed !== undefined ||
-        (resource.kind === "bucket" && resource.holdsState === true) ||
+        (resource.kind === "bucket" && (resource.holdsState === true || resource.holdsPackages === true)) ||
         (row.review !== undefined && overrideReason !== undefined)
       );
     default:
