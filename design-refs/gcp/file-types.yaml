@@ -37,6 +37,7 @@ not_code:
   - '(terragrunt|root|\.terraform\.lock)\.hcl'
   - "live-capture/[^/]*"
   - '[^/]*\.(md|mdx|markdown|rst|adoc|log|out)'
+  - '([^/]*[._ -])?logs?([._ -][^/]*)?(/.*)?\.txt'
   - '(readme|license|notice|changelog)(\.txt)?'
   - '[^/]*[.-]lock(\.json|\.ya?ml)?|go\.sum'
   - '[^/]*\.(csv|tsv|jsonl|ndjson|parquet|map|svg)'

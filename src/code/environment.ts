@@ -14,6 +14,8 @@ const LIBRARIES: [sign: RegExp, reader: RegExp][] = [
   [/@nestjs\/config/, /(config\w{0,60}|cfg|ConfigService\(\))\.get(OrThrow)?$/i],
 ];
 const NAME = /^[A-Za-z_]\w*$/;
+/** Bundlers put these in the browser's code as they build it. */
+export const INLINED_VARIABLE = /^(VITE|NEXT_PUBLIC|REACT_APP|EXPO_PUBLIC|GATSBY|VUE_APP|NG_APP)_/;
 /** Vite and Django set these themselves. */
 export const BUILT_IN_VARIABLE = /^import\.meta\.env\.(MODE|DEV|PROD|SSR|BASE_URL)$|\.DJANGO_SETTINGS_MODULE$/;
 

@@ -19,6 +19,8 @@ import { isCrash } from "./stderr.ts";
 import { asValues } from "./values/as-values.ts";
 import { strayAnswers } from "./web/transcript.ts";
 
+export const NOISE_ADVICE = `If this is noise, give a regular expression for it with --mask ("masks"), or use --unordered ("ordered": false) or --tolerance. To leave a file out, give --files '!PATH'.`;
+
 /** Two lines that swap at random stay put in all of these once in 4,000 times. */
 const ORDER_RUNS = 11;
 const TICK_MS = 1100;
@@ -136,7 +138,7 @@ export async function recordIn(
     if (!difference) return { ...masterOf(boundary, project, masks, usual), ...(followsZone && { followsZone }) };
     return {
       id: boundary.id,
-      reason: `Two runs of the same code differ, and it is not a clock, a path, an id or an order. If this is noise, give a regular expression for it with --mask ("masks"), or use --unordered ("ordered": false) or --tolerance. To leave a file out, give --files '!PATH'.\n${difference}`,
+      reason: `Two runs of the same code differ, and it is not a clock, a path, an id or an order. ${NOISE_ADVICE}\n${difference}`,
     };
   };
   return Promise.all(

@@ -8,13 +8,14 @@ import { project, resource, service } from "./projects.ts";
 /** Two systems that answer as answers.json says at that moment, and log what they are sent. */
 const SERVERS = `
 const fs = require("node:fs");
+let count = 0;
 const listen = (side) => new Promise((resolve) => {
   const server = require("node:http").createServer((request, response) => {
     fs.appendFileSync("sent.log", request.method + "\\n");
     const answers = JSON.parse(fs.readFileSync("answers.json"))[side];
     const key = request.headers.authorization === "Bearer right" ? "signed " + request.url : request.url;
     const [status, body, headers] = answers[key] ?? [404, side];
-    response.writeHead(status, headers).end(body);
+    response.writeHead(status, headers).end(body === "changing" ? "orders " + "z".repeat(++count) : body);
   }).listen(0, "127.0.0.1", () => resolve("http://127.0.0.1:" + server.address().port));
 });
 Promise.all([listen("old"), listen("new")]).then((urls) => console.log(urls.join(" ")));`;
@@ -107,6 +108,20 @@ test("a difference fails, and its approval covers no other", () => {
   run.must("step cutover --set accept_difference@/orders=archived", "approve cutover-answers --reason 'as agreed'");
   answer({ "/orders": [200, "no database"] });
   expect(faults(run)).toEqual([expect.stringContaining("The earlier approval has lapsed")]);
+});
+
+test("an answer that always changes is left out by the command that its failure gives, and a shared error is named", () => {
+  const both = { "/orders": [200, "changing"], "/admin": [405, "no"] };
+  answer(both, both);
+  const run = ready();
+  const [fault] = faults(run);
+  expect(fault).not.toContain("--mask");
+  run.must(
+    /step cutover --set \S+/.exec(fault)[0],
+    "approve requests --reason ours",
+    "approve not-checked --reason ok",
+  );
+  expect(run.json("done", "cutover").notes.join()).toContain("both answer GET /admin with 405");
 });
 
 test("two systems that serve nothing, or a new address that Google answers, show nothing", () => {

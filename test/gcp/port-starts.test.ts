@@ -130,6 +130,7 @@ test("a workload's code is what its Dockerfile copies and no other does", () => 
     file: `docker/${name}.Dockerfile`,
     text: `COPY requirements.txt .\nCOPY --chown=app ${name}_module/ ./a/\nCOPY utils/ ./utils/`,
   }));
-  const found = (name) => copiedFolders(name, dockerfiles, ["mail_module", "watch_module", "utils"]);
-  expect([found("shop_mail"), found("shop_web")]).toEqual([["mail_module"], undefined]);
+  const found = (name) =>
+    copiedFolders(`docker/${name}.Dockerfile`, dockerfiles, ["mail_module", "watch_module", "utils"]);
+  expect([found("mail"), found("web")]).toEqual([["mail_module"], undefined]);
 });

@@ -28,6 +28,8 @@ test("the work list has each call, and nothing is kept of the project before the
   expect([run.has("@.original.json"), run.json("status").offer]).toEqual([false, expect.stringMatching(/step port$/)]);
   const { work, workloads } = run.must("step port").read("@port-plan.json");
   expect(work.map(({ file, line, call }) => `${file}:${line} ${call}`)).toEqual([
+    "services/lib/stores.js:4 Redis()",
+    "services/lib/stores.js:7 Pool()",
     `${WEB}:1 @google-cloud/pubsub`,
     `${WEB}:5 publishMessage()`,
     `${WORKER}:1 @google-cloud/pubsub`,
@@ -40,6 +42,7 @@ test("the work list has each call, and nothing is kept of the project before the
   expect(workloads.map(({ code }) => code)).toEqual([["services/api"], ["services/web"], ["services/worker"]]);
   expect(run.json("done", "port").failures.map(({ field }) => field)).toEqual([
     ...[WORKER, WEB, WORKER],
+    ...Array(6).fill("services/lib/stores.js"),
     ...["port.build_command", "port.test_command"],
   ]);
 });
@@ -58,7 +61,7 @@ test("a whole port passes, earlier phases are verified against the original, and
   const { ok, gates } = run.json("verify", "--require", "port");
   expect([ok, gates[0].not_checked]).toEqual([true, []]);
   expect(run.must("report").text("@report.html")).toMatch(
-    /How the code behaves on AWS.*The code had 8 places to change.*in shop_prod_api.*invoice\.test\.js&#34; passed/s,
+    /How the code behaves on AWS.*The code had 10 places to change.*in shop_prod_api.*invoice\.test\.js&#34; passed/s,
   );
   change(run, "services/worker/invoice.js", "1 x", "2 x");
   expect(run.json("verify").failures.map(({ field, reason }) => [field, reason])).toEqual([
@@ -91,14 +94,14 @@ test("cutover refuses GCP's image for a workload that was ported, and takes a ne
   const refused = (ofPorted) => {
     const results = run.read("@generation-infra.json").moves.map((move) => ({
       ...{ ...move, verdict: "same", source: "a", target: "a" },
-      ...(/\/(web|worker):/.test(move.name) ? ofPorted : {}),
+      ...(/\/(api|web|worker):/.test(move.name) ? ofPorted : {}),
     }));
     return run
       .write("@records/verified.json", { results })
       .json("done", "cutover")
       .failures.map(({ message }) => message);
   };
-  const stale = ["web", "worker"].map((name) => expect.stringContaining(`shop_prod_${name} was ported`));
+  const stale = ["api", "web", "worker"].map((name) => expect.stringContaining(`shop_prod_${name} was ported`));
   expect([refused({}), refused({ verdict: "different", target: "b" })]).toEqual([stale, stale]);
   expect(refused({ verdict: "rebuilt", target: "b" })).toEqual([expect.stringContaining("must approve finishing")]);
 });

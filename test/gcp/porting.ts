@@ -34,6 +34,7 @@ export async function porting(source, original, located = {}) {
     work: plan.work.map(({ file, line, call, difference }) => `${file}:${line} ${call} ${difference}`),
     faults: async (code, edit) => (await codeIsPorted(contextOf(code, edit))).map(({ message }) => message),
     workloads: plan.workloads,
+    terraform: generated.map(([, text]) => text).join(""),
     refused: async (edit) => {
       const context = contextOf({}, edit);
       const root = await parseRoot(context.runDir, "terraform", () => false);

@@ -57,6 +57,8 @@ export function strayAnswers(requests: WrittenRequest[] = [], transcript = ""): 
   });
 }
 
+export const ALL_ERRORS = "Every request was answered with an error.";
+
 /** Signs that the requests did not reach the code that they were meant for, so that any handler would match. */
 export function flowWarnings(transcript = ""): string[] {
   const answers = answersIn(transcript);
@@ -71,6 +73,6 @@ export function flowWarnings(transcript = ""): string[] {
       `Warning: ${listed(distinct(refused), 3)}, so what the write does is not compared. Unless the refusal is the point, sign in first and send the form's token, as in csrf={{csrf}}.`,
     unfilled.length > 0 &&
       `Warning: no earlier answer has a value for ${visible(listed(distinct(unfilled), 3))}. Request the page that holds it first.`,
-    answers.length > 0 && answers.every(({ status }) => status >= 400) && "Every request was answered with an error.",
+    answers.length > 0 && answers.every(({ status }) => status >= 400) && ALL_ERRORS,
   ].filter((text) => text !== false);
 }

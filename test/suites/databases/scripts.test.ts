@@ -1,8 +1,10 @@
 import { chmodSync, readdirSync } from "node:fs";
 import { execaSync } from "execa";
 import { expect, test } from "vitest";
+import { parse } from "yaml";
 import { scene } from "../../cli.ts";
 import { everything } from "../../gcp/generate/every-service.ts";
+import { project, service } from "../../gcp/projects.ts";
 import { scriptsOf, tool } from "./servers.ts";
 
 const everyService = scene(() => everything("cpu_architecture=graviton"));
@@ -28,6 +30,53 @@ test("the deploy workflow is clean under actionlint, which does refuse a planted
     execaSync(tool("actionlint"), ["-shellcheck", tool("shellcheck"), "-pyflakes=", "-"], { input, reject: false });
   expect(lint(workflow)).toMatchObject({ stdout: "", exitCode: 0 });
   expect(lint(workflow.replace("inputs.context", "inputs.folder")).stdout).toContain('"folder" is not defined');
+});
+
+test("the script and the workflow build with the service's Dockerfile, and pass it the task's declared variables", () => {
+  const run = project({
+    "main.tf": service("web", {}, { containers: [{ image: "gcr.io/acme/web" }] }, { name: "web" }),
+    "web/Dockerfile": "FROM node",
+    "web/Dockerfile.prod": "FROM node\r\narg NODE_ENV \\\r\n  VITE_API=none\r\n# ARG OTHER\r\n",
+  }).must("run --defaults --until generate");
+  const environment = ["NODE_ENV", "VITE_API", "OTHER"].map((name) => ({ name, value: "a b" }));
+  const TASK = JSON.stringify({ containerDefinitions: [{ environment }] });
+  const shell = scriptsOf(run, { WEB_TARGET_REPOSITORY: "ecr.invalid/web", TASK });
+  standIn(
+    run,
+    "aws",
+    `case "$*" in *describe-task*--query*) echo "$TASK" ;; *describe-task*) echo "{\\"taskDefinition\\": $TASK}" ;; *) echo same ;; esac`,
+  );
+  standIn(
+    run,
+    "docker",
+    `printf '[%s]' "$@" >built; [ "$1" = login ] && cat >/dev/null || echo '{"containerimage.digest": "sha256:b"}' >"$7"`,
+  );
+  expect(shell("build-images.sh --execute")).toMatchObject({ exit: 0 });
+  const built = /json\]\[--build-arg(\]\[|=)VITE_API=a b\]\[--tag\]\S+\[--file\]\[web\/Dockerfile.prod\]\[web\]$/;
+  expect(run.text("built")).toMatch(built);
+  expect(run.read("@terraform/images.auto.tfvars.json").image_digests).toEqual({
+    "gcr.io/acme/web:latest": "sha256:b",
+  });
+
+  const terraform = readdirSync(run.at("@terraform")).filter((name) => name.endsWith(".tf"));
+  const [, dockerfile, context] = /dockerfile += "(.*)"\s+context += "(.*)"/.exec(
+    terraform.map((name) => run.text(`@terraform/${name}`)).join(""),
+  );
+  const SETTINGS = JSON.stringify({
+    services: { web: { cluster: "a", repository: "b", image: "c", dockerfile, context } },
+  });
+  const env = {
+    PATH: run.at("bin"),
+    CALLS: run.at("calls"),
+    RUNNER_TEMP: run.dir,
+    GITHUB_STEP_SUMMARY: run.at("summary"),
+  };
+  const script = parse(run.write("built", "").text("@scripts/deploy-workflow.yml")).jobs.deploy.steps.at(-1).run;
+  execaSync("bash", ["-eo", "pipefail", "-c", script], {
+    cwd: run.dir,
+    env: { ...env, SETTINGS, TASK, SERVICE: "web" },
+  });
+  expect(run.text("built")).toMatch(built);
 });
 
 test("a dry run of a move calls no cloud and no database", () => {

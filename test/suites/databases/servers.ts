@@ -133,7 +133,7 @@ function stopper(server, dir, signal) {
 
 /** All that a script may start. A cloud's own tool, if this machine has one, is out of its reach. */
 const PLAIN =
-  "bash dirname mktemp rm cmp sort grep awk diff cut cat touch tee cp mv mkdir tr comm paste sleep sha256sum base64 iconv".split(
+  "bash dirname mktemp rm cmp sort grep awk diff cut cat touch tee cp mv mkdir tr comm paste sleep sha256sum base64 iconv date".split(
     " ",
   );
 

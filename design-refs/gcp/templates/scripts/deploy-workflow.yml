@@ -8,9 +8,10 @@ on:
       service:
         description: The ECS service
         required: true
+      dockerfile:
+        description: Its Dockerfile, if not the one in AWS_DEPLOY
       context:
-        description: The folder with its Dockerfile
-        default: .
+        description: The folder to build in, if not the one in AWS_DEPLOY
 
 permissions:
   contents: read
@@ -28,6 +29,7 @@ jobs:
     env:
       SETTINGS: ${{ vars.AWS_DEPLOY }}
       SERVICE: ${{ inputs.service }}
+      DOCKERFILE: ${{ inputs.dockerfile }}
       CONTEXT: ${{ inputs.context }}
     steps:
       - uses: actions/checkout@v4
@@ -42,15 +44,23 @@ jobs:
           setting() { jq -er --arg key "$1" '.services[env.SERVICE][$key]' <<<"$SETTINGS"; }
           cluster="$(setting cluster)"
           repository="$(setting repository)"
+          dockerfile="${DOCKERFILE:-$(setting dockerfile)}" || { echo "No Dockerfile is known for $SERVICE. Give one." && exit 1; }
+          context="${CONTEXT:-$(setting context)}" || context="$(dirname "$dockerfile")"
           running() {
             aws ecs describe-services --cluster "$cluster" --services "$SERVICE" --query 'services[0].taskDefinition' --output text
           }
           aws ecs describe-task-definition --task-definition "$(running)" --query taskDefinition >"$RUNNER_TEMP/task.json"
           platform="$(jq -r 'if .runtimePlatform.cpuArchitecture == "ARM64" then "linux/arm64" else "linux/amd64" end' "$RUNNER_TEMP/task.json")"
 
+          # A bundler needs its variables as it builds, so each one of the task that the Dockerfile declares is passed.
+          declared="$(jq -Rs '[gsub("\\\\\r?\n"; " ") | splits("\n") | select(test("^\\s*ARG\\s"; "i")) | scan("\\w+")] - ["NODE_ENV"]' "$dockerfile")"
+          jq --argjson declared "$declared" -j '.containerDefinitions[0].environment[]? | select(.name | IN($declared[])) |
+            "--build-arg=\(.name)=\(.value)", ([0] | implode)' "$RUNNER_TEMP/task.json" >"$RUNNER_TEMP/arguments"
+          mapfile -d '' arguments <"$RUNNER_TEMP/arguments"
+
           aws ecr get-login-password | docker login --username AWS --password-stdin "${repository%%/*}"
-          docker buildx build --push --platform "$platform" --metadata-file "$RUNNER_TEMP/image.json" \
-            --tag "$repository:$GITHUB_SHA-$GITHUB_RUN_ID-$GITHUB_RUN_ATTEMPT" "$CONTEXT"
+          docker buildx build --push --platform "$platform" --metadata-file "$RUNNER_TEMP/image.json" "${arguments[@]}" \
+            --tag "$repository:$GITHUB_SHA-$GITHUB_RUN_ID-$GITHUB_RUN_ATTEMPT" --file "$dockerfile" "$context"
           digest="$(jq -er '."containerimage.digest"' "$RUNNER_TEMP/image.json")"
 
           jq --arg image "$repository@$digest" '.containerDefinitions[0].image as $old |

@@ -15,8 +15,16 @@ export interface EntryPoint {
   object?: string;
 }
 
-/** The source files that the project's own commands start, production's first. */
-export function declaredEntries(files: AppFiles, manifests: PackageManifest[], config: ReplitConfig): EntryPoint[] {
+/** The source files that one command starts, when it is run in this folder. */
+export function commandEntries(
+  { files, manifests }: { files: AppFiles; manifests: PackageManifest[] },
+  folder: string,
+  line: string,
+): EntryPoint[] {
+  return commandReader(files, manifests).ofLine(folder, line);
+}
+
+function commandReader(files: AppFiles, manifests: PackageManifest[]) {
   const packages = new Map(manifests.filter(({ runtime }) => runtime === "node").map((one) => [one.path, one]));
   const followed = new Set<string>();
   const ofScript = (folder: string, name: string): EntryPoint[] => {
@@ -51,6 +59,12 @@ export function declaredEntries(files: AppFiles, manifests: PackageManifest[], c
       );
     });
   };
+  return { packages, ofScript, ofLine };
+}
+
+/** The source files that the project's own commands start, production's first. */
+export function declaredEntries(files: AppFiles, manifests: PackageManifest[], config: ReplitConfig): EntryPoint[] {
+  const { packages, ofScript, ofLine } = commandReader(files, manifests);
   const home = posix.dirname(config.file?.path ?? ".");
   const services = config.artifacts.flatMap(({ data }) => [data.services].flat().map(asRecord));
   const lines = [

@@ -1,20 +1,12 @@
 import table from "../../../../design-refs/aws/operations.yaml";
-import {
-  type AstNode,
-  accessPath,
-  assignedValues,
-  type CallNode,
-  calleeName,
-  nodesOfKind,
-  type Property,
-  stringValue,
-} from "../../../code/ast.ts";
+import { accessPath, type CallNode, calleeName, nodesOfKind, type Property, stringValue } from "../../../code/ast.ts";
 import { type ClientRules, clientCalls } from "../../../code/clients.ts";
 import type { CodeSource } from "../../../code/source.ts";
-import { distinctBy, remember } from "../../../data/lists.ts";
+import { distinctBy } from "../../../data/lists.ts";
 import { lineFinder } from "../../../data/strings.ts";
 import { entryIn } from "../../../data/values.ts";
 import type { FileLine } from "../../../project/location.ts";
+import { originFinder, RESOURCE_KEY } from "./resources.ts";
 
 export const OPERATIONS = table as {
   services: Record<string, string>;
@@ -33,7 +25,6 @@ export interface AwsOperation extends FileLine {
 
 /** The tag of an SDK as a whole, before a service is chosen. */
 const SDK = "*";
-const RESOURCE_KEY = /^(Bucket|TopicArn|TargetArn|QueueUrl|TableName|SecretId|FunctionName)$/;
 const NO_OPERATION = /^(send|promise|destroy|close|from|client|resource|get_?waiter|wait.*|can_paginate|call|bind)$/i;
 const OF_THE_CLIENT = /\.(config|middlewareStack|events|exceptions)\./;
 /** These take the operation's name as their first argument. */
@@ -61,13 +52,11 @@ const RULES: ClientRules = {
 };
 
 /** The operations in JavaScript, TypeScript and Python. */
-export function operationsIn(sources: CodeSource[]): AwsOperation[] {
-  const constants = new Map<CodeSource, Map<string, AstNode>>();
+export function operationsIn(sources: CodeSource[], originOf = originFinder(sources)): AwsOperation[] {
   const located = (source: CodeSource, node: CallNode, service: string, operation?: string): AwsOperation[] => {
     if (!operation) return [];
-    const named = remember(constants, source, () => assignedValues(source.tree()));
     const resource = parametersOf(node).find(({ key }) => RESOURCE_KEY.test(stringValue(key) ?? ""));
-    const variable = resource && variableOf(resource.value, named);
+    const variable = resource && originOf(source, resource.value).variable;
     return actionsOf(service, operation, source.text).map((action, at) => ({
       ...source.locationAt(node.at),
       action,
@@ -135,15 +124,6 @@ function actionsOf(service: string, operation: string, text: string): string[] {
 
 function parametersOf({ args, named }: CallNode): Property[] {
   return [...named, ...args.flatMap((arg) => (arg.kind === "object" ? arg.entries : []))];
-}
-
-/** The X of `process.env.X`, `os.getenv("X")`, or a constant that holds one. */
-function variableOf(node: AstNode, constants: Map<string, AstNode>, hops = 3): string | undefined {
-  const held = node.kind === "name" && hops > 0 ? constants.get(node.name) : undefined;
-  if (held) return variableOf(held, constants, hops - 1);
-  if (node.kind === "binary") return variableOf(node.left, constants, hops);
-  if (node.kind === "name") return node.name;
-  return stringValue(node.kind === "member" ? node.key : node.kind === "call" ? node.args[0] : undefined);
 }
 
 function prefixOf(name: string): string {

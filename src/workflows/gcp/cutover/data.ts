@@ -35,7 +35,7 @@ export function compareData(
     if (workload && verdict === "rebuilt") return [];
     if (workload && verdict !== "unchecked") {
       const text = `The code of ${workload} was ported, and AWS runs no new build of ${id}.`;
-      const advice = `Build it, push it to ECR, put its digest in terraform/images.auto.tfvars.json, and apply. ${compare}`;
+      const advice = `Build it with scripts/build-images.sh, or push your own build to ECR and put its digest in terraform/images.auto.tfvars.json. Then apply. ${compare}`;
       return [{ id, text, advice, digests: { source, target } }];
     }
     if (verdict === "same") return [];

@@ -14,7 +14,8 @@ const MAY_BE_PUBLIC =
 
 /** By the name of each workload whose code the port changed, its image on GCP. Code in no workload's folders may be in all. */
 export async function portedImages(context: Context): Promise<Map<string, string | undefined>> {
-  const { work = [], workloads = [] } = context.readIfThere<PortPlan>(PORT_PLAN) ?? {};
+  const { work: all = [], workloads = [] } = context.readIfThere<PortPlan>(PORT_PLAN) ?? {};
+  const work = all.filter(({ may_stay }) => !may_stay);
   const root = work.length > 0 && (await generatedRoot(context));
   if (!root) return new Map();
   const located = workloads

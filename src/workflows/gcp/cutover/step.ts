@@ -1,4 +1,3 @@
-import { calleeName, nodesOfKind, stringValue } from "../../../code/ast.ts";
 import { distinct } from "../../../data/lists.ts";
 import type { ComparedSystem, CutoverPlan } from "../../../generated/gcp/cutover-plan.ts";
 import { baseOf } from "../../../parity/web/remote.ts";
@@ -7,15 +6,14 @@ import type { Context } from "../../../runner/workflow.ts";
 import { CUTOVER_PLAN, type CutoverChoices } from "../artifacts.ts";
 import { isNone, itemsOf, WHOLE } from "../choices/later.ts";
 import { readProject } from "../port/project.ts";
+import { routesIn } from "./routes.ts";
 
-const ROUTE_CALL = /^(get|route|all)$/;
-const ROUTE_IN_TEXT = /\b(?:HandleFunc|Handle|GET|Get|GetMapping)\("(?:GET )?(\/[\w./~-]*)"/g;
 const GOOGLE_HOST = /\.(run\.app|cloudfunctions\.net|appspot\.com|googleapis\.com|web\.app|firebaseapp\.com)$/;
 
 export async function cutover(context: Context): Promise<{ [CUTOVER_PLAN]: CutoverPlan }> {
   const { old_url = {}, new_url = {}, paths = {}, header = {} } = context.choice<CutoverChoices>("cutover") ?? {};
   const names = distinct([...Object.keys(old_url), ...Object.keys(new_url)]).filter((name) => !isNone(old_url[name]));
-  const found = names.length > 0 ? await routesIn(context) : [];
+  const found = names.length > 0 ? await routesIn(await readProject(context, context.project)) : [];
   const systems = names.map((name): ComparedSystem => {
     const at = name === WHOLE ? "" : `@${name}`;
     const [before, after] = [old_url[name], new_url[name]];
@@ -40,17 +38,4 @@ export async function cutover(context: Context): Promise<{ [CUTOVER_PLAN]: Cutov
 
 function rooted(path: string): string {
   return path.startsWith("/") ? path : `/${path}`;
-}
-
-/** The paths without parameters that the code serves by GET, so that the agent's choice is not all that is asked for. */
-async function routesIn(context: Context): Promise<string[]> {
-  const { sources, compiled } = await readProject(context, context.project);
-  const parsed = sources
-    .filter(({ text }) => /\.(get|route|all)\(\s*["'`]\//.test(text))
-    .flatMap((source) => nodesOfKind(source.tree(), "call"))
-    .filter((call) => ROUTE_CALL.test(calleeName(call)))
-    .flatMap(({ args }) => stringValue(args[0]) ?? [])
-    .filter((path) => /^\/[\w./~-]*$/.test(path));
-  const matched = compiled.flatMap(({ text }) => [...text.matchAll(ROUTE_IN_TEXT)].map((match) => match[1] as string));
-  return distinct([...parsed, ...matched]).sort();
 }

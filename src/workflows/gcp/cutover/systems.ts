@@ -1,14 +1,15 @@
-import { distinct } from "../../../data/lists.ts";
 import type { ComparedSystem, CutoverPlan } from "../../../generated/gcp/cutover-plan.ts";
 import type { ComparedAnswer } from "../../../generated/gcp/cutover-results.ts";
 import { type HttpResponse, sendRequests } from "../../../parity/http.ts";
+import { NOISE_ADVICE } from "../../../parity/record.ts";
 import { requestOf } from "../../../parity/requests.ts";
 import { compareUrls, serverAt } from "../../../parity/web/remote.ts";
-import { counted, listed } from "../../../report/text.ts";
+import { ALL_ERRORS } from "../../../parity/web/transcript.ts";
+import { counted, listed, shellWord } from "../../../report/text.ts";
 import type { Problem } from "../../../runner/failure.ts";
 import type { CheckContext } from "../../../runner/workflow.ts";
 import { CUTOVER_PLAN, type CutoverChoices, PORT_PLAN } from "../artifacts.ts";
-import { isNone } from "../choices/later.ts";
+import { isNone, itemsOf, WHOLE } from "../choices/later.ts";
 import { isPrivate } from "./deployed.ts";
 import { type Difference, unaccepted } from "./differences.ts";
 
@@ -56,7 +57,7 @@ async function compareSystem(context: CheckContext, system: ComparedSystem) {
   const problems: Problem[] = [];
   const fail = (message: string, reason: Problem["reason"] = "changed") =>
     void problems.push({ file: CUTOVER_PLAN, reason, message, fix: "done cutover" });
-  const [open, refused]: [string[], string[]] = [[], []];
+  const [open, refused, failing]: [string[], string[], string[]] = [[], [], []];
   const admitted: { path: string; message: string }[] = [];
   let isServed = false;
   for (const path of system.paths) {
@@ -65,6 +66,8 @@ async function compareSystem(context: CheckContext, system: ComparedSystem) {
     if (fault) fail(`The server at ${url} ${fault}. Both systems must be running.`, "command_failed");
     else if (isGoogle(after)) fail(`${newUrl} is answered by Google's front end. Give the address on AWS.`, "invalid");
     if (fault || isGoogle(after)) return { problems, differences: [], answers: [] };
+    if (before.status >= 400 && before.status === after.status && !refuses(before))
+      failing.push(`GET ${path} with ${before.status}`);
     isServed ||= before.status < 300 && after.status < 300;
     if (!refuses(before)) open.push(path);
     else if (refuses(after)) refused.push(...(before.status === 404 ? [] : [path]));
@@ -92,8 +95,13 @@ async function compareSystem(context: CheckContext, system: ComparedSystem) {
       fail(`${oldUrl} refuses GET ${path} with ${header} too. Export a credential that works.`, "invalid");
     else isServed = true;
   }
-  for (const { id, verdict, diff } of results)
-    if (verdict === "unchecked") fail(`${id} could not be compared. ${diff}`, "command_failed");
+  for (const { id, diff } of results.filter(({ verdict }) => verdict === "unchecked")) {
+    const without = `!${id.slice(name.length)}`;
+    const kept = itemsOf(context.choice<CutoverChoices>("cutover")?.paths?.[name || WHOLE]);
+    const setting = shellWord(`paths${name && `@${name}`}=${[...kept, without].join(",")}`);
+    const advice = `If its answer changes with each request, leave it out: step cutover --set ${setting}`;
+    fail(`${id} could not be compared. ${diff.replace(NOISE_ADVICE, () => advice)}`, "command_failed");
+  }
   if (!isServed && problems.length === 0)
     fail(
       `No path is served by both ${oldUrl} and ${newUrl}, so neither is seen to work. Add one with paths, or a credential with header.`,
@@ -106,7 +114,9 @@ async function compareSystem(context: CheckContext, system: ComparedSystem) {
   context.note(
     `${newUrl}: ${counted(same.length, "answer")} the same as on GCP, and ${counted(refused.length, "refusal")} kept.`,
   );
-  for (const note of distinct(results.flatMap(({ notes }) => notes))) context.note(note);
+  for (const { id, notes } of results)
+    for (const note of notes) if (note !== ALL_ERRORS) context.note(`${id}: ${note}`);
+  if (failing.length > 0) context.note(`${oldUrl} and ${newUrl} both answer ${listed(failing)}.`);
   const differences = results
     .filter(({ verdict }) => verdict === "different")
     .map(({ id, diff, change }) => ({ id, text: `${id} is answered differently on AWS: ${diff}`, digests: change }));

@@ -18,6 +18,7 @@ import { hclCall } from "../../../targets/aws/terraform/hcl/tree.ts";
 import { textIn } from "../../../targets/aws/terraform/stack/config.ts";
 import type { DesignItem } from "../../../targets/aws/terraform/stack/design-index.ts";
 import type { Stack } from "../../../targets/aws/terraform/stack/stack.ts";
+import { BUILD_SCRIPT } from "./builds.ts";
 import type { Move } from "./records.ts";
 import { copyTemplates } from "./templates.ts";
 
@@ -127,7 +128,7 @@ function usedLists(moves: Moves): (keyof Moves)[] {
   return (Object.keys(LISTS) as (keyof Moves)[]).filter((list) => moves[list].length > 0);
 }
 
-export function scriptFiles(stack: Stack, moves: Moves): Record<string, string> {
+export function scriptFiles(stack: Stack, moves: Moves, builds: Row[] = []): Record<string, string> {
   const used = usedLists(moves);
   const packages = packagesOf(stack);
   const packagers = packages.flatMap(({ runtime }) => [
@@ -148,6 +149,7 @@ export function scriptFiles(stack: Stack, moves: Moves): Record<string, string> 
     programs: [["tofu", "terraform"], ...programs.map((name) => [name])],
     clouds: [["aws"], ...(programs.includes("gcloud") ? [["gcloud"]] : [])],
     ...moves,
+    ...(builds.length > 0 && { builds }),
     stores,
     ...(packages.length > 0 && {
       functions: packages.map(({ name, runtime, architecture, folder = "", archive = "" }) => [
@@ -165,6 +167,7 @@ export function scriptFiles(stack: Stack, moves: Moves): Record<string, string> 
     "lib.sh",
     "lib-records.sh",
     "01-check-prerequisites.sh",
+    ...(builds.length > 0 ? [BUILD_SCRIPT] : []),
     ...(stores.length > 0 ? ["02-create-stores.sh"] : []),
     ...(packages.length > 0 ? [PACKAGE_SCRIPT] : []),
     ...used.flatMap((list) => [LISTS[list].script, ...(COMPANIONS[list] ?? [])]),

@@ -30,6 +30,7 @@ import {
 } from "../artifacts.ts";
 import { notCarriedGroups } from "../cards/carry-over.ts";
 import { awsDesignOf } from "../design/artifact.ts";
+import { buildRows, imageBuilds } from "./builds.ts";
 import { deploymentOf } from "./deployment.ts";
 import { modelMigration } from "./models.ts";
 import { listMoves, MOVE_SCRIPTS, movesOf, scriptFiles } from "./scripts.ts";
@@ -41,7 +42,7 @@ const FOLDERS = [TERRAFORM_FOLDER, "scripts/", "ai-migration/"];
 
 export async function generate(context: Context): Promise<Record<string, unknown>> {
   const region = preference(context, "target_region");
-  const infra = context.has(DESIGN) ? infrastructure(context, await requireSettingTexts(context)) : undefined;
+  const infra = context.has(DESIGN) ? await infrastructure(context, await requireSettingTexts(context)) : undefined;
   const bill = context.has(BILLING_DESIGN) ? skeleton(context, region) : undefined;
   const ai = context.has(AI_DESIGN) ? modelMigration(context.read(AI), context.read(AI_DESIGN), region) : undefined;
   const sdks = context.readIfThere<CodeDesign>(CODE_DESIGN)?.sdks;
@@ -53,17 +54,19 @@ export async function generate(context: Context): Promise<Record<string, unknown
   return { ...Object.fromEntries(earlier), ...infra?.files, ...bill?.files, ...ai?.files, [GUIDE]: guide };
 }
 
-function infrastructure(context: Context, texts: SettingTexts) {
+async function infrastructure(context: Context, texts: SettingTexts) {
   const design = awsDesignOf(context, modelWithTexts(context, texts));
   const stack = stackFor(context, design);
   if (context.choice<boolean>("account_settings"))
     accountSettings(stack, context.read<Estimate>(ESTIMATE).projected_costs.aws_monthly_balanced);
   const moves = movesOf(stack);
   const waves = wavesOf(stack);
-  const deployed = buildDeployRole(stack);
+  const located = await imageBuilds(context, stack);
+  const builds = buildRows(stack, located);
+  const deployed = buildDeployRole(stack, located);
   const hasCopyHost = describeCopyHost(stack);
   const index = { ...indexOf(stack, waves), moves: listMoves(moves) };
-  const scripts = scriptFiles(stack, moves);
+  const scripts = scriptFiles(stack, moves, builds);
   const built = new Map(index.built.map((each) => [each.subject, each]));
   const outside = [...design.decisions.values()]
     .filter(isOutside)
@@ -81,6 +84,7 @@ function infrastructure(context: Context, texts: SettingTexts) {
       index,
       moves,
       deployed,
+      builds: builds.map(([name, prefix, , , , , dockerfile]) => ({ name, prefix, dockerfile })),
       hasAlarms: stack.finish().resources.some(({ type }) => type === "aws_cloudwatch_metric_alarm"),
       has: Object.fromEntries(stack.design.items.map(({ service }) => [service.id, true])),
       waves: waves.map(({ title, items }, at) => ({

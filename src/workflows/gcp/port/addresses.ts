@@ -78,7 +78,7 @@ function linkedSettings({ source }: PortedWorkload, graph: ResourceGraph): Map<s
   );
 }
 
-function textsGivenTo({ resource, machine }: Runtime, root: ParsedRoot): NamedText[] {
+export function textsGivenTo({ resource, machine }: Runtime, root: ParsedRoot): NamedText[] {
   if (machine)
     return [
       ...machine.inputs,

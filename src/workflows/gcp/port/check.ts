@@ -1,4 +1,4 @@
-import { distinctBy, groupBy } from "../../../data/lists.ts";
+import { distinct, distinctBy, groupBy } from "../../../data/lists.ts";
 import type { PortPlan } from "../../../generated/gcp/port-plan.ts";
 import { matcher } from "../../../project/matcher.ts";
 import { listed, shellWord } from "../../../report/text.ts";
@@ -7,18 +7,22 @@ import type { CheckContext } from "../../../runner/workflow.ts";
 import { codeLanguageOf } from "../../../sources/gcp/code/module.ts";
 import { languagesNotParsed } from "../../../sources/gcp/code/search.ts";
 import { operationsByRequestType, operationsIn } from "../../../targets/aws/code/operations.ts";
+import { originFinder, resourceArgumentsIn } from "../../../targets/aws/code/resources.ts";
 import type { ParsedRoot } from "../../../targets/aws/terraform/checks/root.ts";
 import { PORT_PLAN, type PortChoices } from "../artifacts.ts";
 import { openPortsIn } from "../generate/open-ports.ts";
 import { resourceGraphOf } from "../model.ts";
 import { gcpAddresses, unreachableAddresses } from "./addresses.ts";
-import { deniedOperations, droppedCalls, type PortFinding, unsetVariables } from "./findings.ts";
+import { deniedOperations, droppedCalls, type PortedWorkload, type PortFinding, unsetVariables } from "./findings.ts";
 import { functionFaults, runtimeChangeOf } from "./functions.ts";
 import { unportedHandlers } from "./handlers.ts";
+import { unbuiltVariables, unseenBuildVariables } from "./inlined.ts";
 import { machineFaults } from "./machines.ts";
 import { isPackageFile, undeclaredPackages } from "./packages.ts";
 import { type ProjectCode, readProject, variablesRead } from "./project.ts";
+import { unknownResources } from "./resources.ts";
 import { workloadsOf } from "./runtimes.ts";
+import { plainConnections, unseenTls } from "./tls.ts";
 import { gcpUses } from "./work.ts";
 import { exportViolations, generatedRoot, otherHosts } from "./workloads.ts";
 
@@ -44,13 +48,19 @@ async function findingsIn(
   plan: PortPlan,
   code: ProjectCode,
 ): Promise<PortFinding[]> {
-  const workloads = root ? workloadsOf(context, root, plan.workloads, code) : [];
+  const workloads = root ? await workloadsOf(context, root, plan.workloads, code) : [];
   const reads = variablesRead(code);
   const uses = await gcpUses(code, reads);
+  const originOf = originFinder(code.sources);
   const operations = [
-    ...operationsIn(code.sources),
+    ...operationsIn(code.sources, originOf),
     ...code.compiled.flatMap(({ file, text }) => operationsByRequestType(file, text)),
   ];
+  const callers = new Set(operations.map(({ file }) => file));
+  const resources = resourceArgumentsIn(
+    code.sources.filter(({ file }) => callers.has(file)),
+    originOf,
+  );
   if (uses.kept.length > 0) context.notChecked(`The credentials of what stays on Google: ${listed(uses.kept)}.`);
   if (uses.languagesNotParsed.length > 0)
     context.notChecked(`Imports, variables and AWS calls in ${listed(uses.languagesNotParsed)}.`);
@@ -65,6 +75,11 @@ async function findingsIn(
   if (upgraded.length > 0) context.notChecked(`That the tests ran on the newer runtime of ${listed(upgraded)}.`);
   if (!root || others.length > 0)
     context.notChecked(`The variables and permissions of ${listed(others) || "the code"}.`);
+
+  const inlined = workloads.flatMap((workload) => unseenBuildVariables(workload, code));
+  if (inlined.length > 0) context.notChecked(`That the image's build gets ${listed(distinct(inlined))}.`);
+  const clients = workloads.flatMap((workload) => unseenTls(workload, code, root as ParsedRoot));
+  if (clients.length > 0) context.notChecked(`That TLS is used from ${listed(clients)}.`);
 
   // Code that the port added outside every workload's folders is most likely shared by them.
   const added = [
@@ -84,6 +99,11 @@ async function findingsIn(
     message,
     advice,
   });
+  const variableFindings = (workload: PortedWorkload) => {
+    const unset = unsetVariables(workload, reads, code, plan);
+    const unknown = unknownResources(workload, resources, reads, root as ParsedRoot);
+    return [...unset, ...unknown.filter(({ id }) => !unset.some((each) => each.id === id))];
+  };
   return [
     ...uses.ties.map(({ file, line, product, call, replacement }) =>
       ofFile(file, line, `${call} (${product}) is still used here`, `Its replacement is: ${replacement}.`),
@@ -91,7 +111,9 @@ async function findingsIn(
     ...uses.unread.map(({ file, line, message }) => ofFile(file, line, "The file may still use GCP", message)),
     ...droppedCalls(replaced, operations, workloads),
     ...workloads.flatMap((workload) => [
-      ...unsetVariables(workload, reads, code, plan),
+      ...variableFindings(workload),
+      ...unbuiltVariables(workload, reads, code),
+      ...plainConnections(workload, code, root as ParsedRoot),
       ...deniedOperations(workload, operations, root as ParsedRoot),
       ...unportedHandlers(workload, code, root as ParsedRoot),
       ...functionFaults(workload, code),

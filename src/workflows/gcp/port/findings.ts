@@ -1,12 +1,17 @@
+import { instructionsIn, variablesOfInstruction } from "../../../code/dockerfile.ts";
 import type { EnvRead } from "../../../code/source.ts";
 import type { PortPlan } from "../../../generated/gcp/port-plan.ts";
 import { isUnknown } from "../../../infra/field.ts";
 import type { Resource } from "../../../infra/model.ts";
 import type { FileLine } from "../../../project/location.ts";
+import type { ImageBuild } from "../../../sources/gcp/code/builds.ts";
 import { type AwsOperation, OPERATIONS } from "../../../targets/aws/code/operations.ts";
 import type { ParsedRoot } from "../../../targets/aws/terraform/checks/root.ts";
 import { allows, keyOf, type Runtime } from "../../../targets/aws/terraform/checks/runtimes.ts";
 import type { ProjectCode } from "./project.ts";
+
+/** A server's address that is written into an image is the old one. */
+const REMOTE_ADDRESS = /(^|["'@/])(?!127\.|0\.)\d+(\.\d+){3}($|["':/])/;
 
 /** `id` is what `--set waive@ID=REASON` takes. */
 export interface PortFinding extends FileLine {
@@ -20,6 +25,8 @@ export interface PortedWorkload extends Runtime {
   holds(file: string): boolean;
   /** What it was on GCP. */
   source: Resource | undefined;
+  /** How its image is built, where the project shows that. */
+  build: ImageBuild | undefined;
 }
 
 export function unsetVariables(
@@ -30,8 +37,11 @@ export function unsetVariables(
 ): PortFinding[] {
   const { name: who, variables, resource } = workload;
   const byPlatform = new RegExp(`^(${OPERATIONS.variables[workload.kind]})$`);
-  const inImage = dockerfiles.filter(({ file }) => workload.kind !== "function" && workload.holds(file));
-  const fromImage = new Set(inImage.flatMap(({ text }) => dockerVariables(text)));
+  const inImage = dockerfiles.filter(({ file }) =>
+    workload.build ? file === workload.build.dockerfile : workload.kind !== "function" && workload.holds(file),
+  );
+  const fromImage = new Map(inImage.flatMap(({ text }) => dockerVariables(text)));
+  const isStale = (name: string) => REMOTE_ADDRESS.test(fromImage.get(name) ?? "");
   const onGcp = new Set(variablesOf(workload.source));
   // A default that served on GCP still serves. One that comes with the port, or hides a value that was set, does not.
   const isDefaulted = ({ name, hasDefault }: EnvRead) =>
@@ -40,11 +50,11 @@ export function unsetVariables(
     ? "Some of its variables come from terraform/terraform.tfvars, so fill that in first."
     : `Set it in ${workload.machine ? "the user_data in " : ""}${resource.file}, and pass the generate gate again.`;
   return reads
-    .filter(({ file, name }) => workload.holds(file) && !variables.has(name) && !fromImage.has(name))
-    .filter((read) => !byPlatform.test(read.name) && !isDefaulted(read))
+    .filter(({ file, name }) => workload.holds(file) && !variables.has(name) && !byPlatform.test(name))
+    .filter((read) => isStale(read.name) || !(fromImage.has(read.name) || isDefaulted(read)))
     .map(({ file, line, name }) => ({
       ...{ file, line, id: `${who}:${name}`, advice },
-      message: `${name} is read here, and the Terraform ${workload.hasUnknownVariables ? "may" : "does"} not set it for ${who}`,
+      message: `${name} is read here, and the Terraform ${workload.hasUnknownVariables ? "may" : "does"} not set it for ${who}${isStale(name) ? ", so it has the Dockerfile's fixed address" : ""}`,
     }));
 }
 
@@ -93,7 +103,8 @@ function variablesOf(source: Resource | undefined): string[] {
   );
 }
 
-function dockerVariables(text: string): string[] {
-  const instructions = text.replace(/\\\r?\n/g, " ").match(/^[ \t]*ENV\s.*/gim) ?? [];
-  return instructions.flatMap((line) => line.match(/(?<=^\s*ENV\s+)\w+|(?<=\s)\w+(?==)/gi) ?? []);
+function dockerVariables(text: string): [name: string, value: string | undefined][] {
+  return instructionsIn(text)
+    .filter(({ keyword }) => keyword === "ENV")
+    .flatMap(variablesOfInstruction);
 }

@@ -1,23 +1,16 @@
-import {
-  type AstNode,
-  accessPath,
-  calleeName,
-  nodesOfKind,
-  stringsIn,
-  stringValue,
-  templateText,
-  walkAst,
-} from "../../../code/ast.ts";
+import { type AstNode, nodesOfKind, stringsIn, templateText } from "../../../code/ast.ts";
 import { distinctBy } from "../../../data/lists.ts";
 import type { WorkItem } from "../../../generated/gcp/port-plan.ts";
 import { eventSourceOf } from "../../../infra/deliveries.ts";
 import { isKind, linkedFrom, linkedTo, ofKind, type Resource } from "../../../infra/model.ts";
 import type { FileLine } from "../../../project/location.ts";
 import type { ParsedRoot } from "../../../targets/aws/terraform/checks/root.ts";
+import { fieldReads } from "./fields.ts";
 import type { PortedWorkload, PortFinding } from "./findings.ts";
 import type { OwnSource } from "./imported.ts";
 import { misreadMessages } from "./messages.ts";
 import type { ProjectCode } from "./project.ts";
+import { frontOf, misreadPushes, misreadRequests } from "./requests.ts";
 
 /** What design-refs/aws/forwarder.mjs cannot give of an object, since S3's event lacks it. */
 const LOST_FIELDS =
@@ -46,6 +39,7 @@ const SHAPES = {
   },
 };
 const FORWARDED = "The forwarder makes the same request, from 127.0.0.1 and with no identity token.";
+const FORWARDED_PUSH = "The body is still Pub/Sub's and not SNS's, so leave the code that reads it as it is.";
 const FORWARDED_OBJECT =
   "Of an object it gives only bucket, name, size, etag and updated. Get the rest with HeadObject.";
 
@@ -59,17 +53,22 @@ interface Trigger {
 }
 
 /** The handler of each trigger, in the code as it was. */
-export function handlerWork(workload: PortedWorkload, { sources }: ProjectCode): WorkItem[] {
+export function handlerWork(workload: PortedWorkload, { sources }: ProjectCode, root: ParsedRoot): WorkItem[] {
   const own = sources.filter(({ file }) => workload.holds(file));
   return triggersOf(workload).flatMap((trigger) => {
     const { sender, shapes, isOfObjects } = trigger;
     const place = handlerOf(trigger, own);
     if (!place) return [];
-    const forwarded = isOfObjects ? `${FORWARDED} ${FORWARDED_OBJECT}` : FORWARDED;
+    const forwarded = [FORWARDED, isPushed(trigger) && FORWARDED_PUSH, isOfObjects && FORWARDED_OBJECT];
+    const front = shapes.includes("request") && frontOf(workload, root);
+    const changes = [
+      ...shapes.map((shape) => `The handler is now given ${SHAPES[shape].text}.`),
+      front && `The function is behind ${front.name}, whose event has ${front.text}.`,
+    ];
     return {
       ...{ ...place, product: "Handler of", call: sender.id },
       replacement: shapes.length > 0 ? "A handler for AWS's event" : "The same handler",
-      difference: shapes.map((shape) => `The handler is now given ${SHAPES[shape].text}.`).join(" ") || forwarded,
+      difference: (shapes.length > 0 ? changes : forwarded).filter(Boolean).join(" "),
       playbook: workload.kind === "function" ? "functions" : isOfObjects ? "storage" : "messaging",
     };
   });
@@ -103,9 +102,19 @@ export function unportedHandlers(workload: PortedWorkload, code: ProjectCode, ro
       message: `The event's ${field} is read here, and S3's event has none`,
       advice: "Get it with HeadObject.",
     }));
-    return [...unread, ...lost];
+    // Where the workload also polls a queue, SNS's envelope may be read in another file.
+    const polls = own.some(({ text }) => /receive_?message/i.test(text));
+    const routes = polls ? own.filter(({ file }) => file === handlerOf(trigger, own)?.file) : own;
+    return [...unread, ...lost, ...(isPushed(trigger) ? misreadPushes(workload, routes) : [])];
   });
-  return [...unhandled, ...misreadMessages(workload, root, own, words)];
+  return [...unhandled, ...misreadMessages(workload, root, own, words), ...misreadRequests(workload, root, own)];
+}
+
+function isPushed({ sender, shapes }: Trigger): boolean {
+  const isPush = isKind(sender, "subscription")
+    ? sender.isPush
+    : linkedTo(sender, "subscribes-to").length > 0 || eventSourceOf(sender)?.kind === "topic";
+  return shapes.length === 0 && isPush === true;
 }
 
 function triggersOf({ source, kind }: PortedWorkload): Trigger[] {
@@ -169,21 +178,4 @@ function lostFieldsIn(source: OwnSource): (FileLine & { field: string })[] {
   const events = new Set(reads.filter(({ field }) => BUCKET_FIELD.test(field)).map(({ of }) => of));
   const lost = reads.filter(({ field, of }) => LOST_FIELDS.test(field) && events.has(of));
   return distinctBy(lost, ({ field }) => field).map(({ field, node }) => ({ ...source.locationAt(node.start), field }));
-}
-
-/** `a.b`, `a["b"]`, `a.get("b")` and `const { b } = a`. A method, such as a client's `bucket()`, is no field. */
-function fieldReads(source: OwnSource): { of: string; field: string; node: AstNode }[] {
-  const reads: ReturnType<typeof fieldReads> = [];
-  const add = (holder: AstNode, node: AstNode | undefined) => {
-    const field = stringValue(node);
-    if (node && field) reads.push({ of: accessPath(holder), field, node });
-  };
-  walkAst(source.tree(), (node, parent) => {
-    if (node.kind === "member" && !(parent?.kind === "call" && parent.callee === node)) add(node.object, node.key);
-    if (node.kind === "call" && node.callee.kind === "member" && calleeName(node) === "get")
-      add(node.callee.object, node.args[0]);
-    if (node.kind === "assign" && node.target.kind === "object")
-      for (const { key } of node.target.entries) add(node.value, key);
-  });
-  return reads.filter(({ of }) => !/^(this|self|\?)$/.test(of));
 }

@@ -31,8 +31,10 @@ export function reachedFrom(
   paths: string[] | undefined,
   sources: OwnSource[],
   resolve: SourceResolver<OwnSource>,
+  isOthers: (file: string) => boolean = () => false,
 ): (file: string) => boolean {
-  const isOwn = matcher(paths);
+  const isNamed = matcher(paths);
+  const isOwn = (file: string) => isNamed(file) && (!isOthers(file) || paths?.includes(file) === true);
   const reached = new Set(sources.filter(({ file }) => isOwn(file)));
   // A set's loop also visits what is added during it.
   for (const source of reached.size < sources.length ? reached : [])

@@ -1,3 +1,4 @@
+import { DOCKERFILE } from "../../../code/dockerfile.ts";
 import { envReadsIn } from "../../../code/environment.ts";
 import { loadCodeParser } from "../../../code/parse.ts";
 import type { CodeSource, EnvRead, SourceResolver } from "../../../code/source.ts";
@@ -10,7 +11,6 @@ import { NOT_DEPLOYED } from "../../../sources/gcp/code/search.ts";
 import type { TerraformChoices } from "../artifacts.ts";
 import { type OwnSource, sourceResolver } from "./imported.ts";
 
-const DOCKERFILE = /(^|[/.])(Docker|Container)file[^/]*$/;
 const TEST = /(^|\/)(tests?|__tests__)\/|(^|\/)test_[^/]*$|[._](test|spec)\.\w+$|Tests?\.(java|kt)$/;
 /** Go's and Java's. Neither call takes a default, so the code that follows it may supply one. */
 const GETENV = /\b(?:os\.(?:Getenv|LookupEnv)|System\.getenv)\("(\w+)"\)/g;

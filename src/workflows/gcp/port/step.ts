@@ -1,16 +1,18 @@
 import { distinct, groupBy } from "../../../data/lists.ts";
-import type { PortPlan } from "../../../generated/gcp/port-plan.ts";
+import type { PortPlan, WorkloadCode } from "../../../generated/gcp/port-plan.ts";
 import { InputError } from "../../../project/input-error.ts";
 import { codeSpan, counted } from "../../../report/text.ts";
 import type { Context } from "../../../runner/workflow.ts";
+import type { ParsedRoot } from "../../../targets/aws/terraform/checks/root.ts";
 import { runtimesIn } from "../../../targets/aws/terraform/checks/runtimes.ts";
 import { PORT_GUIDE, PORT_PLAN } from "../artifacts.ts";
 import { modelWithTexts, readSettingTexts } from "../generate/setting-texts.ts";
-import type { PortedWorkload } from "./findings.ts";
 import { handlerWork } from "./handlers.ts";
+import { inlinedWork } from "./inlined.ts";
 import { impliedPackages } from "./packages.ts";
-import { type ProjectCode, readProject, variablesRead } from "./project.ts";
+import { readProject, variablesRead } from "./project.ts";
 import { workloadsOf } from "./runtimes.ts";
+import { tlsWork } from "./tls.ts";
 import { gcpUses, workList } from "./work.ts";
 import { generatedRoot, locateCode } from "./workloads.ts";
 
@@ -20,12 +22,8 @@ export async function port(context: Context): Promise<Record<string, unknown>> {
   const names = root ? distinct(runtimesIn(root).map(({ name }) => name)) : [];
   const workloads = locateCode(context, names, await readProject(context, context.project));
   const original = await context.original();
-  // A handler is found by the path that is requested, which the inventory does not have.
-  const model = root && modelWithTexts(context, await readSettingTexts(context));
   const before = original
-    ? await describeOriginal(context, original, (code) =>
-        root ? workloadsOf(context, root, workloads, code, model) : [],
-      )
+    ? await describeOriginal(context, original, root, workloads)
     : context.readIfThere<PortPlan>(PORT_PLAN);
   if (!before)
     throw new InputError("The code as it was before the port is not here.", {
@@ -39,13 +37,22 @@ export async function port(context: Context): Promise<Record<string, unknown>> {
 async function describeOriginal(
   context: Context,
   folder: string,
-  workloadsIn: (code: ProjectCode) => PortedWorkload[],
+  root: ParsedRoot | undefined,
+  located: WorkloadCode[],
 ): Promise<Omit<PortPlan, "workloads">> {
   const code = await readProject(context, folder);
   const reads = variablesRead(code);
-  const handlers = workloadsIn(code).flatMap((workload) => handlerWork(workload, code));
+  // A handler is found by the path that is requested, which the inventory does not have.
+  const model = root && modelWithTexts(context, await readSettingTexts(context));
+  const ofWorkloads = root
+    ? (await workloadsOf(context, root, located, code, model)).flatMap((workload) => [
+        ...handlerWork(workload, code, root),
+        ...inlinedWork(workload, reads, code),
+        ...tlsWork(workload, code, root),
+      ])
+    : [];
   return {
-    work: workList(code, [...(await gcpUses(code, reads)).ties, ...handlers]),
+    work: workList(code, [...(await gcpUses(code, reads)).ties, ...ofWorkloads]),
     variables: distinct(reads.map(({ name }) => name)).sort(),
     implied_packages: impliedPackages(code),
     tests: code.tests,

@@ -11,6 +11,7 @@ import { relativePath } from "../../../project/relative-path.ts";
 import { listed } from "../../../report/text.ts";
 import { type Problem, UsageError } from "../../../runner/failure.ts";
 import type { CheckContext, Context } from "../../../runner/workflow.ts";
+import { locateBuilds } from "../../../sources/gcp/code/builds.ts";
 import { codeLanguageOf } from "../../../sources/gcp/code/module.ts";
 import { requiredKeys } from "../../../targets/aws/terraform/checks/filled.ts";
 import { parseRoot } from "../../../targets/aws/terraform/checks/parse.ts";
@@ -69,7 +70,11 @@ export async function exportViolations(context: CheckContext, root: ParsedRoot):
 }
 
 /** Where each workload's code is: where the user says, the one folder that is named as it ends, or what its Dockerfile copies. */
-export function locateCode(context: Context, names: string[], { files, dockerfiles }: ProjectCode): WorkloadCode[] {
+export function locateCode(
+  context: Context,
+  names: string[],
+  { folder, files, dockerfiles }: ProjectCode,
+): WorkloadCode[] {
   const said = Object.entries(context.choice<PortChoices>("port")?.code ?? {});
   const given = Object.fromEntries(said.map(([name, paths]) => [snakeCase(name), paths]));
   const stray = said.find(([name]) => !names.includes(snakeCase(name)));
@@ -78,6 +83,11 @@ export function locateCode(context: Context, names: string[], { files, dockerfil
   const folders = distinct(files.filter(codeLanguageOf).flatMap(foldersOf));
   const isAlone = names.length === 1 && otherHosts(context).length === 0;
   const ofFunctions = functionFolders(context);
+  const builds = locateBuilds(
+    folder,
+    files,
+    names.filter((name) => !ofFunctions.has(name)).map((name) => ({ name })),
+  );
   return names.map((name) => {
     const typed = entryIn(given, name);
     if (typed !== undefined) return { name, code: isNone(typed) ? [] : itemsOf(typed) };
@@ -88,7 +98,7 @@ export function locateCode(context: Context, names: string[], { files, dockerfil
         ? ["."]
         : named.length === 1
           ? named
-          : (ofFunctions.get(name) ?? copiedFolders(name, dockerfiles, folders)),
+          : (ofFunctions.get(name) ?? copiedFolders(builds.get(name)?.dockerfile, dockerfiles, folders)),
     };
   });
 }

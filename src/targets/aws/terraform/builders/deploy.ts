@@ -20,9 +20,12 @@ const PUSH = [
 
 /**
  * A role with which GitHub Actions can push an image and roll it out, made once `github_subject` is given.
- * Gives the ECS services that it can deploy: those whose image is the user's own.
+ * Gives the ECS services that it can deploy: those whose image is the user's own. `builds` is by the task's label.
  */
-export function buildDeployRole(stack: Stack): string[] {
+export function buildDeployRole(
+  stack: Stack,
+  builds = new Map<string, { dockerfile: string; context: string }>(),
+): string[] {
   const services = [...stack.handles].flatMap(([item, service]) => {
     const image = mainImagesOf(stack).get(item);
     const task = stack.at("aws_ecs_task_definition", item);
@@ -85,9 +88,14 @@ export function buildDeployRole(stack: Stack): string[] {
       },
     ]),
   });
-  const targets = services.map(({ name, service, source, repository }) => [
+  const targets = services.map(({ name, service, source, repository, task }) => [
     name,
-    { cluster: service.get("cluster"), repository: repository.get("repository_url"), image: source },
+    {
+      cluster: service.get("cluster"),
+      repository: repository.get("repository_url"),
+      image: source,
+      ...builds.get(task.label),
+    },
   ]);
   const settings = {
     role: hclCall("one", role.get("[*].arn")),

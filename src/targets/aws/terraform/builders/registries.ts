@@ -22,7 +22,7 @@ export function imagesOf(stack: Stack): Map<string, ImageMove> {
 }
 
 /** For each workload whose first container's image is copied to ECR, its name on the source and its repository. */
-export function mainImagesOf(stack: Stack): Map<DesignItem, { source: string; repository: Handle }> {
+export function mainImagesOf(stack: Stack): Map<DesignItem, ImageMove & { repository: Handle }> {
   return stack.once("main images", () => new Map());
 }
 
@@ -48,8 +48,10 @@ export function imageFor(stack: Stack, item: DesignItem, container: Labeled, wri
     return source;
   }
   const handle = repository(stack, { key: path, slug: slugOf(hosted.join("-") || path) });
-  note(repositoryOutput(stack, handle));
-  if (container.key === item.key) mainImagesOf(stack).set(item, { source: path + version, repository: handle });
+  const output = repositoryOutput(stack, handle);
+  note(output);
+  if (container.key === item.key)
+    mainImagesOf(stack).set(item, { source: path + version, output, architecture, repository: handle });
   const spelt = design.of("ecr").filter(({ resource }) => resource?.name === hosted[0]);
   for (const registry of [...design.linkedTo(item.resource, "pulls-from"), ...spelt])
     stack.once(`holds ${registry.key}`, () => handle);

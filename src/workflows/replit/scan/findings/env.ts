@@ -1,4 +1,4 @@
-import { BUILT_IN_VARIABLE, envReadsIn } from "../../../../code/environment.ts";
+import { BUILT_IN_VARIABLE, envReadsIn, INLINED_VARIABLE } from "../../../../code/environment.ts";
 import type { EnvRead } from "../../../../code/source.ts";
 import { sortedBy } from "../../../../data/lists.ts";
 import { compilePatterns, SIGNALS } from "../../../../sources/app/catalogue.ts";
@@ -7,7 +7,7 @@ import type { AppProject } from "../../../../sources/app/project/project.ts";
 import type { EnvVar, LockInKind } from "../../../../sources/app/report.ts";
 import { prismaLines } from "../tables/prisma.ts";
 import { sdkReads } from "./env-libraries.ts";
-import { CLIENT, isSecretName } from "./secrets.ts";
+import { isSecretName } from "./secrets.ts";
 import { matchesIn } from "./texts.ts";
 
 const SUPPLIED = compilePatterns<LockInKind>(SIGNALS.env);
@@ -24,7 +24,7 @@ export function envVars(reads: EnvRead[], hasReplitAuth: boolean): EnvVar[] {
       name,
       replit,
       secret: isSecretName(name),
-      client: CLIENT.test(name),
+      client: INLINED_VARIABLE.test(name),
       has_default: true,
       file,
       line,

@@ -1,13 +1,11 @@
+import { INLINED_VARIABLE } from "../../../../code/environment.ts";
 import { replaceSecrets } from "../../../../secrets/commands.ts";
 
 const SECRET =
   /SECRET|PASS(WORD|WD)?($|_)|TOKEN|(?<!PUBLISHABLE_|PUBLIC_|ANON_)KEY|CREDENTIAL|PRIVATE(?!_OBJECT_DIR)|(DATABASE|DB|MONGO\w{0,60}|REDIS|POSTGRES\w{0,60})_UR[LI]|DSN|WEBHOOK/i;
 
-/** Bundlers put these in the browser's code. */
-export const CLIENT = /^(VITE|NEXT_PUBLIC|REACT_APP|EXPO_PUBLIC)_/;
-
 export function isSecretName(name: string): boolean {
-  return SECRET.test(name) && !CLIENT.test(name);
+  return SECRET.test(name) && !INLINED_VARIABLE.test(name);
 }
 
 /** A variable's or a flag's value becomes that variable, so that the command still runs once it is set. */
