@@ -28,7 +28,7 @@ export function unknownResources(
     const fits = (text: string) =>
       form?.test(text) ?? (names.has(text) || (/^arn:|…/.test(text) && !/^(projects\/|gs:)/.test(text)));
     const finding = (id: string, message: string) => ({
-      ...{ file, line, id, message: `${parameter} must be ${what}, and ${message}` },
+      ...{ file, line, id, message: `In ${who}, ${parameter} must be ${what}, and ${message}` },
       advice: `Take it from a variable of ${who} that refers to the resource in ${resource.file}, and pass the generate gate again.`,
     });
     if (literal !== undefined) return fits(literal) ? [] : finding(`${file}:${line}`, "is other text in the code");

@@ -5,6 +5,7 @@ import type { EnvRead } from "../../../code/source.ts";
 import { compareText, distinctBy } from "../../../data/lists.ts";
 import { entryIn } from "../../../data/values.ts";
 import type { WorkItem } from "../../../generated/gcp/port-plan.ts";
+import { PIPELINE_FILE } from "../../../sources/gcp/code/build-commands.ts";
 import { LIBRARIES } from "../../../sources/gcp/code/libraries.ts";
 import { scanCode } from "../../../sources/gcp/code/scan.ts";
 import { SDKS } from "../../../sources/gcp/code/sdk-table.ts";
@@ -61,7 +62,7 @@ export async function gcpUses(code: ProjectCode, reads: EnvRead[]): Promise<GcpU
         ...{ file, line, product, call },
         replacement: row?.replacement ?? "None",
         difference: row?.change ?? "No rule covers this library. See what the code does with it.",
-        playbook: entryIn(CALL_SITES, product)?.playbook,
+        playbook: PIPELINE_FILE.test(file) ? undefined : entryIn(CALL_SITES, product)?.playbook,
         ...(product === "Metadata server" && askingForTokens.has(file) && TOKEN_CALL),
       })),
     );
