@@ -74,6 +74,7 @@
         if: oidc,
         do: "`phasegate replit apply` does this for Replit's templates. The other steps are for a login that it leaves.",
       }
+    - { if: oidc callback, do: "Register the app with the provider. Its callback is {callback}, at the new address." }
     - Get one sign-in working with {provider} before changing anything else.
     - { if: clerk node, do: "Use Clerk's SDK for the server's framework, and its components in the pages." }
     - { if: clerk python, do: "Verify Clerk's session token on each request, with its Python SDK." }
@@ -385,7 +386,6 @@
     - Copy `Dockerfile`, `.dockerignore` and `compose.yaml` from `<run>/web/`, and run `docker compose up --build`.
     - { if: pnpm-platform-overrides, do: "{platform_pin}" }
     - { if: apt, do: "The image installs {apt} in place of the Nix packages." }
-    - { if: unmapped-nix, do: "No Debian package is known for {unmapped_nix}. Add one if the app uses it." }
     - { if: no-start, do: "No start command was found. Add the `CMD`." }
     - {
         if: trial-server,
@@ -396,6 +396,17 @@
     - { if: serves, do: "The app answers on 127.0.0.1:8080. Put a proxy with HTTPS in front of it." }
     - if: secure-cookie
       do: The session cookie is `secure`, so sign-in fails in silence over plain HTTP. The proxy must send `X-Forwarded-Proto`, and the server must trust it.
+
+- id: programs
+  title: Put the app's programs in the image
+  risk: medium
+  when: [programs]
+  after: [container]
+  reason: Replit has {programs} on its PATH, and the base image has not. A route that starts a missing program fails.
+  steps:
+    - The plan's `Dockerfile` installs each one whose Debian package is known, and names the others in a comment.
+    - Install those others, unless only the workspace used them.
+  waiver: the app works without the programs that its image lacks
 
 - id: vercel
   title: Deploy it on Vercel

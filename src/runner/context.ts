@@ -34,6 +34,7 @@ export function contextFor(
     runDir: run.dir,
     command: run.command,
     original: async () => (await import("./original.ts")).openOriginal(run),
+    keptOriginal: async () => (await import("./original.ts")).openKeptOriginal(run),
     has,
     read,
     readIfThere: <T>(artifact: string) => (has(artifact) ? read<T>(artifact) : undefined),

@@ -141,6 +141,8 @@ export interface Context {
   runDir: string;
   /** A folder, to be read only, with the code as it was before the run changed it. Undefined if the run has none. */
   original(): Promise<string | undefined>;
+  /** The same, and while the first phase is being redone, the code that it passed before. */
+  keptOriginal(): Promise<string | undefined>;
   has(artifact: string): boolean;
   /** It is there, can be read, and meets its schema. Only a check may assume that. */
   isSound(artifact: string): boolean;

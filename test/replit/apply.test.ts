@@ -11,10 +11,11 @@ import { TEMPLATE_APP, templateApp } from "./template-app.ts";
 const planned = scene(() => templateApp().must("replit plan web --deploy standalone"));
 
 async function changes(project, target = "standalone") {
-  const { files, left } = await changesOf(project.dir, { target, auth_strategy: "oidc", copy_data: true });
+  const { files, left, notes } = await changesOf(project.dir, { target, auth_strategy: "oidc", copy_data: true });
   return {
     after: Object.fromEntries(files.map(({ file, after }) => [file, after])),
     left: Object.fromEntries(left.map(({ task, reason }) => [task, reason])),
+    notes,
   };
 }
 /** What a task's check finds, once these files are written. */
@@ -85,6 +86,7 @@ test.each([
 ])("nothing is changed while %s does not parse", async (file, text) => {
   expect(await changes(app({ ...TEMPLATE_APP, [file]: text }))).toEqual({
     after: {},
+    notes: [],
     left: { "web.fixes": expect.stringContaining(`${file}:1 does not parse`) },
   });
 });
@@ -105,7 +107,7 @@ test("a login that calls openid-client itself is linked at its callback", async 
 });
 
 test("Flask's blueprint and claims are replaced, and its migration is in Python", async () => {
-  const { after, left } = await changes(
+  const { after, left, notes } = await changes(
     app({
       ".replit": 'modules = ["python-3.11", "postgresql-16"]\n',
       "requirements.txt": "flask\nflask-dance\nflask-sqlalchemy\npsycopg2-binary\n",
@@ -127,6 +129,12 @@ class User(db.Model):
 
 login = OAuth2ConsumerBlueprint("login", __name__, client_id=os.environ["REPL_ID"], token_url=issuer + "/token", storage=None)
 
+@login.route("/logout")
+def logout():
+    return ""
+
+app.register_blueprint(login, url_prefix="/account")
+
 def save(user, token):
     claims = jwt.decode(token["id_token"])
     user.id = claims["sub"]
@@ -137,6 +145,7 @@ def save(user, token):
   expect(after["main.py"]).toContain('oidc_login.Blueprint("login", __name__, storage=None)');
   expect(after["main.py"]).toContain("claims = oidc_login.linked_claims(token)");
   expect(after.Dockerfile).toContain("python deploy/migrate.py && ");
+  expect(notes).toContainEqual(expect.stringContaining("with the callback /account/login/authorized."));
 });
 
 test("a key for OpenRouter goes to OpenRouter, though the client is OpenAI's", async () => {

@@ -3,7 +3,7 @@ import { parse } from "yaml";
 import { WEB_HOSTS } from "../../src/workflows/replit/hosting.ts";
 import { rehearsalPlan } from "../../src/workflows/replit/verify/plan.ts";
 import { scene } from "../cli.ts";
-import { app, approve, manifest, planned, recipeBox, replace, takeFiles } from "./apps.ts";
+import { app, approve, edited, manifest, planned, recipeBox, replace, takeFiles } from "./apps.ts";
 
 const server = (code) =>
   `const express = require("express");\nconst app = express();\napp.get("/api/x", (req, res) => res.json({}));\n${code}\napp.listen(process.env.PORT);\n`;
@@ -92,7 +92,7 @@ fetch("https://" + process.env.REPLIT_CONNECTORS_HOSTNAME + "/api/v2/connection?
       expect.arrayContaining([
         "FROM python:3.11-slim-bookworm",
         "  && apt-get install -y --no-install-recommends ffmpeg \\",
-        '# No Debian package is known for these Nix packages: ["rare-tool"]',
+        '# No Debian package is known for these: ["rare-tool"]',
         'CMD ["sh", "-c", "gunicorn --bind $HOST:$PORT main:app"]',
       ]),
     );
@@ -168,6 +168,19 @@ fetch("https://" + process.env.REPLIT_CONNECTORS_HOSTNAME + "/api/v2/connection?
     const project = replace(planned(), "server.js", "const app", 'require("@replit/database");\nconst app');
     expect(web(project).notes).toEqual([expect.stringContaining("add --confirm")]);
     expect(ids(web(project, "--confirm"))).toContain("replit-db");
+  });
+
+  test("does not take migrated code for the original unless a person says so", () => {
+    const project = edited();
+    const refused = project.cli("replit", "plan", "web", "--confirm");
+    expect([refused.exit, refused.stdout]).toEqual([
+      2,
+      expect.stringContaining("would scan the migrated code as the original"),
+    ]);
+    expect(project.read("@.phase-status.json").phases.plan).toBe("completed");
+    const { stdout } = project.must("begin scan --confirm", "step scan").cli("done", "scan");
+    expect(stdout).toMatch(/field=new-original \| reason=needs_approval.*replit-auth/s);
+    expect(approve(project, "new-original").cli("done", "scan").exit).toBe(0);
   });
 });
 

@@ -115,10 +115,14 @@ describe("progress", () => {
     const most = { sessions: [0, 0], users: [2, 2], recipes: [5, 5] };
     record({ ...most, recipes: [5, 4] });
     expect(task().remaining).toEqual([
-      "The copy did not find favourites. Was its source the right one?",
+      expect.stringMatching(/^The copy did not find favourites\. Was its source the right one\?.* absent-tables/),
       "The counts differ for recipes.",
     ]);
     project.write("@copies/postgres.json", "{");
+    expect(task().status).toBe("todo");
+    approve(record(most), "absent-tables");
+    expect(task().status).toBe("needs_confirmation");
+    record({ sessions: [0, 0], recipes: [5, 5] });
     expect(task().status).toBe("todo");
     approve(record({ ...most, favourites: [1, 1] }), "web.postgres");
     expect(task().status).toBe("done");

@@ -1,6 +1,8 @@
 import { shellWord } from "../../report/text.ts";
 import type { ScanReport, Verification } from "./artifacts.ts";
 
+/** Later versions of pnpm refuse the build settings that Replit's workspaces have. */
+export const MANAGERS: Record<string, string> = { pnpm: "pnpm@10", bun: "bun@1", uv: "uv<1", poetry: "poetry<3" };
 const FIXED_BIND = /((?:--bind|-b)[ =]|runserver )(?:[\d.]+|localhost|\[::\])?:\d+/;
 const FIXED_PORT = /((?:--port|--server\.port|-p)[ =])\d+/;
 const FIXED_HOST = /((?:--host|--hostname|--server\.address|-H)[ =])(?:[\d.]+|localhost)/;
@@ -18,15 +20,19 @@ export function commandsOf(scan: ScanReport): Verification["commands"] {
   return { install: installFor(scan, start ?? ""), build, start: start ?? null };
 }
 
-function installFor({ commands, stack }: ScanReport, start: string): string | null {
+function installFor({ commands, stack, programs }: ScanReport, start: string): string | null {
   const server = /^(gunicorn|uvicorn)\b/.exec(start)?.[1];
   const isListed = stack.workspaces.some(({ dependencies }) => dependencies.includes(server ?? ""));
+  const python = programs?.python_install;
+  const manager = MANAGERS[python?.replace(/ .*/, "") ?? ""];
   const steps = [
-    // Poetry would also install the app itself as a package, and fail unless it is laid out as one.
-    commands.install?.replace(/^poetry install$/, "$& --no-root"),
+    commands.install,
+    manager && `pip install "${manager}"`,
+    python,
     server && !isListed && `python -m pip install ${server}`,
   ];
-  return steps.filter(Boolean).join(" && ") || null;
+  // Poetry would also install the app itself as a package, and fail unless it is laid out as one.
+  return steps.flatMap((step) => (step ? step.replace(/^poetry install$/, "$& --no-root") : [])).join(" && ") || null;
 }
 
 function usualStart({ stack, needs }: ScanReport): string | undefined {

@@ -15,6 +15,14 @@ const KINDS_OF_NEED: Record<string, string[]> = {
   memory_state: ["memory-sessions", "memory-storage"],
 };
 
+/** What tied the first scan's code to Replit, and is gone from the second's. */
+export function migratedSince(before: ScanReport, now: ScanReport): string[] {
+  const ties = ({ lock_in }: ScanReport) => lock_in.items.flatMap(({ kind, blocking }) => (blocking ? kind : []));
+  const left = new Set(ties(now));
+  const lostConfig = before.replit.files.includes(".replit") && !now.replit.files.includes(".replit");
+  return [...new Set(ties(before).filter((kind) => !left.has(kind))), ...(lostConfig ? [".replit"] : [])];
+}
+
 export function lockIns(scan: ScanReport, ...kinds: string[]): LockIn[] {
   return scan.lock_in.items.filter(({ kind }) => kinds.includes(kind));
 }

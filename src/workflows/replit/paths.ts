@@ -1,4 +1,4 @@
-import type { ApiRoute } from "./artifacts.ts";
+import type { ApiRoute, ScanReport } from "./artifacts.ts";
 
 /** Express's `:id`, Flask's and Django's `<int:id>`, FastAPI's `{id}`, Next's `[id]`, a named group, and a wildcard. */
 const PARAMETER =
@@ -15,6 +15,15 @@ export function routeKey({ method, path }: Pick<ApiRoute, "method" | "path">): s
 
 export function routeName({ method, path }: Pick<ApiRoute, "method" | "path">): string {
   return `${method} ${path}`;
+}
+
+/** The login's callback. Flask-Dance adds that route itself, beside the sign-out of Replit's blueprint. */
+export function callbackOf({ api_routes, lock_in }: ScanReport, blueprint = "replit_auth"): string | undefined {
+  const files = lock_in.items.flatMap(({ kind, file }) => (kind === "replit-auth" ? file : []));
+  const own = api_routes.filter(({ file }) => files.includes(file));
+  const callbackIn = (routes: ApiRoute[]) => routes.find(({ path }) => /\/(callback|authorized)$/.test(path))?.path;
+  const sibling = own.find(({ framework, path }) => framework === "flask" && /\/(logout|error)$/.test(path));
+  return callbackIn(own) ?? sibling?.path.replace(/\w+$/, `${blueprint}/authorized`) ?? callbackIn(api_routes);
 }
 
 /** A route of the login itself, which another login replaces with its own. */

@@ -1,3 +1,4 @@
+import { callbackOf } from "../paths.ts";
 import { addVariables, type Draft, Drift, readDraft } from "./draft.ts";
 import { replaceFlaskLogin } from "./flask-login.ts";
 import { addMigration } from "./migration.ts";
@@ -20,7 +21,8 @@ export async function replaceLogin(draft: Draft, files: string[]): Promise<void>
   for (const file of files) await refuseLeftovers(draft, file);
   addMigration(draft, "user-identities");
   addVariables(draft, ["OIDC_ISSUER", "OIDC_CLIENT_ID", "OIDC_CLIENT_SECRET", ...(python ? [] : ["APP_URL"])]);
-  const callback = draft.scan.api_routes.find(({ path }) => /\/(callback|authorized)$/.test(path))?.path;
+  const blueprint = /oidc_login\.Blueprint\(["'](\w+)/.exec((python && readDraft(draft, python)) ?? "")?.[1];
+  const callback = callbackOf(draft.scan, blueprint);
   draft.notes.push(
     `Register the app with an OpenID Connect provider${callback ? `, with the callback ${callback}` : ""}.`,
   );

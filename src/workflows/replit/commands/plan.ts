@@ -4,7 +4,7 @@ import type { Handler, Input, Io, Result } from "../../../command-api/command.ts
 import { findTarget, newTarget } from "../../../command-api/target.ts";
 import { digestOf } from "../../../data/digest.ts";
 import { toJson } from "../../../data/json.ts";
-import { plain, shellWord, shownPath } from "../../../report/text.ts";
+import { listed, plain, shellWord, shownPath } from "../../../report/text.ts";
 import { withLock } from "../../../runner/commit.ts";
 import { contextFor } from "../../../runner/context.ts";
 import { inNewRun } from "../../../runner/create.ts";
@@ -15,10 +15,12 @@ import { passLine } from "../../../runner/gate-lines.ts";
 import { phaseNamed } from "../../../runner/graph.ts";
 import { openRun, type Run, statusOf, type Target } from "../../../runner/run.ts";
 import { begin, done, step } from "../../../runner/transitions.ts";
+import type { Context } from "../../../runner/workflow.ts";
+import { migratedSince } from "../app.ts";
 import { NATIVE, type NativePlan, PATCH, PROGRESS, type Progress, WEB, type WebPlan } from "../artifacts.ts";
 import { describePlan, describeProgress } from "../cards.ts";
 import { oneOf } from "../clarify/choose.ts";
-import { newSinceScan } from "../progress/current-state.ts";
+import { currentState, newSinceScan } from "../progress/current-state.ts";
 import { progressOf } from "../progress/judge.ts";
 
 const FLAGS = {
@@ -44,9 +46,12 @@ export const planCommand: Handler = (input, io) => {
     const context = contextFor(run, phaseNamed(run.workflow, "migrate"));
     if (!context.has(names.plan)) throw new UsageError(`--set plans leaves out the ${kind} plan.`);
     const made = context.read<WebPlan | NativePlan>(names.plan);
-    const notes = (await newSinceScan(context))
-      ? ["The app has gained routes, tables or lock-ins since the run's scan. To scan and plan afresh, add --confirm."]
-      : [];
+    const notes =
+      (await newSinceScan(context)) && (await migratedIn(context)).length === 0
+        ? [
+            "The app has gained routes, tables or lock-ins since the run's scan. To scan and plan afresh, add --confirm.",
+          ]
+        : [];
     const shown = (name: string) => shownPath(io.cwd, join(run.dir, name));
     const patch = made.files.includes(PATCH)
       ? [`Start, in the project's folder, with: git apply ${shellWord(shownPath(run.project, join(run.dir, PATCH)))}`]
@@ -75,6 +80,19 @@ export const progressCommand: Handler = (input, io) =>
     return answer(run, io, { phase: "migrate", artifacts: [PROGRESS], ...found });
   });
 
+async function migratedIn(context: Context): Promise<string[]> {
+  const { before, project } = await currentState(context);
+  return migratedSince(before, project.scan);
+}
+
+async function refuseRescan(run: Run): Promise<void> {
+  const gone = await migratedIn(contextFor(run, phaseNamed(run.workflow, "migrate")));
+  if (gone.length > 0)
+    throw new UsageError(
+      `--confirm would scan the migrated code as the original: ${listed(gone, 3)} went after the run's scan. Leave it out to plan from that scan, or check out the original code first.`,
+    );
+}
+
 export function answer(run: Run, io: Io, data: object): Result {
   return { exit: 0, data: { ok: true, workflow: "replit", run: shownPath(io.cwd, run.dir), failures: [], ...data } };
 }
@@ -101,6 +119,7 @@ export async function upToProgress(opened: Run, input: Input, io: Io): Promise<{
     if (failures.length > 0) throw new Refusal(failures, name);
     io.say(passLine(name, artifacts, inner));
   };
+  if (input.confirm && statusOf(opened, phase("migrate")) !== "pending") await refuseRescan(opened);
   if (input.confirm) onNotes((await begin(opened, phase("scan"), true)).notes);
   if (input.confirm || statusOf(opened, phase("migrate")) === "pending")
     await drive(opened, { choices, until: phase("plan"), confirm: false, onNotes, onVerdict });

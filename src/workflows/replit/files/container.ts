@@ -1,9 +1,11 @@
 import { stringify } from "yaml";
+import { distinct } from "../../../data/lists.ts";
 import { plain } from "../../../report/text.ts";
 import { lockIns, needsPostgres, ownVariables, placesNeeding, serves } from "../app.ts";
-import { commandsOf } from "../app-commands.ts";
+import { commandsOf, MANAGERS } from "../app-commands.ts";
 import type { ScanReport } from "../artifacts.ts";
 import { readExactly } from "../patch/patch.ts";
+import { programsOf, startsPython } from "./programs.ts";
 import { pagesFolder } from "./serverless.ts";
 import { portOf, postgresVersion, runtimeVersion, systemPackages } from "./system.ts";
 
@@ -22,8 +24,6 @@ export const X64_PLATFORM = "linux/amd64";
 export const X64_ONLY =
   "The image is pinned to linux/amd64, since pnpm's overrides keep only that platform's binaries. An ARM machine must emulate it, and a build outside a container fails on macOS and Windows. To lift that, delete each override whose value is `-`, run `pnpm install`, and remove the pin.";
 const STATIC_PORT = 80;
-/** Later versions of pnpm refuse the build settings that Replit's workspaces have. */
-const MANAGERS: Record<string, string> = { pnpm: "pnpm@10", bun: "bun@1", uv: "uv<1", poetry: "poetry<3" };
 
 export function containerFiles(scan: ScanReport, project: string, migrate?: string): Record<string, string> {
   return {
@@ -65,21 +65,30 @@ function dockerfile(scan: ScanReport, project: string, migrate?: string): (strin
   if (scan.stack.runtime === "static") return [site("")];
 
   const python = scan.stack.runtime === "python";
-  const { apt, unmapped } = systemPackages(scan);
+  const programs = isSite(scan) ? [] : programsOf(scan);
+  const unmapped = programs.flatMap(({ name, apt }) => (apt ? [] : name));
+  const apt = distinct([
+    ...systemPackages(scan).apt,
+    ...programs.flatMap(({ apt }) => apt ?? []),
+    ...(startsPython(scan) ? ["python3-venv"] : []),
+  ]).sort();
   const user = python ? "app" : "node";
   const platform = isX64Only(scan) ? `--platform=${X64_PLATFORM} ` : "";
   const built = [
     python
       ? `FROM ${platform}python:${runtimeVersion(scan, "python")}-slim-bookworm`
       : `FROM ${platform}node:${runtimeVersion(scan, "node")}-bookworm-slim${isSite(scan) ? " AS build" : ""}`,
-    unmapped.length > 0 && `# No Debian package is known for these Nix packages: ${JSON.stringify(unmapped)}`,
+    unmapped.length > 0 && `# No Debian package is known for these: ${JSON.stringify(unmapped)}`,
     apt.length > 0 &&
       `RUN apt-get update \\\n  && apt-get install -y --no-install-recommends ${apt.join(" ")} \\\n  && rm -rf /var/lib/apt/lists/*`,
     toolsFor(scan, project),
     "WORKDIR /app",
     `RUN mkdir -p ${keptFolders(scan).join(" ")} && chown -R ${user} .`,
     `USER ${user}`,
-    python && ["RUN python -m venv .venv", "ENV VIRTUAL_ENV=/app/.venv PATH=/app/.venv/bin:$PATH PYTHONUNBUFFERED=1"],
+    (python || startsPython(scan)) && [
+      `RUN python${python ? "" : "3"} -m venv .venv`,
+      "ENV VIRTUAL_ENV=/app/.venv PATH=/app/.venv/bin:$PATH PYTHONUNBUFFERED=1",
+    ],
     `COPY --chown=${user} . .`,
     install && `RUN ${shell(install)}`,
     `ENV HOST=0.0.0.0 PORT=${portOf(scan)}${python ? "" : " NODE_ENV=production"}`,

@@ -5,9 +5,11 @@ import { type Finding, located, lockIns, loopbackOnly, ownVariables, placesNeedi
 import { commandsOf } from "../app-commands.ts";
 import type { Obstacle, ScanReport, Task, TaskCheck, WebPlan, WebTarget } from "../artifacts.ts";
 import { isSite, isX64Only, keptFolders, X64_ONLY } from "../files/container.ts";
+import { programsOf } from "../files/programs.ts";
 import { functionEntry, HYPERDRIVE_STEP, usesHyperdrive } from "../files/serverless.ts";
 import { postgresVersion, systemPackages } from "../files/system.ts";
 import { hostingVerdict, judgeHosts, needName, WEB_HOSTS } from "../hosting.ts";
+import { callbackOf } from "../paths.ts";
 import { factsThatHold, lockInsGone, makeTasks, type TaskDetail, type TaskTemplate } from "./tasks.ts";
 
 export interface PlannedFiles {
@@ -89,7 +91,6 @@ function factsOf(scan: ScanReport, { target, auth_strategy, copy_data }: WebTarg
   const copies = copy_data ? storesOf(scan) : [];
   const standalone = target === "standalone";
   const reads = (variable: string) => env_vars.some(({ name }) => name === variable);
-  const { apt, unmapped } = systemPackages(scan);
   return [
     ...[stack.runtime, stack.framework, target, auth_strategy ?? "", database.orm ?? "", ...database.types],
     ...scan.lock_in.items.map(({ kind }) => kind),
@@ -115,8 +116,9 @@ function factsOf(scan: ScanReport, { target, auth_strategy, copy_data }: WebTarg
       "keeps-memory": standalone && placesNeeding(scan, "memory_state").length > 0,
       "works-in-background": standalone && placesNeeding(scan, "background_work").length > 0,
       unregistered: scan.unregistered_routes.length > 0,
-      apt: apt.length > 0,
-      "unmapped-nix": unmapped.length > 0,
+      apt: systemPackages(scan).apt.length > 0,
+      programs: standalone && !isSite(scan) && programsOf(scan).length > 0,
+      callback: callbackOf(scan),
       "no-start": commandsOf(scan).start === null && !isSite(scan),
       "trial-server": /runserver|flask run|\brun dev\b|nodemon/.test(commandsOf(scan).start ?? ""),
       function: functionEntry(scan, target),
@@ -136,7 +138,6 @@ function wordsOf(scan: ScanReport, { target, auth_strategy = "none" }: WebTarget
   const pointers = scan.database.tables.flatMap(({ name, columns }) =>
     columns.filter(({ references }) => references?.table === scan.auth.user_table).map((at) => `${name}.${at.name}`),
   );
-  const { apt, unmapped } = systemPackages(scan);
   return {
     unpatched: names(unpatched(scan, written)),
     add: `${scan.stack.package_manager ?? "npm"} install`,
@@ -149,8 +150,9 @@ function wordsOf(scan: ScanReport, { target, auth_strategy = "none" }: WebTarget
     connectors: names(scan.replit.connectors) || "each connected service",
     hyperdrive: HYPERDRIVE_STEP,
     platform_pin: X64_ONLY,
-    apt: names(apt),
-    unmapped_nix: names(unmapped),
+    apt: names(systemPackages(scan).apt),
+    programs: names(programsOf(scan).map(({ name }) => name)),
+    callback: codeSpan(callbackOf(scan) ?? ""),
     nix: names(scan.replit.nix_packages.map(({ name }) => name)),
     entry: codeSpan(scan.stack.entry ?? "the server's entry"),
     function: functionEntry(scan, target) ?? "",
@@ -212,6 +214,10 @@ function detailsOf(scan: ScanReport, { target }: WebTarget, { hostFiles }: Plann
       systemPackages(scan).apt,
       "The Dockerfile copies the app, installs its system packages and starts it.",
     ),
+    programs: {
+      files: ["Dockerfile"],
+      checks: [{ kind: "programs", names: [], description: "The Dockerfile installs each program." }],
+    },
     vercel: config(
       "vercel-config",
       entry ? [entry] : [],

@@ -4,7 +4,7 @@ import { listed } from "../../../report/text.ts";
 import type { Problem } from "../../../runner/failure.ts";
 import type { CheckContext } from "../../../runner/workflow.ts";
 import { keepsServer, PROGRESS, type Progress } from "../artifacts.ts";
-import { requireCopyApprovals } from "./copies.ts";
+import { requireAbsentTables, requireCopyApprovals } from "./copies.ts";
 import { currentState } from "./current-state.ts";
 import { judgeTasks, progressOf, withoutLines } from "./judge.ts";
 
@@ -32,6 +32,7 @@ export async function tasksAreDone(context: CheckContext): Promise<Problem[]> {
     const message = `${task.title}. ${progress.remaining.join(" ")}`;
     return [{ file: task.id, reason: "missing", message, fix: "replit progress" }];
   });
+  requireAbsentTables(context);
   requireCopyApprovals(context);
   const { read, code } = await currentState(context);
   context.watch([...read, ...code.files.opened()]);

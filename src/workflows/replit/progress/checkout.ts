@@ -35,11 +35,13 @@ export function openCheckout(folder: string, scan: ScanReport, read: string[] = 
 export function parsed({ text }: Checkout, files: string[]): Record<string, unknown> | string {
   const file = files.find((name) => text(name) !== undefined);
   if (!file) return `There is no ${files[0]}.`;
+  const yaml = (source: string) => parseYaml(source, { logLevel: "error", merge: true });
   const parsers: Record<string, (source: string) => unknown> = {
     ".json": JSON.parse,
     ".jsonc": parseJsonc,
     ".toml": parseToml,
-    ".yml": (source) => parseYaml(source, { logLevel: "error" }),
+    ".yml": yaml,
+    ".yaml": yaml,
   };
   try {
     const value = parsers[posix.extname(file)]?.(text(file) ?? "");

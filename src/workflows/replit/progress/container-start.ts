@@ -1,6 +1,7 @@
 import { located, loopbackOnly } from "../app.ts";
 import { commandsOf } from "../app-commands.ts";
 import type { ScanReport } from "../artifacts.ts";
+import { imageHas, PYTHON_INSTALL, programsOf } from "../files/programs.ts";
 import { dockerIgnores, recipeOf } from "../rehearse/dockerfile.ts";
 import type { Checkout } from "./checkout.ts";
 
@@ -37,6 +38,20 @@ export function startFaults(before: ScanReport, { scan, text }: Checkout): strin
       (place) =>
         `The server listens only on ${located(place)}, which nothing outside its container can reach. Listen on 0.0.0.0.`,
     ),
+  ];
+}
+
+/** The original says what Replit installed, and today's code what the server starts. */
+export function programFaults(before: ScanReport, { scan, text }: Checkout): string[] {
+  const dockerfile = text("Dockerfile") ?? "";
+  const has = imageHas(dockerfile);
+  const lacking = programsOf({ ...scan, replit: before.replit }).filter(({ name }) => !has(name));
+  const install = scan.programs?.python_install;
+  return [
+    ...lacking.map(({ name, reason }) => `The Dockerfile does not install ${name}, and ${reason}.`),
+    ...(install && !PYTHON_INSTALL.test(dockerfile)
+      ? [`The server starts Python, and the Dockerfile does not install its packages. Add "${install}".`]
+      : []),
   ];
 }
 

@@ -8,6 +8,9 @@ import { textsMatching } from "../scan/findings/texts.ts";
 import type { Checkout } from "./checkout.ts";
 import type { AppState } from "./current-state.ts";
 
+const TABLES = `${COPIES}postgres.json`;
+const ABSENT_TABLES = "absent-tables";
+
 type Row = Record<string, unknown>;
 
 /** What a copy script wrote in `copies/`. */
@@ -28,19 +31,39 @@ export function copyRecord(context: Context, { path = "" }: TaskCheck): CopyReco
 
 const isNamed = (row: Row, name: string) => [row.name, String(row.name).replace(/^[^.]*\./, "")].includes(name);
 
+function absentFrom({ counts }: CopyRecord, { names }: TaskCheck): string[] {
+  return names.filter((name) => !counts.some((row) => isNamed(row, name)));
+}
+
+/** The scan lists the tables of dead code too, which production never had. */
+export function requireAbsentTables(context: CheckContext): void {
+  const check = plansOf(context)
+    .web?.tasks.find(({ id }) => id === "web.postgres")
+    ?.checks.find(({ path }) => path === TABLES);
+  const record = check && copyRecord(context, check);
+  const absent = record ? absentFrom(record, check) : [];
+  if (!record || absent.length === 0) return;
+  const found = copiedFigures(record).join(", ");
+  const description = `that production has no table ${listed(absent, absent.length)}, and the app needs none of those (the copy found: ${found})`;
+  context.requireApproval(ABSENT_TABLES, absent, description);
+}
+
 export function copyFaults(context: Context, check: TaskCheck): string[] {
   const record = copyRecord(context, check);
   if (!record) return [`No copy has recorded its counts in ${check.path} of the run folder.`];
   const { counts, sequences, references, uploaded } = record;
   if (counts.some(({ source_checksum }) => typeof source_checksum !== "string"))
     return [`${check.path} has no checksums. Plan again for today's scripts, and repeat the copy.`];
-  const absent = check.names.filter((name) => !counts.some((row) => isNamed(row, name)));
+  const absent = absentFrom(record, check);
+  const mayBeUnused = check.path === TABLES && !check.names.includes("stripe.customers");
   const differ = (what: string, rows: Row[]) =>
     rows.length > 0 && `The ${what} differ for ${listed(rows.map(({ name }) => String(name)))}.`;
   const agrees = ({ source, target }: Row) => Number.isInteger(source) && source === target;
   const hasRows = storesOf(context.read<ScanReport>(SCAN_REPORT)).includes("postgres");
   return [
-    absent.length > 0 && `The copy did not find ${listed(absent)}. Was its source the right one?`,
+    absent.length > 0 &&
+      !(mayBeUnused && context.approval(ABSENT_TABLES, absent)) &&
+      `The copy did not find ${listed(absent)}. Was its source the right one?${mayBeUnused ? ` If only unused code declares what is missing, a person may approve ${ABSENT_TABLES}.` : ""}`,
     differ(
       "counts",
       counts.filter((row) => !agrees(row)),

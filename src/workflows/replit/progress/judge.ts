@@ -6,8 +6,9 @@ import { keepsServer, type Progress, plansOf, type Task, type TaskCheck, type Ta
 import { needed } from "../hosting.ts";
 import { routeName } from "../paths.ts";
 import { isAsApplied } from "./applied.ts";
+import { composeFaults } from "./compose.ts";
 import { confirmedFiles } from "./confirmed-files.ts";
-import { startFaults } from "./container-start.ts";
+import { programFaults, startFaults } from "./container-start.ts";
 import { copiedFigures, copyFaults, copyRecord, destinationFaults } from "./copies.ts";
 import { type AppState, currentState } from "./current-state.ts";
 import { FILE_CHECKS } from "./files.ts";
@@ -131,12 +132,13 @@ function faultsOf(check: TaskCheck, now: AppState, context: Context): string[] {
   if (kind === "reachable") return still(loopbackOnly(scan).map(located));
   if (kind === "guards-kept")
     return now.unguarded.length > 0 ? [`Open to anyone now: ${listed(now.unguarded.map(routeName), 3)}.`] : [];
+  if (kind === "programs") return programFaults(now.before, now.project);
   if (kind === "counts") return [...copyFaults(context, check), ...destinationFaults(context, check, now)];
   // The scan of the web app says what the native one must ask the user for, even once that app is deleted.
   const project = kind === "xcodegen" ? { ...now.project, scan: now.before } : now.project;
   return [
     ...(FILE_CHECKS[kind]?.(check, project) ?? [`There is no check called ${kind}.`]),
     ...(kind === "env-example" ? now.trackedSecrets : []),
-    ...(kind === "container" ? startFaults(now.before, project) : []),
+    ...(kind === "container" ? [...startFaults(now.before, project), ...composeFaults(project)] : []),
   ];
 }

@@ -10,6 +10,8 @@ import { isFile } from "../../../project/walk.ts";
 import { listed } from "../../../report/text.ts";
 import { listAppFiles } from "../../../sources/app/project/ignored.ts";
 import type { ScanReport, Verification } from "../artifacts.ts";
+import { PYTHON_INSTALL } from "../files/programs.ts";
+import { hideAbsentPrograms } from "./absent-programs.ts";
 import { backToProject, dockerIgnores } from "./dockerfile.ts";
 import { type ContainerImage, containerImage, type Engine } from "./engine.ts";
 import { RehearsalFault } from "./fault.ts";
@@ -18,6 +20,7 @@ import { installTool, toolFolder } from "./tool-cache.ts";
 import { appVariables, type Env, machineVariables, registryHosts, type Side } from "./variables.ts";
 
 export const BUILD_SECONDS = 900;
+const ABSENT_PROGRAMS = "absent-programs";
 /** A .env that git would take may hold Replit's variables, and production's database. */
 const DOT_ENV = /(^|\/)\.(env|dev\.vars)(\.(?!example$)[\w.]+)?$/;
 /** Often committed although .gitignore names it, and a frozen install fails without it. */
@@ -54,9 +57,13 @@ export function copyApp(app: App): BuiltApp {
   const lockfile = join(copies.origin.project, "package-lock.json");
   if (app.side === "old" && isFile(lockfile))
     writeFileSync(lockfile, readFileSync(lockfile, "utf8").replace(REPLIT_MIRROR, "https://registry.npmjs.org/"));
-  if (!app.engine) return { ...app, copies };
+  const dockerfile = app.image ? readText(join(app.folder, "Dockerfile")) : "";
+  if (!app.engine) {
+    hideAbsentPrograms(dockerfile, app.scan, join(copies.origin.tmp, ABSENT_PROGRAMS));
+    return { ...app, copies };
+  }
   const image = containerImage(app.engine, appVariables(app.side, app.folder, app.scan));
-  const prefix = backToProject(readText(join(app.folder, "Dockerfile")));
+  const prefix = backToProject(dockerfile);
   return { ...app, copies, container: { ...image, launch: (command, env) => image.launch(prefix + command, env) } };
 }
 
@@ -84,7 +91,7 @@ export async function buildApp(app: BuiltApp, refused?: Set<string>): Promise<vo
   }
   if (commands.install) {
     // Without a virtual environment, pip would install into the user's own Python.
-    const prefix = app.scan.stack.runtime === "python" ? "python3 -m venv .venv && " : "";
+    const prefix = hasVirtualEnv(app) ? "python3 -m venv .venv && " : "";
     const result = await run(prefix + commands.install, envWith(), "Installing");
     const fault = failureOf(result);
     if (fault) throw commandFault(app, "install", fault, result);
@@ -111,13 +118,20 @@ export async function buildApp(app: BuiltApp, refused?: Set<string>): Promise<vo
   }
 }
 
-export function toolsOf({ copies, scan, tools = [], host }: BuiltApp): Env {
-  const { project } = copies.origin;
-  const python = scan.stack.runtime === "python";
+function hasVirtualEnv({ scan, commands }: App): boolean {
+  return scan.stack.runtime === "python" || PYTHON_INSTALL.test(`${commands.install} ${commands.build}`);
+}
+
+/** An install may use this machine's tools, and the running app only what its image would have. */
+export function toolsOf(app: BuiltApp, isRunning = false): Env {
+  const { copies, tools = [], host } = app;
+  const { project, tmp } = copies.origin;
+  const python = hasVirtualEnv(app);
   const cached = [...tools, ...(host ? [HOST_RUNTIMES[host].tool] : [])].map(toolFolder);
   const folders = [
-    join(project, python ? ".venv/bin" : "node_modules/.bin"),
-    ...cached.map((folder) => join(folder, "node_modules/.bin")),
+    ...(python ? [join(project, ".venv/bin")] : []),
+    ...[project, ...cached].map((folder) => join(folder, "node_modules/.bin")),
+    ...(isRunning ? [join(tmp, ABSENT_PROGRAMS)] : []),
   ];
   return {
     PATH: [...folders, process.env.PATH ?? ""].join(delimiter),

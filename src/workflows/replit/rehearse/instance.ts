@@ -182,7 +182,7 @@ function inCopy<T>(
     const calls: string[] = [];
     const given = Object.entries(appVariables(app.side, app.folder, app.scan, databaseUrl(stores)));
     const variables: Env = Object.fromEntries(given.filter(([name]) => !unset?.test(name)));
-    const own = { ...toolsOf(app), HOME: home, TMPDIR: tmp, TZ: "UTC" };
+    const own = { ...toolsOf(app, true), HOME: home, TMPDIR: tmp, TZ: "UTC" };
     // Elsewhere requests come from 127.0.0.1, whose forwarded headers Gunicorn and Uvicorn trust by default.
     if (app.image && process.platform !== "linux")
       variables.FORWARDED_ALLOW_IPS = app.image.FORWARDED_ALLOW_IPS ?? "::2";

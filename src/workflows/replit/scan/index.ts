@@ -14,6 +14,7 @@ import { browserApis, pages } from "./findings/front-end.ts";
 import { readHosting } from "./findings/hosting.ts";
 import { replitLockIns, scored } from "./findings/lock-ins.ts";
 import { packagesOf } from "./findings/packages.ts";
+import { startedPrograms } from "./findings/programs.ts";
 import { readReplit } from "./findings/replit-files.ts";
 import { services } from "./findings/services.ts";
 import { readStack } from "./findings/stack.ts";
@@ -78,6 +79,7 @@ export async function scanWithFiles(
     pages: pages(context),
     browser_apis: browserApis(context),
     needs,
+    ...startedPrograms(context, stack),
     data_folders: dataFolders(context),
     replit: readReplit(context),
     lock_in: scored([...lockIns, ...hazards]),
