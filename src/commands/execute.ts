@@ -4,7 +4,15 @@ import { exitFor } from "../command-api/verdict.ts";
 import { refuseOnWindows } from "../exec/platform.ts";
 import { InputError } from "../project/input-error.ts";
 import { plain } from "../report/text.ts";
-import { type Failure, inputProblem, messageOf, Refusal, toFailure, UsageError } from "../runner/failure.ts";
+import {
+  type Failure,
+  inputProblem,
+  messageOf,
+  Refusal,
+  toFailure,
+  UnaskedApproval,
+  UsageError,
+} from "../runner/failure.ts";
 import { failureLines, sentence } from "../runner/gate-lines.ts";
 import { COMMANDS } from "./table.ts";
 import { WORKFLOWS } from "./workflows.ts";
@@ -38,6 +46,10 @@ export function failed(command: Command | undefined, input: Input, io: FrontEnd,
   const refusal = error instanceof Refusal ? error : undefined;
   const failures = refusal ? withOwnCommand(refusal, command, input) : [failureOf(error, command)];
   const phase = refusal?.phase ?? input.phase;
+  if (error instanceof UnaskedApproval) {
+    io.say(...failureLines(error.phase, error.failures));
+    failures.push(...error.failures);
+  }
   if (command?.gate) io.say(...failureLines(phase ?? "none", failures));
   else if (refusal) for (const failure of failures) io.complain(sentence(failure));
   else

@@ -1,9 +1,9 @@
 import { toJson } from "../data/json.ts";
 import { commit } from "./commit.ts";
 import type { ApprovalRequest } from "./consent.ts";
-import { UsageError } from "./failure.ts";
+import { UnaskedApproval, UsageError } from "./failure.ts";
 import { APPROVALS_FILE } from "./files.ts";
-import { judge } from "./gate.ts";
+import { judge, type Verdict } from "./gate.ts";
 import { PROSE } from "./json.ts";
 import { type Run, statusOf } from "./run.ts";
 import { timestamp } from "./status.ts";
@@ -20,10 +20,13 @@ export async function approve(
   if (given.via !== "terminal" && run.workflow.code.terminalOnly?.(run.choices))
     throw new UsageError("This run is strict: it takes only approvals that a person types at a terminal.");
   const seen: ApprovalRequest[] = [];
+  let inHand: Verdict | undefined;
   const completed = run.workflow.phases.filter((phase) => statusOf(run, phase) === "completed");
   // The work in hand comes first: a completed phase may have to run its commands before it asks for anything.
   for (const phase of [...run.workflow.phases.filter((other) => !completed.includes(other)), ...completed.reverse()]) {
-    seen.push(...(await judge({ ...run, sought: { id: given.id } }, phase, "always")).requests);
+    const verdict = await judge({ ...run, sought: { id: given.id } }, phase, "always");
+    seen.push(...verdict.requests);
+    if (verdict.failures.length > 0 && (!inHand || statusOf(run, phase) === "in_progress")) inHand = verdict;
     const request = seen.find(({ id }) => id === given.id);
     if (!request) continue;
     const approval = { ...given, digest: request.digest, timestamp: timestamp() };
@@ -34,7 +37,8 @@ export async function approve(
     return { ...approval, description: request.description };
   }
   const waiting = [...new Set(seen.map(({ id }) => id))].join(", ");
-  throw new UsageError(
-    `No gate is asking for "${given.id}". ${waiting ? `Waiting for approval: ${waiting}.` : "Nothing is waiting for approval."}`,
-  );
+  const message = `No gate is asking for "${given.id}". ${waiting ? `Waiting for approval: ${waiting}.` : "Nothing is waiting for approval."}`;
+  const failures = inHand?.failures.filter(({ reason }) => reason !== "needs_approval") ?? [];
+  if (!inHand || failures.length === 0) throw new UsageError(message);
+  throw new UnaskedApproval(`${message} The ${inHand.phase.name} gate fails first.`, inHand.phase.name, failures);
 }

@@ -68,6 +68,18 @@ export class Refusal extends Error {
 /** The command line itself is wrong. */
 export class UsageError extends Error {}
 
+/** No gate asks for an approval. `failures` are those of the phase in hand, which may be why. */
+export class UnaskedApproval extends UsageError {
+  readonly phase: string;
+  readonly failures: Failure[];
+
+  constructor(message: string, phase: string, failures: Failure[]) {
+    super(message);
+    this.phase = phase;
+    this.failures = failures;
+  }
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
