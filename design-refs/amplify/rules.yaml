@@ -277,7 +277,7 @@ transformer-v1:
   when: before-lock
   task: Move the schema to GraphQL Transformer V2
   problem: Gen2 cannot read a Transformer V1 schema.
-  fix: Run `amplify migrate api`, review the new @auth rules, and push.
+  fix: Run `amplify migrate api`, review the new @auth rules, and push. That can change the API, so generate the client code again, and compare it with what released clients send.
   link: https://docs.amplify.aws/gen1/react/tools/cli/migration/transformer-migration/
 
 datastore-leftovers:
@@ -324,7 +324,7 @@ searchable:
   when: before-lock
   task: Replace @searchable
   problem: The OpenSearch domain is neither generated nor moved, though the official assessment passes.
-  fix: Build search another way, such as DynamoDB's zero-ETL link to OpenSearch, and fill it from the tables. Take the directive out of the Gen2 schema.
+  fix: Build search another way, such as DynamoDB's zero-ETL link to OpenSearch, and fill it from the tables. Take the directive out of the Gen2 schema. The API then loses its search queries, so first release clients that do without them.
   link: https://github.com/aws-amplify/amplify-cli/issues/14566
 
 many-to-many:
@@ -339,11 +339,11 @@ many-to-many:
 table-key:
   step: deploy
   severity: error
-  when: before-lock
+  when: after-generate
   versions: "@aws-amplify/backend 1.25.1" # with data-construct 1.17.7
-  task: Settle how each table with a @primaryKey gets into Gen2
+  task: Give each imported table with a @primaryKey its Gen1 key
   problem: Gen2 ignores @primaryKey when it imports a table, and then refuses the table for its key or its attributes.
-  fix: On a bare `id`, delete the directive, which changes nothing. For any other key, wait for a release with the fix, or leave the model out of the table mapping and copy its items to the new table.
+  fix: Keep the directive, and override `keySchema` and `attributeDefinitions` on the imported table, as `amplify apply` does. Deleting it changes the API, even on `id`, and breaks released clients, since the list query loses its key and `sortDirection` arguments and the get query takes an `ID!`.
   link: https://github.com/aws-amplify/amplify-category-api/issues/3489
 
 table-index:
@@ -757,6 +757,16 @@ function-files:
   problem: The function reads files from its own folder, and Gen2 deploys only the bundled code.
   fix: Import each file as a module, or put it in a layer or a bucket.
   link: https://docs.amplify.aws/react/build-a-backend/functions/configure-functions/
+
+unwired-function:
+  step: deploy
+  severity: warning
+  when: after-generate
+  inferred: true
+  task: Give each function the variables and grants that are not in its Gen1 files
+  problem: The handler needs a variable or a grant that its files do not give it. Either that was set in the console, or the function fails in Gen1 too.
+  fix: Look at the deployed function's variables and its role's policies, and add what is there to the Gen2 code. A grant that the gate then finds wider than Gen1's is listed with `amplify manual`.
+  link: https://docs.amplify.aws/react/build-a-backend/functions/grant-access-to-other-resources/
 
 schedule-expression:
   step: deploy

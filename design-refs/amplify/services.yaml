@@ -20,8 +20,8 @@ gen1_end_of_life: "2027-05-01" # https://github.com/aws-amplify/amplify-cli/issu
 services:
   auth:Cognito:
     {
-      compared: "Sign-in, attributes, MFA, the password policy, guests and users' grants",
-      not_compared: "the user pool's clients, messages and custom attributes",
+      compared: "Sign-in, attributes, MFA, the password policy, refresh tokens, guests and users' grants",
+      not_compared: "the user pool's messages and custom attributes, and its clients but for their refresh tokens",
       generate: true,
       refactor: true,
       data: user accounts,
@@ -33,6 +33,7 @@ services:
     }
   auth:Cognito-UserPool-Groups:
     {
+      compared: "The order of the groups",
       generate: true,
       refactor: true,
       data: group memberships,
@@ -42,8 +43,8 @@ services:
     }
   api:AppSync:
     {
-      compared: "Authorization modes, owners, and that each table can be imported",
-      not_compared: "the fields of models, and what was changed on their tables outside Amplify",
+      compared: "Fields, directives, authorization modes, owners, and that each table can be imported",
+      not_compared: "what was changed on the models' tables outside Amplify",
       generate: true,
       refactor: true,
       data: the tables of its models,
@@ -91,7 +92,7 @@ services:
     }
   function:Lambda:
     {
-      compared: "Resolvers, variables' names, the schedule, policies and grants",
+      compared: "Resolvers, variables, events, the schedule, policies and grants",
       not_compared: "functions' code, and the conditions of their grants",
       generate: true,
       refactor: true,

@@ -1,7 +1,7 @@
 import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
 import { folder, scene } from "../cli.ts";
-import { add, addFunction, BACKEND, CONFIG, commit, replace } from "./projects.ts";
+import { API, add, addFunction, authSettings, BACKEND, CONFIG, commit, replace } from "./projects.ts";
 import { policy, resource } from "./templates.ts";
 import { QUEUE, uneditedRun } from "./unedited.ts";
 
@@ -94,6 +94,26 @@ test("packages that are missing or clash are added, and what is not on disk stay
   expect(run.text("amplify/function/digest/format.js")).toContain("require('uuid-v3/v4')");
   for (const text of ["Add left-pad", "Write function/ledger", "Write function/resize", "Set the value of MAIL_KEY"])
     expect(tasks).toContainEqual(expect.stringContaining(text));
+});
+
+test("apply keeps a primary key, the refresh token and the frontend's version of a package, once", () => {
+  const run = uneditedRun(
+    (files) => {
+      files[`${API}/schema.graphql`] += "type Shelf @model { code: Int! @primaryKey room: String @index }";
+      authSettings(files).userpoolClientRefreshTokenValidity = "90";
+      files["package.json"].dependencies.axios = "^1.3.6";
+      files[`${BACKEND}/function/digest/src/package.json`] = { dependencies: { axios: "latest" } };
+    },
+    { "package.json": { dependencies: { "aws-amplify": "^6.16.2", axios: "latest" } } },
+  ).must("amplify apply");
+  expect(run.read("package.json").dependencies.axios).toBe("^1.3.6");
+  for (const text of [
+    "cfnUserPoolClient.refreshTokenValidity = 90;",
+    "{ attributeName: 'code', keyType: 'HASH' }",
+    "{ attributeName: 'code', attributeType: 'N' },\n    { attributeName: 'room', attributeType: 'S' }",
+  ])
+    expect(run.text("amplify/backend.ts")).toContain(text);
+  expect(commit(run).json("amplify", "apply").files).toEqual([]);
 });
 
 describe("what generate loses beyond a handler's own code", () => {

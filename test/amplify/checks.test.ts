@@ -227,6 +227,13 @@ describe("refactor", () => {
     [ENTRY]: GEN2[ENTRY].replace(/export function postRefactor.*/s, ""),
     [STORAGE]: GEN2[STORAGE].replace(/export function postRefactor.*/s, ""),
   };
+  const VISITS = "amplify/storage/visits/resource.ts";
+  const MISNAMED = { ...GEN2, [VISITS]: GEN2[VISITS].replace("visits-prod", "visits-main") };
+  const pulled = (env) => (run) =>
+    run.write("amplify/backend/amplify-meta.json", {
+      providers: { awscloudformation: { StackName: `amplify-notebook-${env}-1a2b3` } },
+      storage: { media: { output: { BucketName: `media1a2b3-${env}` } } },
+    });
   const moved =
     (...owners) =>
     (run) =>
@@ -248,9 +255,22 @@ describe("refactor", () => {
       ["postRefactor invalid"],
     ],
     ["fails with a Gen1 name removed", { edits: [CALL, NO_NAME] }, ["postRefactor invalid"]],
-    ["takes that for data moved by hand", { edits: [CALL, NO_NAME], options: BY_HAND }, ["gen2-redeployed"]],
     [
-      "takes that if the name was never there",
+      "fails with another name than generate passed with",
+      { edits: [CALL, [STORAGE, "media-prod", "media-gen2-prod"]] },
+      ["postRefactor invalid"],
+    ],
+    ["fails with a name that was never Gen1's", { code: MISNAMED, edits: [CALL] }, ["postRefactor invalid"]],
+    [
+      "passes when that is corrected",
+      { code: MISNAMED, edits: [CALL, [VISITS, "visits-main", "visits-prod"]] },
+      ["gen2-redeployed"],
+    ],
+    ["takes the name from amplify-meta.json", { edits: [CALL], after: pulled("prod") }, ["postRefactor invalid"]],
+    ["but not from another environment's", { edits: [CALL], after: pulled("clone") }, ["gen2-redeployed"]],
+    ["takes a removed name for data moved by hand", { edits: [CALL, NO_NAME], options: BY_HAND }, ["gen2-redeployed"]],
+    [
+      "passes if the name was never there",
       { code: { ...GEN2, [STORAGE]: GEN2[STORAGE].replace(NO_NAME[1], "") }, edits: [CALL] },
       ["gen2-redeployed"],
     ],

@@ -18,7 +18,9 @@ function gen1(all) {
     usernameAttributes: ["email"],
     mfaConfiguration: "OFF",
     passwordPolicyMinLength: 8,
+    userpoolClientRefreshTokenValidity: "90",
   });
+  all[`${BACKEND}/auth/userPoolGroups/user-pool-group-precedence.json`].push({ groupName: "Readers", precedence: 2 });
   all["amplify/cli.json"].features.graphqltransformer.usesubusernamefordefaultidentityclaim = false;
   all[`${API}/schema.graphql`] = NOTE.replace("text: String", 'text: String @index(name: "byText")');
   all[`${BACKEND}/function/digest/parameters.json`] = { CloudWatchRule: "rate(2 hours)" };
@@ -42,6 +44,11 @@ const method = (id) =>
 function gen2() {
   const all = {
     ...templateResources(),
+    Readers: resource("Cognito::UserPoolGroup", { GroupName: "Readers", Precedence: 1 }),
+    PoolAppClient: resource("Cognito::UserPoolClient", {
+      RefreshTokenValidity: 129_600,
+      TokenValidityUnits: { RefreshToken: "minutes" },
+    }),
     desk: resource("ApiGateway::RestApi"),
     Loans: resource("ApiGateway::Resource", { PathPart: "loans" }),
     Below: resource("ApiGateway::Resource", { PathPart: "{proxy+}", ParentId: { Ref: "Loans" } }),
@@ -59,6 +66,7 @@ function gen2() {
       KeySchema: [{ AttributeName: "day", KeyType: "HASH" }],
     }),
   };
+  all.Editors.Properties.Precedence = 0;
   all.Pool.Properties.Policies = { PasswordPolicy: { MinimumLength: 8 } };
   all.NoteTable.Properties.attributeDefinitions.push({ attributeName: "text", attributeType: "S" });
   all.NoteTable.Properties.globalSecondaryIndexes = [{ indexName: "byText", keySchema: [{ attributeName: "text" }] }];
@@ -94,6 +102,13 @@ describe("templates against Gen1", async () => {
     [set("Pool", { UsernameAttributes: ["phone_number"] }), "auth/users/sign-in", "is email in Gen1, and phone_number"],
     [set("Pool", { MfaConfiguration: "OPTIONAL" }), "auth/users/mfa", "is OFF in Gen1, and OPTIONAL"],
     [set("Pool", { Policies: { PasswordPolicy: { MinimumLength: 6 } } }), "auth/users/password-policy", "and 6"],
+    [set("Editors", { Precedence: 2 }), "auth/userPoolGroups/precedence", "Editors comes before Readers in Gen1"],
+    [set("PoolAppClient", { RefreshTokenValidity: undefined }), "auth/users/refresh-token", "90 days in Gen1, and 30"],
+    [
+      added(resource("AppSync::GraphQLSchema", { Definition: "type Note { id: ID! text: Int }" })),
+      "api/notes/schema:Note",
+      "Note.text is String in Gen1 and Int here",
+    ],
     [set("BelowAny", { AuthorizationType: "NONE" }), "api/desk/access", "anyone may now POST /loans/x, GET /loans/x"],
     [added(policy("Guest", ["execute-api:*", invoke("GET/*")])), "api/desk/access", "guests may now GET /loans"],
     [added(policy("User", ["execute-api:Invoke", invoke("DELETE/loans")])), "api/desk/access", "now DELETE /loans."],

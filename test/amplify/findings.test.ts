@@ -428,6 +428,27 @@ const SIGNALS = [
     digest({ settings: { permissions: { function: { sendMail: ["read"] } } } }),
     "function-access function-name-casing",
   ],
+  ["a variable that is not set", source("export const table = process.env.BOARDS;"), "unwired-function"],
+  [
+    "variables that have a default, are Lambda's or are in a comment",
+    source("export const a = process.env.LEVEL ?? process.env.AWS_REGION;\n// process.env.OLD"),
+    "",
+  ],
+  ...[
+    [[], "unwired-function"],
+    [["dynamodb:PutItem"], "custom-policies"],
+  ].map(([Action, rules]) => [
+    `a trigger's module that uses DynamoDB, with the grants [${Action}]`,
+    digest({
+      settings: { modules: ["custom"] },
+      own: {
+        "src/custom.js": "const db = new aws.DynamoDB();",
+        "custom-policies.json": [{ Action, Resource: Action.map(() => "*") }],
+        "role-template.json": { Resources: { Role: { Type: "AWS::IAM::Role" } } },
+      },
+    }),
+    rules,
+  ]),
   ["a function named data", (files) => addFunction(files, "data"), "function-name"],
   ["a file beside the handler", source('export const page = read(__dirname + "/page.html");'), "function-files"],
   [

@@ -125,6 +125,17 @@ test("postRefactor() may be called once the tool's records or a person say that 
   expect(failures(callPostRefactor(movedRun()))).toEqual([]);
 });
 
+test("a finished run fails when a Gen1 name is changed", () => {
+  const run = replace(finishedRun(), "amplify/storage/resource.ts", "media-prod", "media-main");
+  expect(failures(run)).toEqual([fail("decommission", "postRefactor", "invalid")]);
+});
+
+test("approve shows why the gate does not ask", () => {
+  const run = commit(replace(generatedRun(), "amplify/data/resource.ts", " text: String", "")).must("step generate");
+  const { exit, gates } = run.cli(...approve("gen2-tested"));
+  expect([exit, gates]).toEqual([2, [fail("generate", "api/notes/schema:Note", "invalid")]]);
+});
+
 test("a finished run fails when postRefactor() is no longer called", () => {
   const run = replace(finishedRun(), ENTRY, /^postRefactor\(\);/m, "");
   expect(failures(run)).toEqual([fail("decommission", "postRefactor", "invalid")]);
@@ -135,6 +146,9 @@ test("gen2-tested names the files and all that was not checked, and a comment do
   const [{ message }] = run.json("check", "generate").failures;
   commit(replace(run.must(approve("gen2-tested")), HANDLER, /^/, "// Sends the digest\n")).must("step generate");
   const { ok, not_checked } = run.json("done", "generate");
-  expect([ok, not_checked[0]]).toEqual([true, expect.stringContaining("is built here, but not deployed")]);
+  expect([ok, not_checked[0]]).toEqual([
+    true,
+    expect.stringContaining("is built before it is confirmed, and not again"),
+  ]);
   expect([HANDLER, ...not_checked].filter((text) => !message.includes(text))).toEqual([]);
 });

@@ -74,7 +74,7 @@ export function postRefactor() {
       modelNameToTableNameMapping: { Note: "Note-abc-prod" },
     },
   ],
-  schema: "type Note @model @auth(rules: [{ allow: owner }]) { id: ID! }",
+  schema: "type Note @model @auth(rules: [{ allow: owner }]) { id: ID! text: String }",
 });
 `,
   "amplify/function/digest/resource.ts": `export const digest = defineFunction({

@@ -89,7 +89,8 @@ test("no secret of the Gen1 project, the Gen2 code or the tool's records reaches
   expect(exits("step generate", "done generate", "done generate --json")).toEqual([0, 1, 1]);
   commit(replace(run, DIGEST, /MAIL_KEY: .*b"/, 'MAIL_KEY: secret("MAIL_KEY")').write(DATA, GEN2[DATA]));
   commit(replace(run, "src/main.js", "./aws-exports", "../amplify_outputs.json"));
-  expect(exits("step generate", approve("commands"), "done generate")).toEqual([0, 0, 1]);
+  const dropped = ["amplify", "manual", "api/notes/schema", "--reason", "No client sends the query"];
+  expect(exits(dropped, "step generate", approve("commands"), "done generate")).toEqual([0, 0, 0, 1]);
   const byHand = ["amplify", "manual", "function/digest/schedule", "--reason", "Another service starts it"];
   expect(exits(byHand, approve("gen2-tested"), "done generate")).toEqual([0, 0, 0]);
 

@@ -16,20 +16,24 @@ const TO_REVIEW: Partial<Record<Gen2Code["to_review"][number]["what"], (files: s
 
 /** What a pass of the generate gate does not show. */
 export function notCheckedByGenerate(context: Context): string[] {
-  const { resources } = read(context, "assessment.json");
+  const { resources, findings } = read(context, "assessment.json");
   const toReview = read(context, "generate.json").code?.to_review ?? [];
   const uncompared = resources.flatMap((resource) => [
     serviceOf(resource)?.not_compared,
     ...resource.parts.features.map(parseFeature).map(({ kind }) => kind && FEATURES[kind].notCompared),
   ]);
+  const unwired = distinct(findings.filter(({ rule }) => rule === "unwired-function").map(({ resource }) => resource));
   const manual = [...reasons(context, "manual_code").keys()];
   return [
-    "The backend is built here, but not deployed, and no handler is called. Its deployment and tests are a person's word.",
+    "The backend is built before it is confirmed, and not again. It is not deployed, and no handler is called. Its deployment and tests are a person's word.",
     `These were not compared with Gen1: ${distinct([...uncompared, "an override of the root stack, and custom resolvers"].filter(Boolean)).join("; ")}.`,
     ...(resources.some(({ category, imported }) => category === "auth" && imported)
       ? ["Auth is imported. Only the policies that the backend adds to its users' roles were compared with Gen1."]
       : []),
-    "The frontend was searched for v5 calls and Gen1's configuration, and was not built or run.",
+    "The frontend was searched for v5 calls and Gen1's configuration, and was not built or run. GraphQL operations that are put together at run time were not validated.",
+    ...(unwired.length > 0
+      ? [`Variables or grants that ${listed(unwired)} needs are not in the Gen1 files, so Gen2 may lack them.`]
+      : []),
     ...(manual.length > 0 ? [`Listed as manual work, and not looked for: ${manual.join(", ")}.`] : []),
     ...Object.entries(TO_REVIEW).flatMap(([kind, describe]) => {
       const files = distinct(toReview.filter(({ what }) => what === kind).map(({ file }) => file));

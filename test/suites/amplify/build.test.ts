@@ -1,11 +1,22 @@
 import { symlinkSync } from "node:fs";
 import { execaSync } from "execa";
 import { expect, test } from "vitest";
-import { commit, replace } from "../../amplify/projects.ts";
+import { API, authSettings, commit, replace } from "../../amplify/projects.ts";
 import { uneditedRun } from "../../amplify/unedited.ts";
 import { BIN, ENV } from "../../cli.ts";
 
 const OFFLINE = ["--net", "--map-root-user", "sh", "-c", 'PATH="$PATH:/usr/sbin" ip link set lo up && exec "$@"', "sh"];
+
+const POST = `type Post @model @auth(rules: [{ allow: private }]) {
+  id: String! @primaryKey
+  topic: String! @index(queryField: "postsByTopic")
+}
+`;
+const OPERATIONS = `query Get($id: String!) { getPost(id: $id) { id } }
+query List($id: String) { listPosts(id: $id, sortDirection: DESC) { items { id } } }
+query Loans { listLoanJobs { items { toolLoanID job { id } } } postsByTopic(topic: "a") { nextToken } }
+query Titles { listPosts { items { title } } }
+`;
 
 function gateFailures(run) {
   symlinkSync(`${process.env.PHASEGATE_GEN2_PACKAGES}/node_modules`, run.at("node_modules"));
@@ -17,7 +28,13 @@ function gateFailures(run) {
 
 // One build, since each takes most of a minute. That it finds nothing else shows that the edits of apply are right.
 test("after apply, the build finds exactly the faults that are put in", () => {
-  const run = uneditedRun().must("amplify apply");
+  const run = uneditedRun((files) => {
+    files[`${API}/schema.graphql`] += POST;
+    authSettings(files).userpoolClientRefreshTokenValidity = 90;
+  });
+  commit(replace(run, "amplify/data/resource.ts", "type Job", `${POST}type Job`)).must("amplify apply");
+  // The first two are what Gen1's clients send for a model with @primaryKey.
+  run.write("src/posts.graphql", OPERATIONS);
   replace(run, "amplify/function/promote/resource.ts", "resourceGroupName: 'auth',", "");
   replace(run, "amplify/function/promote/index.cjs", /^/, "process.env.UNSET.split();\n");
   replace(run, "amplify/data/resource.ts", ', identityClaim: "username"', "");
@@ -39,5 +56,9 @@ for (const each of backend.stack.node.findAll() as any[])
     ["api/notes/import:LoanJobs", expect.stringContaining("DeletionProtectionEnabled does not match")],
     ["api/notes/owner:ToolLoan", expect.stringContaining("sub::username")],
     ["function/digest/grants", expect.stringContaining("may now call dynamodb:PutItem on the table of Job")],
+    [
+      "src/posts.graphql",
+      expect.stringMatching(/refuse Titles at line 4 \(Cannot query field "title" on type "Post"\)\./),
+    ],
   ]);
 });

@@ -1,4 +1,6 @@
 import { join, posix } from "node:path";
+import subset from "semver/ranges/subset.js";
+import validRange from "semver/ranges/valid.js";
 import { stringValue } from "../../../code/ast.ts";
 import { distinct } from "../../../data/lists.ts";
 import { entriesAt, listAt, textAt } from "../../../data/values.ts";
@@ -59,11 +61,16 @@ async function replacedRanges(draft: Draft): Promise<Map<string, string>> {
   for (const [lambda] of definedOfKind(draft, "function:Lambda"))
     for (const [name, range] of await gen1Packages(draft, lambda)) {
       const own = textAt(gen1?.data, "dependencies", name);
-      if (!own || declared.get(name) !== range || rangesOverlap(own, range)) continue;
+      if (!own || own === range || declared.get(name) !== range || isWithin(range, own)) continue;
       restored.set(name, own);
       draft.changes.push(`Put ${name} back to ${own}, which generate had replaced with the ${range} of ${lambda.id}.`);
     }
   return restored;
+}
+
+/** A tag such as `latest` may be any version. */
+function isWithin(range: string, outer: string): boolean {
+  return validRange(range) !== null && validRange(outer) !== null && subset(range, outer);
 }
 
 export function layersOf(lambda: Gen1Resource): { name: string | undefined; arn: string | undefined }[] {

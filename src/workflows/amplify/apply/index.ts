@@ -9,16 +9,19 @@ import { editDependencies } from "./dependencies.ts";
 import { draftFiles, newDraft } from "./draft.ts";
 import { editFunctions } from "./functions.ts";
 import { editHandlers } from "./handlers.ts";
+import { keepPrimaryKeys } from "./primary-keys.ts";
 import { addSkipped } from "./skipped.ts";
 import { fixFunctionImports, restoreSources } from "./sources.ts";
-import { addAuthorizers } from "./user-pool.ts";
+import { addAuthorizers, keepRefreshToken } from "./user-pool.ts";
 
 /** What generate leaves undone, of which the inputs are on disk. */
 const EDITORS = [
   restoreSources,
   fixFunctionImports,
   editData,
+  keepPrimaryKeys,
   editSignIn,
+  keepRefreshToken,
   editStorageRules,
   allowPatch,
   addAuthorizers,
@@ -42,6 +45,7 @@ const HANDLED = [
   "phone-sign-in",
   "s3-user-scoping",
   "stale-model",
+  "table-key",
   "table-name",
   "table-name-casing",
   "unlisted-package",

@@ -1,4 +1,5 @@
-import { nodesOfKind } from "../../../code/ast.ts";
+import { accessPath, nodesOfKind } from "../../../code/ast.ts";
+import { DEFAULT_REFRESH_DAYS, refreshTokenDays } from "../compare/auth.ts";
 import { ADMIN_API, authorizerChanges, authorizerOf } from "../compare/authorizers.ts";
 import { restPaths } from "../compare/gen1.ts";
 import { templateStatements } from "../compare/gen1-grants.ts";
@@ -58,6 +59,19 @@ export function addAuthorizers(draft: Draft): void {
 }`;
     addToBackend(draft, code, "aws_apigateway");
     draft.changes.push(`Put the user pool's authorizer before ${api.id}, as in Gen1.`);
+  }
+}
+
+/** generate gives Gen1's lifetime to the native client alone. */
+export function keepRefreshToken(draft: Draft): void {
+  const isSet = draft.backend.deployed.run
+    .flatMap(({ node }) => nodesOfKind([node], "assign"))
+    .some(({ target }) => accessPath(target).endsWith(".refreshTokenValidity"));
+  for (const [auth, { callee }] of definedOfKind(draft, "auth:Cognito")) {
+    const [days, backend] = [refreshTokenDays(auth), backendVariable(draft)];
+    if (isSet || !days || days === DEFAULT_REFRESH_DAYS || !backend || callee !== "defineAuth") continue;
+    addToBackend(draft, `${backend}.auth.resources.cfnResources.cfnUserPoolClient.refreshTokenValidity = ${days};`);
+    draft.changes.push(`Set the web client's refresh tokens to last ${days} days, as in Gen1.`);
   }
 }
 

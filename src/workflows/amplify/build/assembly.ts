@@ -1,5 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import type { DocumentNode } from "graphql/language/ast.js";
+import { parse } from "graphql/language/parser.js";
 import { remember } from "../../../data/lists.ts";
 import { entriesAt, isObject, listAt, textAt, valueAt } from "../../../data/values.ts";
 import { readText } from "../../../project/text.ts";
@@ -95,6 +97,14 @@ export function importedTableOf(model: string, assembly: Assembly): TemplateReso
   return resourcesOfType(assembly, "Custom::ImportedAmplifyDynamoDBTable").find(
     ({ logicalId }) => logicalId === `${model.replaceAll("_", "")}Table`,
   );
+}
+
+/** The schema that AppSync is given, with all that the transformer adds. */
+export function builtSchemaOf(assembly: Assembly): DocumentNode | undefined {
+  const properties = resourcesOfType(assembly, "AWS::AppSync::GraphQLSchema")[0]?.properties;
+  const asset = assembly.assetPath(valueAt(properties, "DefinitionS3Location"));
+  const text = asset ? readText(asset) : textAt(properties, "Definition");
+  return text ? parse(text, { noLocation: true }) : undefined;
 }
 
 const FUNCTIONS: Record<string, (stack: Stack, argument: unknown) => unknown> = {

@@ -23,7 +23,10 @@ import { writtenModels } from "../gen2/schema.ts";
 import { withBranch } from "../git.ts";
 import { NO_GEN1_FILES } from "../not-checked.ts";
 import { backendOf } from "./checkout.ts";
+import { clientSources } from "./client.ts";
 import { problemAt } from "./gen2-code.ts";
+import { lockfileFaults } from "./lockfile.ts";
+import { builtNameFaults, movedNames } from "./moved-names.ts";
 
 const BUILD_STEPS = [
   "synthesis with tsx and esbuild",
@@ -43,6 +46,7 @@ export async function sourceFaults(context: CheckContext, code: Gen2Code, root: 
     ...backend.modules.flatMap(undefinedResources),
     ...unknownModels(backend),
     ...(await missingPackages(context, backend)),
+    ...(await lockfileFaults(root, read(context, "assessment.json").folder)),
     ...(app ? differenceFaults(context, code, app, (resource) => sourceDifferences(resource, backend, app)) : []),
   ];
 }
@@ -51,13 +55,18 @@ export async function sourceFaults(context: CheckContext, code: Gen2Code, root: 
 export async function buildFaults(context: CheckContext, code: Gen2Code): Promise<Problem[] | undefined> {
   const description = `building the Gen2 backend with the project's own packages (${BUILD_STEPS.join(", ")}), which runs its code, with no credentials and no network`;
   if (!(await context.requireCommands("commands", { steps: BUILD_STEPS }, description))) return undefined;
-  const [{ BUILD_LOG, buildBackend }, { templateDifferences }] = await Promise.all([
+  const [{ BUILD_LOG, buildBackend }, { templateDifferences }, { refusedOperations }] = await Promise.all([
     import("../build/run.ts"),
     import("../compare/templates.ts"),
+    import("./operations.ts"),
   ]);
-  const { folder, resources } = read(context, "assessment.json");
+  const assessment = read(context, "assessment.json");
+  const { folder, resources } = assessment;
+  const { handlers } = await parseBackend(context.project, assessment);
+  const callers = [...(await clientSources(context.project, assessment)), ...[...handlers.values()].flat()];
   const [app, branch, manual] = [await lockedApp(context), code.deploys_as ?? "", reasons(context, "manual_code")];
   const tables = app?.resources.flatMap((api) => modelTables(api.schema, tableSettings(app, api))) ?? [];
+  const names = context.phase === "refactor" ? await movedNames(context, app) : [];
   const request = { folder: join(context.project, folder), branch, tables };
   return buildBackend(request, ({ failures, assembly, refusedImports = new Map() }) => [
     ...failures.flatMap(({ step, message, lambda }): Problem[] => {
@@ -78,11 +87,13 @@ export async function buildFaults(context: CheckContext, code: Gen2Code): Promis
           templateDifferences(resource, { assembly, app, branch, refusedImports }),
         )
       : []),
+    ...(assembly ? refusedOperations(context, assembly, callers) : []),
+    ...(app && assembly ? builtNameFaults(context, names, { assembly, app, branch }) : []),
   ]);
 }
 
 /** Gen1 as it was locked: on its branch or, once that is gone, as it was assessed. */
-function lockedApp(context: CheckContext): Promise<Gen1App | undefined> {
+export function lockedApp(context: CheckContext): Promise<Gen1App | undefined> {
   const { folder, env } = read(context, "assessment.json");
   const appIn = async (root: string | undefined) =>
     root && isGen1(root, folder)
@@ -104,9 +115,9 @@ function differenceFaults(
   return app.resources.flatMap((resource) => {
     const place = code.defined.find(({ item }) => item === resource.id);
     if (!place || manual.has(resource.id)) return [];
-    // A model that is left out takes its table and its owner with it.
+    // A model that is left out takes its table, its owner and its fields with it.
     const isExcused = (part: string) =>
-      [part, part.replace(/^(import|owner):/, "")].some((name) => manual.has(`${resource.id}/${name}`));
+      [part, part.replace(/^(import|owner|schema):/, "")].some((name) => manual.has(`${resource.id}/${name}`));
     return differencesOf(resource)
       .filter(({ part }) => !isExcused(part))
       .map(({ part, message }) => problemAt(place, message, `${resource.id}/${part}`));

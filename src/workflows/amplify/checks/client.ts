@@ -1,5 +1,6 @@
 import { join, posix } from "node:path";
 import { distinct, groupBy } from "../../../data/lists.ts";
+import type { Assessment } from "../../../generated/amplify/assessment.ts";
 import type { InputError } from "../../../project/input-error.ts";
 import { listOwnFiles } from "../../../project/own-files.ts";
 import { isFile } from "../../../project/walk.ts";
@@ -9,8 +10,12 @@ import type { CheckContext } from "../../../runner/workflow.ts";
 import { read, reasons } from "../artifacts.ts";
 import type { Signal } from "../assess/signal.ts";
 import { clientSignals } from "../assess/signals/client.ts";
-import { readClient } from "../client/read.ts";
-import { GEN2_BACKEND, RESTORED_SOURCES } from "../gen1/locate.ts";
+import { isFrontendSource } from "../client/configuration.ts";
+import { GRAPHQL_FILE } from "../client/operations.ts";
+import { frontendFiles, readClient } from "../client/read.ts";
+import { readTextSource, type Source } from "../gen1/document.ts";
+import { GEN2_BACKEND, RESTORED_SOURCES, type Repository } from "../gen1/locate.ts";
+import { collectingErrors } from "../gen1/resource.ts";
 import { withBranch } from "../git.ts";
 import { ASSESSMENT_RULES } from "../tables.ts";
 import { restNameProblems } from "./rest-names.ts";
@@ -20,17 +25,12 @@ const SHOWN_PLACES = 5;
 /** Nothing that would break against Gen2 is left in the frontends of the Gen2 branch, but in files listed as manual work. */
 export async function clientIsReady(context: CheckContext): Promise<Problem[]> {
   const assessment = read(context, "assessment.json");
-  const { folder, other_projects } = assessment;
+  const { folder } = assessment;
   const { code } = read(context, "generate.json");
   const manual = reasons(context, "manual_code");
   const checkIn = async (root: string): Promise<Problem[]> => {
     const faults: InputError[] = [];
-    // The check of the backend reads the functions whose source apply has restored.
-    const restored = assessment.resources.map(
-      ({ resourceName }) => `${posix.join(folder, RESTORED_SOURCES, resourceName)}/`,
-    );
-    const files = listOwnFiles(root).files.filter((file) => !restored.some((path) => file.startsWith(path)));
-    const client = await readClient({ root, files, projects: other_projects }, folder, faults);
+    const client = await readClient(clientRepository(root, assessment), folder, faults);
     const unread = [...faults, ...client.unread].map(({ file = folder, message }) => ({
       file,
       message: `${message} The frontend cannot be checked until this file can be read.`,
@@ -43,6 +43,22 @@ export async function clientIsReady(context: CheckContext): Promise<Problem[]> {
   // With no Gen2 code here or on its branch, the check of the backend says so.
   if (isFile(join(context.project, posix.join(folder, GEN2_BACKEND)))) return checkIn(context.project);
   return (code?.branch && (await withBranch(context.project, code.branch, checkIn))) || [];
+}
+
+/** The check of the backend reads the functions whose source apply has restored. */
+function clientRepository(root: string, { folder, resources, other_projects }: Assessment): Repository {
+  const restored = resources.map(({ resourceName }) => `${posix.join(folder, RESTORED_SOURCES, resourceName)}/`);
+  const files = listOwnFiles(root).files.filter((file) => !restored.some((path) => file.startsWith(path)));
+  return { root, files, projects: other_projects };
+}
+
+/** The frontends' code and GraphQL documents. `clientIsReady` reports code that cannot be read. */
+export async function clientSources(root: string, assessment: Assessment): Promise<Source[]> {
+  const sources: Source[] = [];
+  for (const file of frontendFiles(clientRepository(root, assessment), assessment.folder))
+    if (isFrontendSource(file) || GRAPHQL_FILE.test(file))
+      await collectingErrors([], file, async () => sources.push(readTextSource(root, file)));
+  return sources;
 }
 
 /** One for each file, whose name is the field that `amplify manual` takes. */

@@ -1,6 +1,4 @@
 import { digestOf } from "../../../data/digest.ts";
-import { groupBy } from "../../../data/lists.ts";
-import type { Assessment } from "../../../generated/amplify/assessment.ts";
 import type { Gen2Code } from "../../../generated/amplify/generate.ts";
 import type { Refactor } from "../../../generated/amplify/refactor.ts";
 import { shellWord } from "../../../report/text.ts";
@@ -10,13 +8,12 @@ import { read, reasons } from "../artifacts.ts";
 import { redeployConfirmation, refactorConfirmation, testConfirmation } from "../confirmations.ts";
 import { readMoves } from "../gen2/moves.ts";
 import { notCheckedByGenerate } from "../not-checked.ts";
-import { idOf, serviceOf } from "../tables.ts";
-import { sourceFaults } from "./against-gen1.ts";
+import { idOf } from "../tables.ts";
+import { lockedApp, sourceFaults } from "./against-gen1.ts";
 import { backendOf, outOfDate } from "./checkout.ts";
 import { codeFaults, problemAt } from "./gen2-code.ts";
+import { nameFaults, postRefactorFaults, toBeMoved } from "./moved-names.ts";
 import { confirmCode } from "./recorded-code.ts";
-
-const OUTCOME = "or the next deployment replaces the resources that were moved";
 
 export async function gen2Tested(context: CheckContext): Promise<Problem[]> {
   const { code, files } = read(context, "generate.json");
@@ -67,7 +64,11 @@ export async function gen2Redeployed(context: CheckContext): Promise<Problem[]> 
 /** What must hold of the Gen2 code once it owns the Gen1 resources. */
 export async function faultsAfterRefactor(context: CheckContext, code: Gen2Code, root?: string): Promise<Problem[]> {
   const before = read(context, "generate.json").code ?? code;
-  return [...(await lostParts(context, code, root)), ...postRefactorFaults(context, before, code)];
+  const unset = postRefactorFaults(context, before, code);
+  // Previews of the tool set no name before refactor.
+  const passed = context.phase === "refactor" ? before : (read(context, "refactor.json").code ?? before);
+  const wrong = unset.length > 0 ? [] : await nameFaults(context, await lockedApp(context), passed, code);
+  return [...(await lostParts(context, code, root)), ...unset, ...wrong];
 }
 
 /** With `root`, where the code is, its settings are compared too. Once the migration is over, those may change. */
@@ -108,42 +109,4 @@ function unmovedFaults(context: CheckContext, moves: Refactor["moves"]): Problem
       message: `The tool's records show no move of ${id}. Finish the refactor and record it again, or say how the data was moved.`,
       fix: `amplify manual ${shellWord(id)} --data --reason "<how>"`,
     }));
-}
-
-function postRefactorFaults(context: CheckContext, before: Gen2Code, code: Gen2Code): Problem[] {
-  const { defined, called, calls, line } = code.post_refactor;
-  const fault = (message: string) =>
-    problemAt({ file: backendOf(context), line }, `${message}, ${OUTCOME}.`, "postRefactor");
-  if (!defined && before.post_refactor.defined)
-    return [fault("postRefactor() has been removed. Put it back and call it")];
-  if (!defined)
-    return unpinned(context, code.pins).map(([id, pin]) =>
-      fault(`There is no postRefactor(), so set ${pin} to the Gen1 name of ${id}`),
-    );
-  const dropped = before.post_refactor.calls.filter((call) => !calls.includes(call));
-  // A name that could not be read before refactor cannot be missed after it.
-  const wasUnset = new Set(unpinned(context, before.pins).map(([id]) => id));
-  const unset = unpinned(context, code.pins).filter(([id]) => !wasUnset.has(id));
-  return [
-    ...(called === "always" ? [] : [fault("Call postRefactor() at the top level, with no condition")]),
-    ...dropped.map((call) => fault(`postRefactor() no longer calls ${call}(). Put that back`)),
-    ...unset.map(([id, pin]) => fault(`${pin} is no longer set to the Gen1 name of ${id}. Put that back`)),
-  ];
-}
-
-/** Each moved resource for which none of the `pins` is left, with the property that should hold its name. */
-function unpinned(context: CheckContext, pins: string[]): [id: string, pin: string][] {
-  const unused = groupBy(pins, (pin) => pin);
-  const byHand = reasons(context, "manual_data");
-  return toBeMoved(context).flatMap((resource): [string, string][] => {
-    const [id, pin] = [idOf(resource), serviceOf(resource)?.pin];
-    return pin === undefined || byHand.has(id) || unused.get(pin)?.pop() ? [] : [[id, pin]];
-  });
-}
-
-function toBeMoved(context: CheckContext): Assessment["resources"] {
-  return read(context, "assessment.json").resources.filter((resource) => {
-    const service = serviceOf(resource);
-    return service?.moved && !resource.imported && (service.data !== undefined || resource.data.held === "yes");
-  });
 }

@@ -34,6 +34,8 @@ export async function confirmCode(
       })
     : await checkRecording(context, recorded.code, faultsOf);
   if (faults.length > 0) return faults;
+  if (isConfirmed)
+    context.note(`The backend was not built again: its code is what passed the build when ${id} was confirmed.`);
   const failures = isConfirmed ? [] : await buildFaults(context, recorded.code);
   // Without leave to build, the gate has failed already. `status` builds nothing, and shows what comes after.
   if (failures ? failures.length === 0 : context.isPreview) context.requireApproval(id, subject, description);

@@ -76,7 +76,7 @@ async function readManifest(root: string, file: string): Promise<Manifest> {
 }
 
 /** The project's files outside amplify/, without those of other projects below it. */
-function frontendFiles({ root, files, projects }: Repository, folder: string): string[] {
+export function frontendFiles({ root, files, projects }: Repository, folder: string): string[] {
   const prefix = folder === "." ? "" : `${folder}/`;
   const others = projects.filter((other) => other !== folder && other.startsWith(prefix)).map((other) => `${other}/`);
   const apart = [

@@ -1,7 +1,9 @@
+import { isAbsolute, join } from "node:path";
 import type { Handler, Input, Io, Result } from "../../../command-api/command.ts";
 import { onPhase } from "../../../command-api/phase.ts";
 import { distinct } from "../../../data/lists.ts";
 import type { Assessment, Parts } from "../../../generated/amplify/assessment.ts";
+import { isFile } from "../../../project/walk.ts";
 import { listed } from "../../../report/text.ts";
 import { artifactProblems } from "../../../runner/artifacts.ts";
 import { contextFor } from "../../../runner/context.ts";
@@ -10,7 +12,9 @@ import { phaseNamed } from "../../../runner/graph.ts";
 import { PROSE } from "../../../runner/json.ts";
 import { failureIn, type Run, statusOf } from "../../../runner/run.ts";
 import { saveChoices } from "../../../runner/transitions.ts";
+import { operationsIn } from "../client/operations.ts";
 import { comparedParts } from "../compare/parts.ts";
+import { readTextSource } from "../gen1/document.ts";
 import { idOf } from "../tables.ts";
 
 const SHOWN_NAMES = 20;
@@ -23,7 +27,7 @@ interface Exception {
   section: string;
   name: string;
   what: string;
-  among(assessment: Assessment): string[];
+  among(assessment: Assessment, project: string): string[];
   /** The arguments of the command that comes next. */
   next: string;
 }
@@ -44,7 +48,7 @@ export const manual: Handler = (input, io) =>
     section: input.data ? "manual_data" : "manual_code",
     name: String(input.item),
     what: "assessed item",
-    among: ({ resources, findings }) => [
+    among: ({ resources, findings }, project) => [
       ...resources.flatMap((resource) => {
         const parts: Partial<Parts> = input.data ? {} : resource.parts;
         const { models = [], groups = [], secrets = [], features = [], directives = {} } = parts;
@@ -59,6 +63,7 @@ export const manual: Handler = (input, io) =>
         return [idOf(resource), ...names.map((name) => `${idOf(resource)}/${name}`)];
       }),
       ...distinct(findings.filter(({ rule }) => !input.data && CLIENT_RULES.includes(rule)).map(({ file }) => file)),
+      ...(!input.data && hasOperations(project, String(input.item)) ? [String(input.item)] : []),
     ],
     next: input.data ? "done refactor" : "done generate",
   });
@@ -69,7 +74,7 @@ function record(input: Input, io: Io, { phase: name, section, ...exception }: Ex
     if (input.clear) {
       if (!reasons.delete(exception.name)) throw new UsageError(`Nothing is recorded for ${exception.name}.`);
     } else {
-      const known = exception.among(assessmentOf(run));
+      const known = exception.among(assessmentOf(run), run.project);
       if (!known.includes(exception.name))
         throw new UsageError(
           `There is no ${exception.what} "${exception.name}". ${known.length > 0 ? `Name one of: ${listed(known, SHOWN_NAMES)}.` : "There is none."}`,
@@ -95,6 +100,12 @@ function record(input: Input, io: Io, { phase: name, section, ...exception }: Ex
       data: { ok: true, workflow: "amplify", phase: name, [section]: Object.fromEntries(reasons), next },
     };
   });
+}
+
+/** Only the build shows which operations are refused, so the assessment does not list their files. */
+function hasOperations(project: string, file: string): boolean {
+  const isInside = !isAbsolute(file) && !file.split("/").includes("..");
+  return isInside && isFile(join(project, file)) && operationsIn(readTextSource(project, file)).length > 0;
 }
 
 function assessmentOf(run: Run): Assessment {

@@ -1,8 +1,10 @@
 import { listAt, textAt, textsAt, valueAt } from "../../../data/values.ts";
 import { type Assembly, resourcesOfType } from "../build/assembly.ts";
+import { withoutHash } from "../build/cycles.ts";
 import type { Gen1Resource } from "../gen1/resource.ts";
 import { answersOf, isOverridden, signInAttributes } from "../gen1/settings.ts";
 import { type Difference, gen1SignIn, signInText } from "./gen1.ts";
+import type { Comparing } from "./names.ts";
 
 const MFA_TYPES: Record<string, string> = { "SMS Text Message": "SMS_MFA", TOTP: "SOFTWARE_TOKEN_MFA" };
 const CHARACTERS = ["Lowercase", "Uppercase", "Numbers", "Symbols"];
@@ -15,6 +17,54 @@ const PROPERTIES: Record<string, string[]> = {
   ),
   AllowUnauthenticatedIdentities: ["identityPool.allowUnauthenticatedIdentities"],
 };
+
+/** Cognito's own, where a client sets none. */
+export const DEFAULT_REFRESH_DAYS = 30;
+const PER_DAY: Record<string, number> = { seconds: 86_400, minutes: 1440, hours: 24, days: 1 };
+
+/** A user in several groups is given the role of the one that comes first. */
+export function groupDifferences(groups: Gen1Resource, { assembly }: Comparing): Difference[] {
+  const gen2 = new Map(
+    resourcesOfType(assembly, "AWS::Cognito::UserPoolGroup").map(({ properties }) => [
+      textAt(properties, "GroupName"),
+      Number(valueAt(properties, "Precedence") ?? Number.MAX_SAFE_INTEGER),
+    ]),
+  );
+  const ranked = listAt(groups.documents.get("user-pool-group-precedence.json")?.data)
+    .map((group) => ({ name: textAt(group, "groupName") ?? "", gen1: Number(valueAt(group, "precedence")) }))
+    .filter(({ name }) => gen2.has(name) && !isOverridden(groups, `userPoolGroup.${name}.precedence`))
+    .map((group) => ({ ...group, gen2: gen2.get(group.name) ?? 0 }))
+    .sort((a, b) => a.gen1 - b.gen1 || a.gen2 - b.gen2);
+  const at = ranked.findIndex((group, index) => {
+    const next = ranked[index + 1];
+    return next && group.gen1 < next.gen1 && group.gen2 >= next.gen2;
+  });
+  if (at < 0) return [];
+  const message = `The group ${ranked[at]?.name} comes before ${ranked[at + 1]?.name} in Gen1, and not in the templates, so a user in both would get another role. List the groups as ${ranked.map(({ name }) => name).join(", ")}.`;
+  return [{ part: "precedence", message }];
+}
+
+/** For how many days a user stays signed in. Undefined where the answers do not tell. */
+export function refreshTokenDays(auth: Gen1Resource): number | undefined {
+  const days = Number(valueAt(answersOf(auth, "cognitoConfig").data, "userpoolClientRefreshTokenValidity"));
+  const isChanged = ["userPoolClient", "userPoolClientWeb"].some((client) =>
+    ["refreshTokenValidity", "tokenValidityUnits"].some((key) => isOverridden(auth, `${client}.${key}`)),
+  );
+  return days > 0 && !isChanged && !auth.imported ? days : undefined;
+}
+
+/** Of the two clients that stand for Gen1's: that of defineAuth(), and the generator's NativeAppClient. */
+export function refreshTokenDifferences(auth: Gen1Resource, assembly: Assembly): Difference[] {
+  const gen1 = refreshTokenDays(auth);
+  return resourcesOfType(assembly, "AWS::Cognito::UserPoolClient").flatMap(({ logicalId, properties }) => {
+    const validity = Number(valueAt(properties, "RefreshTokenValidity"));
+    const perDay = PER_DAY[textAt(properties, "TokenValidityUnits", "RefreshToken") ?? "days"] ?? 1;
+    const gen2 = validity ? validity / perDay : DEFAULT_REFRESH_DAYS;
+    if (gen1 === undefined || gen1 === gen2 || !logicalId.includes("AppClient")) return [];
+    const message = `A refresh token of ${auth.id} lasts ${gen1} days in Gen1, and ${gen2} for ${withoutHash(logicalId)} in the templates. Set that client's refreshTokenValidity as Gen1 has it.`;
+    return { part: "refresh-token", message };
+  });
+}
 
 export function authDifferences(auth: Gen1Resource, assembly: Assembly): Difference[] {
   const { data } = answersOf(auth, "cognitoConfig");

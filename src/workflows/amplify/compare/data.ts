@@ -1,6 +1,12 @@
 import { entriesAt, listAt, textAt, valueAt } from "../../../data/values.ts";
 import { readText } from "../../../project/text.ts";
-import { type Assembly, importedTableOf, resourcesOfType, type TemplateResource } from "../build/assembly.ts";
+import {
+  type Assembly,
+  builtSchemaOf,
+  importedTableOf,
+  resourcesOfType,
+  type TemplateResource,
+} from "../build/assembly.ts";
 import type { Gen1App } from "../gen1/app.ts";
 import { tableSettings } from "../gen1/flags.ts";
 import { modelTables } from "../gen1/model-tables.ts";
@@ -9,6 +15,7 @@ import { authRules } from "../gen1/schema.ts";
 import { answersOf, authModes, isOverridden } from "../gen1/settings.ts";
 import { type Difference, modelsOwnedByUsername } from "./gen1.ts";
 import { type Comparing, counterpartOf, notFound } from "./names.ts";
+import { builtSchemaDifferences } from "./schema.ts";
 
 const FIELD_TYPES: Record<string, string> = { string: "S", number: "N", binary: "B" };
 /** Gen2 adds these unasked. Beside the default mode, one reaches only what an @auth rule gives it. */
@@ -26,7 +33,9 @@ type TableShape = Map<string, string>;
 
 export function apiDifferences(api: Gen1Resource, comparing: Comparing): Difference[] {
   const { assembly, app } = comparing;
+  const built = builtSchemaOf(assembly);
   return [
+    ...(built ? builtSchemaDifferences(api, built.definitions) : []),
     ...modeDifferences(api, assembly),
     ...keyDifferences(api, assembly),
     ...importDifferences(api, comparing),

@@ -6,18 +6,18 @@ import { tableSettings } from "../gen1/flags.ts";
 import { compiledSources } from "../gen1/handler.ts";
 import { modelTables } from "../gen1/model-tables.ts";
 import type { Gen1Resource } from "../gen1/resource.ts";
-import { directivesNamed } from "../gen1/schema.ts";
+import { directivesNamed, RELATIONS } from "../gen1/schema.ts";
 import type { ParsedBackend } from "../gen2/backend.ts";
 import { constantProperties, constantString, hasNoSpread } from "../gen2/constants.ts";
 import { definitionOptions, type ResourceDefinition } from "../gen2/definitions.ts";
-import { writtenTypes } from "../gen2/schema.ts";
+import { isBuiltSchema, writtenDefinitions, writtenTypes } from "../gen2/schema.ts";
 import { storagePaths } from "../gen2/storage.ts";
 import { accessDifferences, OTHER_ID } from "./access.ts";
 import { bucketActions, type Difference, gen1AllowsFile, gen1SignIn, OWN_ID, restPaths, signInText } from "./gen1.ts";
+import { writtenSchemaDifferences } from "./schema.ts";
 
 const ROUTE_CALLS = ["addResource", "resourceForPath", "addRoutes", "addMethod", "addProxy"];
 const AUTHORIZATION = ["IAM", "AWS_IAM", "COGNITO", "CUSTOM", "authorizer", "defaultAuthorizer"];
-const RELATIONS = ["hasOne", "hasMany", "belongsTo"];
 
 type Comparison = (
   resource: Gen1Resource,
@@ -82,6 +82,7 @@ const COMPARISONS: Record<string, Comparison> = {
     const [gen1Models, gen1Rules] = [has(api.schema, "model"), has(api.schema, "auth")];
     const kept = new Set(directivesNamed(types, ...RELATIONS).map(({ on, name }) => on + name));
     return [
+      ...(isBuiltSchema(definition) ? [] : writtenSchemaDifferences(api, writtenDefinitions(definition), app)),
       ...[...has(types, "manyToMany")].map((on) => ({
         part: "relations",
         message: `${on} still has @manyToMany, so Gen2 cannot import its join table. Write the join model out, with Gen1's indexes.`,

@@ -1,6 +1,6 @@
 import type { Gen1Resource } from "../gen1/resource.ts";
 import { bucketDifferences, restDifferences } from "./access.ts";
-import { authDifferences } from "./auth.ts";
+import { authDifferences, groupDifferences, refreshTokenDifferences } from "./auth.ts";
 import { apiDifferences, tableDifferences } from "./data.ts";
 import { functionDifferences } from "./functions.ts";
 import type { Difference } from "./gen1.ts";
@@ -13,8 +13,10 @@ type Comparison = (resource: Gen1Resource, comparing: Comparing) => Difference[]
 const COMPARISONS: Record<string, Comparison> = {
   "auth:Cognito": (auth, comparing) => [
     ...authDifferences(auth, comparing.assembly),
+    ...refreshTokenDifferences(auth, comparing.assembly),
     ...userGrantDifferences(comparing),
   ],
+  "auth:Cognito-UserPool-Groups": groupDifferences,
   "api:AppSync": apiDifferences,
   "api:API Gateway": restDifferences,
   "storage:S3": bucketDifferences,

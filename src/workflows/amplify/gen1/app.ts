@@ -20,6 +20,8 @@ export interface Gen1App {
   frontend: string | undefined;
   env: string | null;
   environments: string[];
+  /** The root stack of `env`. */
+  stackName: string | undefined;
   /** The file that the resources come from. */
   listing: Document;
   /** backend-config.json, when the listing is amplify-meta.json. */
@@ -79,6 +81,7 @@ export async function readApp(repository: Repository, folder: string, wantedEnv?
     frontend: textAt(settings?.data, "frontend"),
     env,
     environments,
+    stackName: textAt(team?.data, env ?? "", "awscloudformation", "StackName"),
     listing,
     config: meta && config,
     resources: all.filter(({ category }) => category !== "hosting"),

@@ -1,8 +1,9 @@
 import { posix } from "node:path";
 import { lineFinder } from "../../../data/strings.ts";
-import { entriesAt, textAt } from "../../../data/values.ts";
+import { entriesAt, textAt, textsAt } from "../../../data/values.ts";
 import { type CodePlace, readTextSource, type Source } from "./document.ts";
 import type { Gen1Resource } from "./resource.ts";
+import { functionSettings } from "./settings.ts";
 
 const ENDINGS = ["", ".js", ".mjs", ".cjs", ".ts", "/index.js", "/index.ts"];
 const MODULE = /\.[cm]?[jt]s$/;
@@ -41,7 +42,9 @@ export function readHandler(root: string, lambda: Gen1Resource): HandlerCode {
   const built = resolve(handlerPath(lambda));
   const entry = built ?? sourceEntry(lambda);
   const code: HandlerCode = { modules: [], packages: [] };
-  const names = new Set(entry ? [entry] : []);
+  // The CLI's handler for a Cognito trigger loads these by their names, which it is given in a variable.
+  const loaded = textsAt(functionSettings(lambda)?.data, "modules").flatMap((name) => resolve(`src/${name}`) ?? []);
+  const names = new Set(entry ? [entry, ...loaded] : []);
   for (const name of names) {
     if (!MODULE.test(name)) continue;
     const source = readTextSource(root, `${folder}/${name}`);

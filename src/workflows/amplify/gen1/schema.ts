@@ -7,7 +7,8 @@ import { InputError } from "../../../project/input-error.ts";
 import { type CodePlace, refuseDeepNesting, type Source } from "./document.ts";
 
 /** Without one of these, Gen2 has another table, index, resolver or access than Gen1. */
-const KEPT = ["model", "auth", "primaryKey", "index", "function"];
+export const KEPT = ["model", "auth", "primaryKey", "index", "function"];
+export const RELATIONS = ["hasOne", "hasMany", "belongsTo"];
 
 export interface Directive extends CodePlace {
   name: string;
@@ -25,11 +26,15 @@ export interface SchemaType {
 }
 
 export function readTypes(source: Source): SchemaType[] {
-  return definitionsOf(source).flatMap((definition) => {
+  return typesIn(definitionsOf(source), source.file);
+}
+
+export function typesIn(definitions: readonly DefinitionNode[], file: string): SchemaType[] {
+  return definitions.flatMap((definition) => {
     if (definition.kind !== "ObjectTypeDefinition" && definition.kind !== "ObjectTypeExtension") return [];
     const name = definition.name.value;
     const read = (on: string, nodes: readonly ConstDirectiveNode[] = []) =>
-      nodes.map((node) => directive(source.file, on, node));
+      nodes.map((node) => directive(file, on, node));
     const fields = (definition.fields ?? []).flatMap((field) => read(`${name}.${field.name.value}`, field.directives));
     const types = (definition.fields ?? []).map((field): [string, string] => [field.name.value, baseType(field.type)]);
     return [{ name, directives: [...read(name, definition.directives), ...fields], fields: new Map(types) }];
@@ -83,7 +88,7 @@ function ruleText(rule: unknown): string {
     .replace(/\$\{\w*\}/g, "");
 }
 
-function definitionsOf({ file, text }: Source): readonly DefinitionNode[] {
+export function definitionsOf({ file, text }: Source): readonly DefinitionNode[] {
   // A schema folder may hold a file with nothing but comments, which is an error only on its own.
   const isBlank = text.replace(/#.*/g, "").trim() === "";
   if (isBlank && file.includes("/schema/")) return [];

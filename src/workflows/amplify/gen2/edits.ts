@@ -124,15 +124,15 @@ export function postRefactor(backend: BackendModule): Gen2Code["post_refactor"] 
 }
 
 /** Previews of the tool had no postRefactor(), and left the Gen1 names in comments, to be set by hand. */
-export function pinnedNames(module: BackendModule): string[] {
+export function pinnedNames(module: BackendModule): NonNullable<Gen2Code["pinned_names"]> {
   const assigned = nodesOfKind(module.statements, "assign").flatMap(({ target, value }) =>
     target.kind === "member" ? { key: target.key, value, names: /^((bucket|table)Name|name)$/ } : [],
   );
   const listed = propertiesIn(module.statements).map((property) => ({ ...property, names: /^(bucket|table)Name$/ }));
   return [...assigned, ...listed]
     .sort((a, b) => a.value.start - b.value.start)
-    .flatMap(
-      ({ key, value, names }) =>
-        (constantString(module, value) && constantString(module, key)?.match(names)?.[0]) || [],
-    );
+    .flatMap(({ key, value, names }) => {
+      const [pin, name] = [constantString(module, key)?.match(names)?.[0], constantString(module, value)];
+      return pin && name ? { pin, name, ...module.placeOf(value) } : [];
+    });
 }

@@ -23,6 +23,7 @@ const DEPLOYED = [
   "amplify",
   "amplify.yml",
   "package.json",
+  "package-lock.json",
   ...GEN1_LEFTOVERS.map((path) => `:(exclude)amplify/${path}`),
 ];
 /** Gen2 calls the export named `handler`. The other two pass on what another file exports. */
@@ -79,6 +80,7 @@ function factsOf(
   const builtSchemas = deployed.definitions.filter(
     (definition) => comparesRules && definition.callee === "defineData" && isBuiltSchema(definition),
   );
+  const pinned_names = modules.flatMap(pinnedNames);
   const facts: Omit<Gen2Code, "branch" | "deploys_as" | "uncommitted" | "digest"> = {
     unparsed: modules.flatMap(({ syntaxError }) => syntaxError ?? []),
     ...(broken.length > 0 && { broken }),
@@ -87,7 +89,8 @@ function factsOf(
     user_paths: modules.flatMap(userPaths),
     gen1_secret_paths: modules.flatMap(gen1SecretPaths),
     post_refactor: postRefactor(modules[0]),
-    pins: modules.flatMap(pinnedNames),
+    pins: pinned_names.map(({ pin }) => pin),
+    ...(pinned_names.length > 0 && { pinned_names }),
     to_review: [
       ...matches(handlers, COMMONJS_EXPORT).map((place) => marked("commonjs", place)),
       ...matches(modules, PLACEHOLDER).map((place) => marked("placeholder", place)),

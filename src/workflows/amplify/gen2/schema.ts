@@ -1,6 +1,7 @@
+import type { DefinitionNode } from "graphql/language/ast.js";
 import { type AstNode, calleeName, nodesOfKind, propertiesIn, stringsIn, templateText } from "../../../code/ast.ts";
 import { InputError } from "../../../project/input-error.ts";
-import { keptDirectives, readTypes, type SchemaType, tablesOf } from "../gen1/schema.ts";
+import { definitionsOf, keptDirectives, type SchemaType, tablesOf, typesIn } from "../gen1/schema.ts";
 import { constantString } from "./constants.ts";
 import type { ResourceDefinition } from "./definitions.ts";
 import { type Fragment, withConstants } from "./references.ts";
@@ -29,7 +30,11 @@ export function schemaTexts(data: ResourceDefinition): Fragment[] {
 }
 
 export function writtenTypes(data: ResourceDefinition): SchemaType[] {
-  return schemaTexts(data).flatMap(({ node }) => typesOf(node));
+  return typesIn(writtenDefinitions(data), "");
+}
+
+export function writtenDefinitions(data: ResourceDefinition): DefinitionNode[] {
+  return schemaTexts(data).flatMap(({ node }) => definitionsInText(node));
 }
 
 export function writtenModels(data: ResourceDefinition): string[] {
@@ -46,11 +51,11 @@ function schemaOf(data: ResourceDefinition): Fragment[] {
   return option ? withConstants(option).fragments : [];
 }
 
-function typesOf(literal: AstNode): SchemaType[] {
+function definitionsInText(literal: AstNode): readonly DefinitionNode[] {
   // What is put into the text is a constant, which is read on its own, or the name of the branch.
   const text = templateText(literal, "");
   try {
-    return text.includes("@") ? readTypes({ file: "", text }) : [];
+    return /[{=]|scalar/.test(text) ? definitionsOf({ file: "", text }) : [];
   } catch (error) {
     if (error instanceof InputError) return [];
     throw error;

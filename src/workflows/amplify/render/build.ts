@@ -18,8 +18,8 @@ export function buildEvidence(context: Context, passed: PassedGates): BuildEvide
 
 export const BUILD_SUMMARIES: Record<BuildEvidence, string> = {
   none: "No gate that holds has built the Gen2 backend or compared it with Gen1.",
-  built: "The Gen2 backend was built here, but not compared with Gen1.",
-  compared: "The Gen2 backend was built here, and its templates were compared with Gen1.",
+  built: "The Gen2 backend was built when gen2-tested was confirmed, but not compared with Gen1.",
+  compared: "The Gen2 backend was built when gen2-tested was confirmed, and its templates were compared with Gen1.",
 };
 
 export function buildBlocks(context: Context, evidence: BuildEvidence): ViewBlock[] {
@@ -38,7 +38,7 @@ export function buildBlocks(context: Context, evidence: BuildEvidence): ViewBloc
       ? [...start, { text: "same in part", tone: "warning" }, `${compared}. Manual work: ${parts.join(", ")}`]
       : [...start, { text: "same", tone: "good" }, compared];
   });
-  const text = `The code that deploys as ${code?.deploys_as} was synthesised and bundled with the project's own packages. Its types check, its stacks have no cycle, and each handler of defineFunction() loads, unless it has a layer or is listed as manual work.`;
+  const text = `When gen2-tested was confirmed, the code that deploys as ${code?.deploys_as} was synthesised and bundled with the project's own packages. Its types checked, its stacks had no cycle, and each handler of defineFunction() loaded, unless it had a layer or was listed as manual work. It was not built again for this report.`;
   return [
     { kind: "paragraph", text },
     { kind: "table", caption: "Gen2 against Gen1", header: ["Resource", "In Gen2", "Result", "Compared"], rows },

@@ -11,6 +11,7 @@ import { functionSignals } from "./function.ts";
 import { graphqlSignals } from "./graphql.ts";
 import { modelTableSignals } from "./models.ts";
 import { faultSignals } from "./project.ts";
+import { wiringSignals } from "./wiring.ts";
 
 const FIXED_ARN = /arn:aws[\w-]*:[\w-]+:[\w-]*:\d{12}:(?!layer:)/;
 const CDK_V1 = /["']@aws-cdk\/(core|aws-[\w-]+(?<!-alpha))["']/;
@@ -22,7 +23,7 @@ const SIGNALS: Record<string, (resource: Gen1Resource, app: Gen1App) => Signal[]
   "api:API Gateway": (api) =>
     signal(api.resourceName === "AdminQueries" ? "admin-queries" : "rest-api-name", api.place()),
   "storage:S3": (bucket) => signal("s3-user-scoping", perUserAccess(bucket)),
-  "function:Lambda": functionSignals,
+  "function:Lambda": (lambda, app) => [...functionSignals(lambda), ...wiringSignals(lambda, app)],
   "custom:customCDK": ({ code }) =>
     [...code.values()].flatMap((source) => signal("cdk-v1", firstMatch(source, CDK_V1))),
   "analytics:Kinesis": (stream, { frontend = "javascript" }) =>
