@@ -36,7 +36,7 @@ ${overrides.join("")}}`;
     }
 }
 
-export function keyProperties({ keys, indexes }: ModelTable): Record<string, Record<string, string>[]> {
+function keyProperties({ keys, indexes }: ModelTable): Record<string, Record<string, string>[]> {
   const attributes = distinctBy([...keys, ...indexes.flatMap((index) => index.keys)], ({ name }) => name);
   return {
     keySchema: keys.map(({ name }, at) => ({ attributeName: name, keyType: at === 0 ? "HASH" : "RANGE" })),
