@@ -84,7 +84,7 @@ describe("a client's operations", () => {
     [{ "api.dart": `const text = """${GET.replaceAll("$", "\\$")}""";` }, WRONG_TYPE],
     [{ "Api.kt": `val text = """${GET.split("$").join("${'$'}")}"""` }, WRONG_TYPE],
     [{ "a.js": "send(`query { listPosts(limit: ${n}) { title ${more} } } ${parts}`)" }, 'field "title"'],
-    [{ "a.js": "send('subscription { onCreatePost { id } }')" }, "It has no subscription"],
+    [{ "a.js": "send('subscription { onCreatePost { id } }')" }, "The schema has no subscription"],
   ])("in %j are refused", (files, text) => {
     const [file] = Object.keys(files);
     expect(checked(files).problems).toEqual([{ file, path: [file], message: expect.stringContaining(text) }]);

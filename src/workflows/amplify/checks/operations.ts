@@ -74,7 +74,7 @@ function refusals(schema: GraphQLSchema, document: DocumentNode): string[] {
   const rootless = operationsOf(document).filter(({ operation }) => !schema.getRootType(operation));
   const errors = validate(schema, document, RULES).filter(({ message }) => !message.includes(INTERPOLATED));
   return [
-    ...rootless.map(({ operation }) => `It has no ${operation}`),
+    ...rootless.map(({ operation }) => `The schema has no ${operation}`),
     // After the colon comes the value that was written.
     ...errors.map(({ message }) => message.replace(/(: |, found ).*/s, "")),
   ];
