@@ -33,6 +33,7 @@ async function faults(check, change) {
   const problems = await check({
     project: shared.dir,
     original: async () => shared.dir,
+    keptOriginal: async () => shared.dir,
     read,
     readIfThere: read,
     isSound: (name) => read(name) !== undefined,

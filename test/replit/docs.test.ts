@@ -20,9 +20,10 @@ function namesUnder(page, heading) {
 }
 
 test("the table of warnings has each code that the scan gives, and no other", () => {
-  const folder = "src/workflows/replit/scan";
-  const sources = readdirSync(join(ROOT, folder), { recursive: true }).filter((name) => name.endsWith(".ts"));
-  const codes = sources.flatMap((name) => text(`${folder}/${name}`).match(/(?<=\bcode: "|\bwarn\(")[a-z-]+/g) ?? []);
+  const sources = ["src/workflows/replit/scan", "src/sources/app"]
+    .flatMap((folder) => readdirSync(join(ROOT, folder), { recursive: true }).map((name) => `${folder}/${name}`))
+    .filter((file) => file.endsWith(".ts"));
+  const codes = sources.flatMap((file) => text(file).match(/(?<=\bcode: "|\bwarn\(")[a-z-]+/g) ?? []);
   expect(new Set(namesUnder("docs/replit-scan.md", "Warnings and limits"))).toEqual(
     new Set([...codes, "syntax-error"]),
   );
