@@ -60,23 +60,35 @@ describe("the resource of an AWS call", async () => {
   const settings = (value) => ({ "settings.py": `import os\nclass Config:\n  topic = ${value}\nconfig = Config()` });
 
   test("may come from a variable that refers to it, or from a caller", async () => {
-    for (const value of ['os.getenv("TOPIC", "hello")', "given", "given.topic", "config.topic"])
+    for (const value of [
+      'os.getenv("TOPIC", "hello")',
+      "given",
+      "given.topic",
+      "config.topic",
+      'f"arn:aws:sns:{given}:jobs"',
+    ])
       expect(await publishing(value, settings('os.environ["TOPIC"]'))).toEqual([]);
+  });
+
+  test("may be a field of Pydantic's settings, whose variable is set", async () => {
+    const text = 'from pydantic import BaseSettings\nclass C(BaseSettings):\n  topic: str = "hello"\nconfig = C()';
+    expect(await publishing("config.topic", { "settings.py": text })).toEqual([]);
   });
 
   test.each([
     ['os.getenv("PUBSUB_TOPIC", "hello")', "PUBSUB_TOPIC, which the Terraform does not set"],
     ["config.topic", "PUBSUB_TOPIC, which the Terraform does not set"],
     ['os.environ["OTHER"]', "OTHER, which holds other text"],
-    ['"jobs"', "TopicArn must be an ARN, and is other text"],
-    ['f"projects/{given}/topics/jobs"', "TopicArn must be an ARN, and is other text"],
+    ['"arn:aws:sns:us-east-1:123456789012:hello"', "is text that names nothing"],
+    ['"jobs"', "TopicArn must be an ARN, and is text that names nothing"],
+    ['f"projects/{given}/topics/jobs"', "TopicArn must be an ARN, and is text that names nothing"],
   ])("may not be %s", async (value, message) => {
     expect(await publishing(value, settings('os.getenv("PUBSUB_TOPIC") or "hello"'))).toEqual(saying(message));
   });
 
   test("may not be a bucket's old name, by position or in an object", async () => {
     const code = {
-      "main.py": 'import boto3\nboto3.client("s3").upload_file("a", "old-media", "b")',
+      "main.py": 'import boto3\nboto3.client("s3").upload_file("a", f"{project}-media", "b")',
       "put.js":
         'import { PutObjectCommand } from "@aws-sdk/client-s3";\nconst B = "old";\nconst p = { Bucket: B };\nnew PutObjectCommand(p);',
     };

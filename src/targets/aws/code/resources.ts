@@ -92,6 +92,9 @@ export function originFinder(sources: CodeSource[]): OriginFinder {
       ? remember(everywhere, name, () => sources.filter(({ text }) => text.includes(name)).flatMap(valuesIn))
       : valuesIn(source).filter(() => isOwn);
     const [only] = found.length === 1 ? found : [];
+    // In Pydantic's settings, the text is a default for the variable of the field's name.
+    if (only?.value.kind === "string" && only.source.text.includes("BaseSettings"))
+      return { variable: name.toUpperCase() };
     return only ? follow(only.source, only.value, hops + 1) : { variable: name };
   };
   return (source, node) => follow(source, node, 0);

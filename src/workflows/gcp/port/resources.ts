@@ -1,4 +1,5 @@
 import type { EnvRead } from "../../../code/source.ts";
+import { escapeRegExp } from "../../../data/strings.ts";
 import type { ResourceArgument } from "../../../targets/aws/code/resources.ts";
 import type { ParsedRoot } from "../../../targets/aws/terraform/checks/root.ts";
 import { textsGivenTo } from "./addresses.ts";
@@ -22,20 +23,30 @@ export function unknownResources(
   const own = named.filter(({ file }) => workload.holds(file));
   if (own.length === 0) return [];
   const given = new Map(textsGivenTo(workload, root).reverse());
-  const names = new Set(root.resources.flatMap(({ config }) => NAME_ATTRIBUTES.map((key) => config[key])));
+  const names = root.resources
+    .flatMap(({ config }) => NAME_ATTRIBUTES.map((key) => config[key]))
+    .filter((name) => typeof name === "string");
+  const isNamed = (text: string) => {
+    const name = text.replace(/^(arn:.*:|https:.*\/|….*[:/])/, "");
+    const pattern = new RegExp(`^${escapeRegExp(name).replace(/…+/g, ".*")}$`);
+    return names.some((each) => pattern.test(each));
+  };
   return own.flatMap(({ file, line, parameter, variable = "", literal }) => {
-    const [, form, what = "the name of a resource in the Terraform"] = FORMS.find(([end]) => end.test(parameter)) ?? [];
-    const fits = (text: string) =>
-      form?.test(text) ?? (names.has(text) || (/^arn:|…/.test(text) && !/^(projects\/|gs:)/.test(text)));
+    const [, form, what = "the name of a resource"] = FORMS.find(([end]) => end.test(parameter)) ?? [];
     const finding = (id: string, message: string) => ({
       ...{ file, line, id, message: `In ${who}, ${parameter} must be ${what}, and ${message}` },
       advice: `Take it from a variable of ${who} that refers to the resource in ${resource.file}, and pass the generate gate again.`,
     });
-    if (literal !== undefined) return fits(literal) ? [] : finding(`${file}:${line}`, "is other text in the code");
+    if (literal !== undefined)
+      return (form?.test(literal) ?? true) && isNamed(literal)
+        ? []
+        : finding(`${file}:${line}`, "is text that names nothing in the Terraform");
     if (!reads.some((read) => read.name === variable && workload.holds(read.file))) return [];
     const id = `${who}:${variable}`;
     if (!variables.has(variable)) return finding(id, `comes from ${variable}, which the Terraform does not set`);
     const text = variables.get(variable)?.length === 0 && !workload.machine ? given.get(variable) : undefined;
-    return text === undefined || fits(text) ? [] : finding(id, `comes from ${variable}, which holds other text`);
+    // An ARN that is written in the Terraform may be of a resource elsewhere.
+    const fits = text === undefined || (form?.test(text) ?? (text.startsWith("arn:") || isNamed(text)));
+    return fits ? [] : finding(id, `comes from ${variable}, which holds other text`);
   });
 }
