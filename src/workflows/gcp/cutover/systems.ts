@@ -99,7 +99,7 @@ async function compareSystem(context: CheckContext, system: ComparedSystem) {
     const without = `!${id.slice(name.length)}`;
     const kept = itemsOf(context.choice<CutoverChoices>("cutover")?.paths?.[name || WHOLE]);
     const setting = shellWord(`paths${name && `@${name}`}=${[...kept, without].join(",")}`);
-    const advice = `If its answer changes with each request, leave it out: step cutover --set ${setting}`;
+    const advice = `If its answer changes with each request, use step cutover --set ${setting} to leave it out.`;
     fail(`${id} could not be compared. ${diff.replace(NOISE_ADVICE, () => advice)}`, "command_failed");
   }
   if (!isServed && problems.length === 0)
