@@ -1,16 +1,20 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { execa } from "execa";
 import { newFolder, PHASEGATE } from "../process.mjs";
 
 const TARGET = 0.8;
+/** Some repositories leave out .replit, and keep Replit's Vite plugins. */
+const isFromReplit = (app) =>
+  existsSync(join(app, ".replit")) ||
+  (existsSync(join(app, "package.json")) && readFileSync(join(app, "package.json"), "utf8").includes('"@replit/'));
 const isInstalled = (app) => ["node_modules", ".venv"].some((name) => existsSync(join(app, name)));
 
 /** Takes each Replit checkout whose packages are installed from a plan to a rehearsal, with no edit. It runs their code. */
 export async function corpus(dir) {
   const results = [];
   for (const name of readdirSync(dir).sort())
-    if (existsSync(join(dir, name, ".replit")) && isInstalled(join(dir, name)))
+    if (isFromReplit(join(dir, name)) && isInstalled(join(dir, name)))
       results.push({ name, ...(await move(join(dir, name), newFolder())) });
   const started = results.filter(({ starts }) => starts);
   const sum = (key) => started.reduce((total, result) => total + Number(result[key]), 0);
