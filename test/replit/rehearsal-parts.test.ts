@@ -7,7 +7,7 @@ import { answerS3 } from "../../src/parity/services/s3.ts";
 import { signInProvider } from "../../src/parity/services/sign-in.ts";
 import { baseImagesOf, recipeOf } from "../../src/workflows/replit/rehearse/dockerfile.ts";
 import { findEngine } from "../../src/workflows/replit/rehearse/find-engine.ts";
-import { outcomeOf } from "../../src/workflows/replit/rehearse/observe.ts";
+import { observe, outcomeOf } from "../../src/workflows/replit/rehearse/observe.ts";
 import { repaired } from "../../src/workflows/replit/rehearse/requests.ts";
 import { replay } from "../../src/workflows/replit/rehearse/script.ts";
 import { newVisitor } from "../../src/workflows/replit/rehearse/visitors.ts";
@@ -237,4 +237,12 @@ test.each([
   };
   await replay({ visit }, [{ step: { request }, observation }], new Set(), new Map(), new Map(), side);
   expect(sent).toEqual([expected]);
+});
+
+test("what an app does after answering 202 belongs to that request", async () => {
+  const batches = [["insert"], ["update"], []].map((rows) => ({ rows, objects: [], keys: [], calls: [] }));
+  const visitor = { send: async () => ({ status: 202, headers: {}, body: Buffer.of() }) };
+  const request = { method: "POST", path: "/", headers: {} };
+  const { effects } = await observe({ takeEffects: async () => batches.shift() }, visitor, request);
+  expect(effects.rows).toEqual(["insert", "update"]);
 });

@@ -18,6 +18,9 @@ const FAILURE = /^\s*\{[^{]*"(success"\s*:\s*false|error"\s*:\s*")/;
 const UNSUCCESSFUL = /^\s*\{\s*"(success"\s*:\s*false|error"\s*:\s*"[^"])/;
 /** Nothing, or only a word that all is well. */
 const ACKNOWLEDGEMENT = /^\s*(|OK|Created|true|\{(\s*"(success|ok|status|message)"\s*:\s*(true|"[^"]*"),?)*\s*\})\s*$/;
+const ACCEPTED = 202;
+const QUIET_MS = 500;
+const MAX_WAITS = 10;
 const COOKIE_FLAGS = ["HttpOnly", "Secure"];
 const TO_LOGIN = /log-?in|sign-?in|auth|oidc/i;
 
@@ -103,7 +106,22 @@ export async function observe(instance: Instance, visitor: Visitor, request: Htt
     const headers = { "content-type": [String(stored.headers?.["content-type"])] };
     response = { ...response, status: stored.status, headers, body: Buffer.from(stored.body ?? "") };
   }
-  return { response, effects: await instance.takeEffects(isWrite(request) && outcomeOf(response) !== "refused") };
+  const effects = await instance.takeEffects(isWrite(request) && outcomeOf(response) !== "refused");
+  if (response.status === ACCEPTED) await addLaterEffects(instance, effects);
+  return { response, effects };
+}
+
+/** Work that goes on after the answer would otherwise count against whichever request comes next. */
+async function addLaterEffects(instance: Instance, { rows, objects, keys, calls }: Effects): Promise<void> {
+  for (let waits = 0; waits < MAX_WAITS; waits++) {
+    await sleep(QUIET_MS);
+    const later = await instance.takeEffects();
+    if (Object.values(later).every((list) => list.length === 0)) return;
+    rows.push(...later.rows);
+    objects.push(...later.objects);
+    keys.push(...later.keys);
+    calls.push(...later.calls);
+  }
 }
 
 export function outcomeOf(response: Answer): Outcome {
