@@ -1,12 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { runsPerMonth } from "../../../src/infra/cron.ts";
-import { buildStack } from "../../../src/targets/aws/terraform/build.ts";
-import { terraformFiles } from "../../../src/targets/aws/terraform/files.ts";
-import { awsDesignOf } from "../../../src/workflows/gcp/design/artifact.ts";
+import { filesOf } from "../generate/in-memory-terraform.ts";
 import { estimated } from "../in-memory.ts";
 import { API, DESIGN, ESTIMATE, entry, resource, service } from "../projects.ts";
 
-const DEPLOYMENT = { state_bucket: "state", state_key: "state.tfstate", vpc_range: "10.20.0.0/16" };
 const ACCOUNT = "google_service_account.cron.email";
 
 const grant = (name, member) =>
@@ -69,7 +66,7 @@ describe("a service that only a schedule calls", () => {
 
   test("becomes a task that the schedule starts, with the request to make", async () => {
     const run = await estimated(reports());
-    const hcl = Object.values(terraformFiles(buildStack(awsDesignOf(run.context()), DEPLOYMENT))).join("\n");
+    const hcl = Object.values(filesOf(run)).join("\n");
     for (const part of [
       "ecs_parameters",
       "containerOverrides",
