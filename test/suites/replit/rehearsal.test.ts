@@ -124,6 +124,12 @@ test.each([
   ["leaves out a column", "create table if not exists users (id text primary key)", ["empty-database"]],
   ["needs a copy", "alter table users add if not exists note text", ["empty-database"]],
   ["the container does not run", "alter table users add if not exists note text", ["fresh-copy"], ""],
+  [
+    "adds only its own record to a copy",
+    "create table if not exists users (id text primary key, email text); create table deploy_migrations (name text)",
+    [],
+    "",
+  ],
 ])(
   "a migration script that %s is tried on a new database",
   (_, change, caught, start = "node deploy/migrate.mjs && ") => {

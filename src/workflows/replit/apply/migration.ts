@@ -5,7 +5,9 @@ import { editManifest, workspaceOf } from "./packages.ts";
 import { findNodes, replaceNode, rewrite } from "./rewrite.ts";
 
 const SCRIPTS = { node: "deploy/migrate.mjs", python: "deploy/migrate.py" };
-const OWN_TABLES = ["deploy_migrations", "user_identities", "replit_db"];
+/** Where the script records the files that it has run. The app never reads it. */
+export const MIGRATIONS_TABLE = "deploy_migrations";
+const OWN_TABLES = [MIGRATIONS_TABLE, "user_identities", "replit_db"];
 
 export function addMigration(draft: Draft, name: string): void {
   createFile(draft, `deploy/migrations/0000-${name}.sql`, templateFile(`${name}.sql`));

@@ -2,6 +2,7 @@ import { requestOf } from "../../../parity/requests.ts";
 import type { PostgresServer } from "../../../parity/services/postgres.ts";
 import { listed } from "../../../report/text.ts";
 import type { Problem } from "../../../runner/failure.ts";
+import { MIGRATIONS_TABLE } from "../apply/migration.ts";
 import type { BuiltPlan } from "./baseline.ts";
 import type { BuiltApp } from "./build.ts";
 import { RehearsalFault } from "./fault.ts";
@@ -53,7 +54,9 @@ export async function migrateCopy({ now, migratesAtStart }: BuiltPlan, migrate: 
   await runInApp(now, stores, "migrate", migrate);
   if (!fresh) return;
   const made = (await stores.database?.server.connected(stores.database.name, allColumnsIn)) ?? [];
-  const wanted = [...made].flatMap(([table, columns]) => columns.map((column) => [table, column] as const));
+  const wanted = [...made]
+    .filter(([table]) => table !== MIGRATIONS_TABLE)
+    .flatMap(([table, columns]) => columns.map((column) => [table, column] as const));
   const absent = await lackingAfterStart(now, fresh, wanted);
   if (absent)
     throw new RehearsalFault(
