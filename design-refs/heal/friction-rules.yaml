@@ -539,10 +539,24 @@ groups:
         says: Runs every paragraph up to an exit, whatever is put there.
         weight: 0.3
         fold: all
+      - kind: silent-truncation
+        pattern: '/(?<![\w-])ADD\s+1\s+TO\s+({{NAME}})/i'
+        when: wrapsUnreset
+        says: Counts in a short field that is tested and never reset, so a long file takes it back to zero.
+        weight: 1.5
+      - kind: magic-number
+        pattern: '/(?<![\w-])COMPUTE\s+({{NAME}})({{OPERANDS}})/i'
+        when: scalesAmount
+        says: Scales an amount by a number that is written into the code.
+        weight: 1.3
       - kind: limit-check
         pattern: '/(?<![\w-])(?:IF|WHEN|(?<!NOT\s{1,40})INVALID\s+KEY)(?![\w-])({{OPERANDS}})/i'
         when: limitsOrRejects
         weight: 1.3
+      - kind: limit-check
+        pattern: '/(?<![\w-])(?:IF|WHEN|AND|OR)\s+({{NAME}})\s*(?:IS\s+)?(?:NOT\s+)?{{ORDER}} *({{NUMBER}})/i'
+        when: sortsRecords
+        says: Treats records differently on either side of a number. Which side the number itself falls on is behaviour.
       - kind: hidden-control-flow
         words: "NEXT SENTENCE"
         says: Jumps past the next full stop, and not to the END-IF.
@@ -623,7 +637,7 @@ groups:
   - languages: [cobol, c, java, php, python, javascript]
     rules:
       - kind: magic-number
-        pattern: '/(?<!\*)[*/]=? *({{NUMBER}})|(?<![\w.])(\d{1,9}\.\d{1,20}) *\*(?!\*)/i'
+        pattern: '/(?<!\*)[*/]=? *({{NUMBER}})|(?<![\w.])(\d{0,9}\.\d{1,20}) *\*(?!\*)/i'
         when: isFactor
         says: *magic
         weight: 1.3

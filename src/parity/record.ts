@@ -131,7 +131,8 @@ export async function recordIn(
     // What follows the zone is no noise, since every comparison runs in the usual one.
     // Nor is what follows a hash seed that only this recording set.
     const [seeded, usual] = [runs[SEEDED_RUN], inUsualZone(runs.toSpliced(SEEDED_RUN, 1))];
-    const masks = withOrder(boundary, learnMasks(boundary, usual), usual);
+    const isLocal = learned.get(recording)?.some((mask) => mask.kind === "clock" && mask.zone === "local");
+    const masks = withOrder(boundary, learnMasks(boundary, usual, isLocal ? "local" : "utc"), usual);
     const difference = disagreement(boundary, masks, usual);
     const followsSeed = seeded && disagreement(boundary, masks, [...usual, seeded]);
     const followsZone = !difference && !followsSeed && disagreement(boundary, masks, runs) !== undefined;

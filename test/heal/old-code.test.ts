@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { judgeCoverage } from "../../src/workflows/heal/checks/coverage.ts";
 import { entryPointsDiffer, searchTimedOut } from "../../src/workflows/heal/checks/fresh-inputs.ts";
 import { traced } from "../../src/workflows/heal/frictions/retired.ts";
+import { frictionLine } from "../../src/workflows/heal/view/card.ts";
 import { APP, handMade } from "./by-hand.ts";
 
 const KINDS = {
@@ -47,4 +48,21 @@ test("entry points that differ fail together, and one approval settles them", ()
   const approved = handMade("modernize", { approved: ["entry-points"] });
   expect(entryPointsDiffer(approved, differences)).toEqual([]);
   expect(approved.unchecked).toEqual(["The old behaviour is not kept at GET /LICENSE and GET /README.md."]);
+});
+
+test("the lines that enough coverage leaves out are listed as not checked", () => {
+  const [gate, gaps] = [handMade("archaeology"), []];
+  gate.context.notChecked = (gap) => gaps.push(gap);
+  const coverage = { name: "app", lines: 100, lines_run: 95, not_run: ["pay.cob:222-227"], frictions: [] };
+  expect(judgeCoverage(gate, coverage)).toEqual([]);
+  expect(gaps).toEqual(["In archaeology, no boundary ran these lines of the old code: pay.cob:222-227."]);
+});
+
+test("the frictions of a component that is out of scope are not counted", () => {
+  const components = [
+    { name: "left", paths: ["b.py"], left_because: "Not now" },
+    { name: "app", paths: ["*.py"] },
+  ];
+  const frictions = ["a.py:1", "b.py:1"].map((location) => ({ location, classification: "unknown" }));
+  expect(frictionLine({ plan: { components }, frictions })).toBe("Frictions: 0 business rules, 0 bugs, 1 unknown.");
 });

@@ -249,3 +249,25 @@ test("a script with no ending is scanned in the language of its #! line", () => 
   expect(files.map(({ path, language }) => `${path} ${language}`)).toEqual(["bin/report python", "cron php"]);
   expect(findings.map(({ file, kind }) => `${file} ${kind}`)).toEqual(["bin/report swallowed-error", "cron sleep"]);
 });
+
+test("COBOL's rates, periods, tiers and counters that wrap are found", () => {
+  const lines = [
+    "File Section.",
+    "01 Rec. 05 Kids Pic 99.",
+    "Working-Storage Section.",
+    "01 Due Pic 9(5)V99. 01 Seen Pic 99. 01 Kept Pic 99.",
+    "Procedure Division.",
+    "Compute Due Rounded = .28*Due",
+    "Compute Due Rounded = Due*(52/12)",
+    "If Kids >= 2 Add 1 to Seen End-if",
+    "If Seen > 2 Add 1 to Kept End-if",
+    "If Kept > 2 Move 0 to Kept End-if.",
+  ];
+  const { frictions } = folder({ "a.cob": lines.map((line) => `       ${line}\n`).join("") }).json("heal", "scan");
+  expect(frictions.map(({ line, kind }) => `${line} ${kind}`).sort()).toEqual([
+    "6 magic-number",
+    "7 magic-number",
+    "8 limit-check",
+    "8 silent-truncation",
+  ]);
+});

@@ -39,6 +39,16 @@ export interface SourceSyntax {
   marks: string[];
   /** Whether it reads `~` as `$HOME`, which lies in the sandbox. */
   expandsHome: boolean;
+  /** Whether it asks for the local time. */
+  readsClock?: boolean;
+  /** What is special to the functions that it calls. */
+  specials?: SpecialText[];
+}
+
+/** A text to try in place of a recorded value that matches `values`. VALUE in it stands for that value. */
+export interface SpecialText {
+  values: RegExp;
+  text: string;
 }
 
 export type ValueKind = "int" | "number" | "text";

@@ -8,8 +8,9 @@ import type { Comparison } from "../results.ts";
 import { type Observation, type SandboxSession, type SessionOptions, withSession } from "../session.ts";
 import type { Literals } from "./edges.ts";
 import type { BoundaryPair, EntryPoint } from "./entry-points.ts";
+import { compareAtOtherHours } from "./hours.ts";
 import { compareEntryPoints, type EntryDifference, judgeInput, type Sides } from "./judge-input.ts";
-import { type InputParts, isList, withParts } from "./parts.ts";
+import { type InputParts, isList, isText, withParts } from "./parts.ts";
 import { boundaryOf, isOrderly, type Seed, searchInputs, type Trial, type Variant } from "./search.ts";
 import { smallerTexts } from "./variations.ts";
 
@@ -80,6 +81,8 @@ export function compareFreshInputs({
       const [waiting, dropped] = [[...(entries?.points ?? [])], [] as EntryDifference[]];
       while (waiting.length > 0 && Date.now() < deadline)
         dropped.push(...(await compareEntryPoints(sides, waiting.splice(0, ENTRY_BATCH))));
+      const recorded = pairs.filter(({ start }) => !start);
+      if (entries) dropped.push(...(await compareAtOtherHours(sides, recorded, literals.syntax?.readsClock)));
       if (dropped.length > 0 && !entries?.accept(dropped)) return result;
       if (waiting.length > 0) return { ...result, timedOut: true };
       const isApproved = approvalMatcher(seeds, dropped);
@@ -149,7 +152,7 @@ async function shrunk(sides: Sides, { seed, changes }: Variant<Pair>, differs: (
     const simpler = Object.entries(best).flatMap(([name, text]) => {
       const { [name]: _, ...rest } = best;
       // A shorter list of arguments could lack one that keeps the program in its sandbox.
-      return [rest, ...(isList(name) ? [] : smallerTexts(text)).map((smaller) => ({ ...best, [name]: smaller }))];
+      return [rest, ...(isText(name) ? smallerTexts(text) : []).map((smaller) => ({ ...best, [name]: smaller }))];
     });
     const next = simpler.find((each) => Object.keys(each).length > 0 && !tried.has(digestOf(each)));
     if (!next || tried.size >= SHRINK_TRIES || Date.now() >= deadline) return { seed, changes: best };

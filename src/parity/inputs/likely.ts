@@ -1,7 +1,9 @@
 import { distinct } from "../../data/lists.ts";
+import type { Literals, SpecialText } from "./edges.ts";
 import { NUMBER, put, spansOf, type Vocabulary, WORD } from "./variations.ts";
 
 const MOST_FIELDS = 12;
+const [LONGEST_VALUE, SHORTEST_GROWN, LONGEST_GROWN] = [80, 50, 1000];
 const JSON_SCALAR = /"(?:\\.|[^"\\])*"|true|false|null|-?\d[\d.eE+-]*/g;
 const FORM = /^\??[\w.%[\]-]+=[^\s&]*(&[\w.%[\]-]+=[^\s&]*)*$/;
 
@@ -43,6 +45,43 @@ export function overlongTextsOf(text: string, { lengths, widths }: Vocabulary): 
 export function respelledTextsOf(text: string, spellings: string[] = []): string[] {
   const [number] = spansOf(text, NUMBER);
   return number ? spellings.map((spelling) => put(text, number, spelling)) : [];
+}
+
+/** Each field that suits it as the special text, spelled as its form or its JSON needs. */
+export function specialTextsOf(text: string, { values, text: special }: SpecialText): string[] {
+  const isWhole = !isJson(text) && !FORM.test(text) && text.length <= LONGEST_VALUE && !text.includes("\n");
+  const spans = isWhole ? [{ start: 0, text }] : fieldsOf(text).map(({ span }) => span);
+  const spell = FORM.test(text)
+    ? encodeURIComponent
+    : isJson(text)
+      ? (part: string) => JSON.stringify(part).slice(1, -1)
+      : String;
+  return spans
+    .map((span) =>
+      span.text.startsWith('"') && !isWhole ? { start: span.start + 1, text: span.text.slice(1, -1) } : span,
+    )
+    .filter((span) => values.test(span.text))
+    .slice(0, MOST_FIELDS)
+    .map((span) =>
+      put(
+        text,
+        span,
+        special
+          .split("VALUE")
+          .map((part) => spell(part))
+          .join(span.text),
+      ),
+    );
+}
+
+/** Counts of records at which one of COBOL's short fields wraps, or else one of the source's leading numbers is passed. */
+export function recordCountsOf({ pictures, numbers }: Literals): number[] {
+  const wraps = pictures.flatMap(({ isText, whole, decimals }) => (isText || decimals > 0 ? [] : 10 ** whole));
+  const sizes = distinct(pictures.length > 0 ? wraps.sort((a, b) => a - b) : numbers);
+  return sizes
+    .filter((size) => Number.isInteger(size) && size >= SHORTEST_GROWN && size <= LONGEST_GROWN)
+    .slice(0, 2)
+    .flatMap((size) => [size, size + 1]);
 }
 
 export function isJson(text: string): boolean {

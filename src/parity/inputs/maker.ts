@@ -3,9 +3,18 @@ import { digestOf } from "../../data/digest.ts";
 import { type Dice, diceOf } from "../random.ts";
 import { REFERENCE } from "../requests.ts";
 import { argumentEditor } from "./arguments.ts";
+import { MULTIPART, WAYS_TO_SEND } from "./browser.ts";
 import type { SourceSyntax } from "./edges.ts";
-import { emptiedTextsOf, isJson, overlongTextsOf, resavedTextsOf, respelledTextsOf } from "./likely.ts";
-import { isList, MAX_PART_BYTES, withParts } from "./parts.ts";
+import {
+  emptiedTextsOf,
+  isJson,
+  overlongTextsOf,
+  recordCountsOf,
+  resavedTextsOf,
+  respelledTextsOf,
+  specialTextsOf,
+} from "./likely.ts";
+import { isList, isText, MAX_PART_BYTES, withParts } from "./parts.ts";
 import type { SearchOptions, Seed, Variant } from "./search.ts";
 import {
   markedTextsOf,
@@ -61,7 +70,15 @@ export function variantMaker<S extends Seed>({ project, seeds, literals, key }: 
   const sizeOf = ({ seed }: Variant<S>) => Object.values(seed.parts).join().length;
   const fullest = pool.toSorted((a, b) => sizeOf(b) - sizeOf(a)).slice(0, 1);
   const untried = (list: string[]) => editor.added(list).filter(editor.isUntried);
+  // Each text starts at another place, so that one field which ignores them all does not use up their turns.
+  const special = (literals.syntax?.specials ?? []).map((each) => {
+    const made = inTurns(pool.flatMap((variant) => byPart(variant, (text) => specialTextsOf(text, each))));
+    return [...made.splice(dice.below(made.length)), ...made];
+  });
   const first = inTurns([
+    inTurns(pool.map(resent)).slice(0, MOST_LIKELY),
+    inTurns(special).slice(0, 2 * MOST_LIKELY),
+    inTurns(pool.map((variant) => lengthened(variant, recordCountsOf(literals)))).slice(0, MOST_LIKELY / 2),
     fullest.flatMap((variant) => withEachList(variant, untried)).slice(0, 2 * MOST_LIKELY),
     likely(emptiedTextsOf),
     likely(resavedTextsOf),
@@ -130,7 +147,24 @@ export function argumentEditorFor(project: string, seeds: Pick<Seed, "parts">[],
 }
 
 function partsIn({ seed, changes }: Variant): [string, string][] {
-  return Object.entries({ ...seed.parts, ...changes });
+  return Object.entries({ ...seed.parts, ...changes }).filter(([name]) => isText(name) || isList(name));
+}
+
+/** Forms go as multipart only to a server whose own pages send some so. */
+function resent<S extends Seed>({ seed, changes }: Variant<S>): Variant<S>[] {
+  const pages = "fault" in seed.run.seen ? "" : (seed.run.seen.compared.responses ?? "");
+  return Object.keys(seed.boundary.requests ? WAYS_TO_SEND : {})
+    .filter((way) => way !== MULTIPART || /FormData|multipart\/form-data/.test(pages))
+    .map((way) => ({ seed, changes: { ...changes, requests: way } }));
+}
+
+function lengthened<S extends Seed>(variant: Variant<S>, counts: number[]): Variant<S>[] {
+  const records = partsIn(variant).filter(
+    ([name, text]) => /^(stdin$|file )/.test(name) && text.endsWith("\n") && !text.includes("\0") && !isJson(text),
+  );
+  return counts.flatMap((count) =>
+    records.map(([name]) => ({ ...variant, changes: { ...variant.changes, [`lines ${name}`]: String(count) } })),
+  );
 }
 
 /** For each part that is text, the variants with the texts that are made from it. */

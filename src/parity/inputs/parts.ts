@@ -5,6 +5,7 @@ import { shellWord, shortened } from "../../report/text.ts";
 import { type Boundary, inputOf } from "../boundaries.ts";
 import { contentOf, visible } from "../content.ts";
 import { requestOf } from "../requests.ts";
+import { WAYS_TO_SEND } from "./browser.ts";
 import { argumentListsIn, type DataWord, dataWordsIn, parseArguments } from "./words.ts";
 
 /** A changed file is written by a command, whose length the system limits. */
@@ -17,10 +18,12 @@ const SHELL_KEYS = ["setup", "command", "new_command"] as const;
 /**
  * The texts that a boundary gives its program, by name: `stdin`, `file PATH`, `word N TEXT` for the Nth such word of
  * its commands, `arguments N LIST` for all that a program is given, and `path N` and `body N` of its requests. A path's part starts after its route.
+ * A change may also be `requests`, with one of `WAYS_TO_SEND`, or `lines PART`, with a count to repeat its last line up to.
  */
 export type InputParts = Record<string, string>;
 
 export const isList = (name: string) => name.startsWith("arguments ");
+export const isText = (name: string) => !/^(arguments |lines |requests$)/.test(name);
 
 /** `files` are those that it reads from the project. A word counts only if the old and the new command both have it. */
 export function partsOf(boundary: Boundary, project: string, files: string[] = []): InputParts {
@@ -55,6 +58,7 @@ export function withParts(boundary: Boundary, changes: InputParts, project: stri
       varied[key] = `${varied[key]?.slice(0, start)}${spell(changes[name] ?? "")}${varied[key]?.slice(end)}`;
   }
   if (changes.stdin !== undefined) varied.stdin = changes.stdin;
+  if (changes["lines stdin"]) varied.stdin = grown(varied.stdin ?? "", Number(changes["lines stdin"]));
   varied.requests &&= varied.requests.map((written, index) => {
     const [path, body] = [changes[`path ${index}`], changes[`body ${index}`]];
     if (path === undefined && body === undefined) return written;
@@ -62,12 +66,13 @@ export function withParts(boundary: Boundary, changes: InputParts, project: stri
     const route = ROUTE.exec(request.path)?.[0];
     return { ...request, path: path === undefined ? request.path : route + path, body: body ?? request.body };
   });
-  for (const [name, content] of Object.entries(changes)) {
-    const file = /^file (?!\/|(?:.*\/)?\.\.\/)(.+)$/s.exec(name)?.[1];
+  const send = WAYS_TO_SEND[changes.requests ?? ""];
+  if (send) varied.requests &&= varied.requests.map((written) => send(requestOf(written)));
+  // Each goes before the last, so a file is written and then grown.
+  for (const [name, content] of Object.entries(changes).sort(([a], [b]) => Number(isText(a)) - Number(isText(b)))) {
+    const file = /^(?:lines )?file (?!\/|(?:.*\/)?\.\.\/)(.+)$/s.exec(name)?.[1];
     if (file === undefined) continue;
-    const octal = content.replace(/[^\w ,.:;]/gu, octalOf);
-    // Removed first, since it may be a link to a file outside the copy.
-    const write = `rm -f -- ${shellWord(file)} && printf '${octal}' > ${shellWord(file)}`;
+    const write = isText(name) ? writing(file, content) : growing(file, Number(content));
     varied.setup = [write, varied.setup].filter(Boolean).join("\n");
     if (file !== boundary.stdin_file) continue;
     delete varied.stdin_file;
@@ -82,12 +87,31 @@ export function describeParts(changes: InputParts): string {
   const spelled = (list: string) => (parseArguments(list) ?? []).map(shellWord).join(" ");
   const phrases = Object.entries(changes).map(([name, value]) => {
     const [, kind, place = ""] = /^(\w+) ?(?:(?<=word |arguments )\d+ )?(.*)$/s.exec(name) ?? [];
+    if (kind === "requests") return `the requests sent ${value}`;
+    if (kind === "lines")
+      return `the last line of ${visible(place.replace(/^file /, ""))} repeated until there are ${value} lines`;
     if (kind === "stdin") return `${quoted(value)} as standard input`;
     if (kind === "arguments") return `the arguments ${quoted(spelled(value))} in place of ${quoted(spelled(place))}`;
     if (kind === "word") return `${quoted(value)} in place of ${quoted(place)}`;
     return `${quoted(value)} ${kind === "file" ? `in ${visible(place)}` : `as the ${kind} of request ${Number(place) + 1}`}`;
   });
   return phrases.join(" and ");
+}
+
+/** The file is removed first, since it may be a link to one outside the copy. */
+function writing(file: string, content: string): string {
+  return `rm -f -- ${shellWord(file)} && printf '${content.replace(/[^\w ,.:;]/gu, octalOf)}' > ${shellWord(file)}`;
+}
+
+function growing(file: string, lines: number): string {
+  const [path, copy] = [shellWord(file), shellWord(`${file}.grown`)];
+  const program = `{ print; last = $0 } END { for (n = NR; n < ${lines}; n++) print last }`;
+  return `LC_ALL=C awk '${program}' < ${path} > ${copy} && mv -f -- ${copy} ${path}`;
+}
+
+function grown(text: string, count: number): string {
+  const lines = text.replace(/\n$/, "").split("\n");
+  return Array.from({ length: Math.max(count, lines.length) }, (_, at) => `${lines[at] ?? lines.at(-1)}\n`).join("");
 }
 
 function namedWords(command: string, project: string): Map<string, DataWord> {

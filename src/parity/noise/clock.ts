@@ -1,4 +1,5 @@
 import table from "../../../design-refs/parity/time-formats.yaml";
+import { CLOSE, OPEN } from "../content.ts";
 import type { Observation } from "../session.ts";
 
 const MONTHS = "January February March April May June July August September October November December".split(" ");
@@ -20,6 +21,7 @@ const FIELDS: Record<string, [pattern: string, write: (time: Date) => string | n
   a: [anyOf(DAYS, 3), (time) => DAYS[time.getUTCDay()]?.slice(0, 3) ?? ""],
   A: [anyOf(DAYS), (time) => DAYS[time.getUTCDay()] ?? ""],
   H: ["[0-2]\\d", (time) => two(time.getUTCHours())],
+  k: ["[0-2]?\\d", (time) => time.getUTCHours()],
   l: ["[01]?\\d", (time) => time.getUTCHours() % 12 || 12],
   p: ["[AP]M", (time) => (time.getUTCHours() < 12 ? "AM" : "PM")],
   M: ["[0-5]\\d", (time) => two(time.getUTCMinutes())],
@@ -40,14 +42,19 @@ const LOOSE: Record<string, string> = {
   N: "\\([^()\\n]{3,40}\\)",
 };
 
+/** For a field of two digits, the one that may lack its leading zero. */
+const UNPADDED: Record<string, string> = { "%m": "%n", "%d": "%e", "%H": "%k" };
+/** The placeholder of a time that is longer on some days or at some hours, with the spaces that may make up for it. */
+const PADDED = new RegExp(`(?<! ) *(${OPEN}now[^${CLOSE}]*%[nelkAB][^${CLOSE}]*${CLOSE}) *`, "gu");
+
 const FORMATS = table as Record<"dates" | "times" | "packed" | "ctime" | "bare" | "embedded", string[]>;
 const AMBIGUOUS = [...FORMATS.bare, ...FORMATS.embedded];
 
 /** The ways of writing a time that occur in the text, longest first. */
 export function formatsIn(text: string): string[] {
-  const occurs = (format: string) => new RegExp(patternOf(format), "i").test(text);
+  const occurs = (format: string) => new RegExp(patternOf(unpadded(format)), "i").test(text);
   const [dates, times] = [FORMATS.dates, FORMATS.times].map((formats) =>
-    formats.filter((format) => new RegExp(sourceOf(format), "i").test(text)),
+    formats.filter((format) => new RegExp(sourceOf(unpadded(format)), "i").test(text)),
   );
   const joined = (dates ?? []).flatMap((date) =>
     (times ?? []).flatMap((time) => ["T", " ", ", ", "_", "-", ":", " at "].map((gap) => date + gap + time)),
@@ -55,6 +62,26 @@ export function formatsIn(text: string): string[] {
   return [...FORMATS.ctime, ...joined, ...FORMATS.packed, ...(dates ?? []), ...(times ?? []), ...AMBIGUOUS].filter(
     occurs,
   );
+}
+
+/** Only a leading zero shows that a program writes one: 12/31 may be followed by 1/1, and 23:59 by 0:00. */
+export function spellingIn(format: string, texts: string[]): string {
+  const zeroLed = new RegExp(`(?=0)${patternOf(format)}`, "i");
+  return texts.some((text) => zeroLed.test(text)) ? format : unpadded(format);
+}
+
+function unpadded(format: string): string {
+  return format.replace(/^%H(?=\W)|^%[md]\W(%[md])?/, (start) =>
+    start.replace(/%\w/g, (field) => UNPADDED[field] ?? ""),
+  );
+}
+
+export function withoutClockPadding(text: string): string {
+  return text.includes(`${OPEN}now`) ? text.replace(PADDED, "$1") : text;
+}
+
+export function showsSeconds(format: string): boolean {
+  return precisionOf(format) === SECOND;
 }
 
 /** Digits alone, or a part of a date, are taken for a time only when they are seen to move with the clock. */
@@ -93,7 +120,11 @@ export function clockReader({ format, zone, ahead }: Clock, facts: Observation["
     if (zone === "utc") moments.add(written(format, time + shift));
   }
   const fields = new RegExp(`^${sourceOf(format, true)}$`, "i");
-  return (text) => moments.has(keyOf(fields.exec(text)?.slice(1) ?? []));
+  // Some programs call the twelfth hour 0.
+  const hour = lettersOf(format).indexOf("l");
+  const valuesIn = (text: string) =>
+    (fields.exec(text)?.slice(1) ?? []).map((value, at) => (at === hour && Number(value) === 0 ? 12 : value));
+  return (text) => moments.has(keyOf(valuesIn(text)));
 }
 
 /** How far ahead of the run a time might be, to a whole minute or day. */
@@ -103,14 +134,14 @@ export function guessAhead(
   facts: Observation["facts"],
 ): number | undefined {
   const values = new RegExp(`^${sourceOf(format, true)}$`, "i").exec(text)?.slice(1) ?? [];
-  const letters = [...format.matchAll(/%(\w)/g)].flatMap(([, letter = ""]) => (letter in FIELDS ? [letter] : []));
+  const letters = lettersOf(format);
   const field = (...names: string[]) => values[letters.findIndex((letter) => names.includes(letter))];
   const named = MONTHS.findIndex(
     (month) => month.slice(0, 3).toLowerCase() === field("b", "B")?.slice(0, 3).toLowerCase(),
   );
   const hour = field("l")
     ? (Number(field("l")) % 12) + (/p/i.test(field("p") ?? "") ? 12 : 0)
-    : Number(field("H") ?? 0);
+    : Number(field("H", "k") ?? 0);
   const [year, month] = [Number(field("Y") ?? `20${field("y")}`), named >= 0 ? named : Number(field("m", "n")) - 1];
   const time = field("s")
     ? Number(field("s")) * SECOND
@@ -121,11 +152,17 @@ export function guessAhead(
   return (Math.round((time - now) / MINUTE + (precisionOf(format) === MINUTE ? 0.5 : 0)) * MINUTE) / SECOND;
 }
 
+function lettersOf(format: string): string[] {
+  return [...format.matchAll(/%(\w)/g)].flatMap(([, letter = ""]) => (letter in FIELDS ? [letter] : []));
+}
+
 function sourceOf(format: string, capture = false): string {
-  return format.replace(/%(\w)|[.]/g, (whole, letter?: string) => {
+  return format.replace(/%(\w)|[.]/g, (whole, letter: string | undefined, at: number) => {
     if (!letter) return `\\${whole}`;
     const pattern = FIELDS[letter]?.[0];
-    return pattern === undefined ? (LOOSE[letter] ?? "") : capture ? `(${pattern})` : pattern;
+    if (pattern === undefined) return LOOSE[letter] ?? "";
+    const padding = at > 0 && "nelk".includes(letter) ? " ?" : "";
+    return padding + (capture ? `(${pattern})` : pattern);
   });
 }
 

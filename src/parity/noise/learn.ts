@@ -2,7 +2,7 @@ import { escapeRegExp } from "../../data/strings.ts";
 import type { Boundary } from "../boundaries.ts";
 import { CLOSE, OPEN } from "../content.ts";
 import type { Observation } from "../session.ts";
-import { type Clock, clockReader, formatsIn, guessAhead, isUnmistakable, patternOf } from "./clock.ts";
+import { type Clock, clockReader, formatsIn, guessAhead, isUnmistakable, patternOf, spellingIn } from "./clock.ts";
 import {
   applyRules,
   DURATION,
@@ -20,8 +20,11 @@ import {
 const MAX_GUESSES = 20;
 const ID_LABEL = /(?:id|token|nonce|seed|session|port|ref|key|random|thread)\W{0,4}$/i;
 
-/** Masks for what differs between runs of the same code, where it can be told what that is. Order is learned apart. */
-export function learnMasks(boundary: Boundary, runs: Observation[]): Mask[] {
+/**
+ * Masks for what differs between runs of the same code, where it can be told what that is. Order is learned apart.
+ * `likelier` settles a time that is right in both zones.
+ */
+export function learnMasks(boundary: Boundary, runs: Observation[], likelier: Clock["zone"] = "utc"): Mask[] {
   const learn = (known: Mask[], wanted: (channel: string) => boolean): Mask[] => {
     const outputs = runs.map((run, index) => withNames(boundary, known, run, twinOf(runs, index)));
     return Object.keys(outputs[0] ?? {})
@@ -33,7 +36,7 @@ export function learnMasks(boundary: Boundary, runs: Observation[]): Mask[] {
           twin: twinOf(texts, index),
           facts,
         }));
-        return learnRules(samples).map((rule) => ({ channel, ...rule }));
+        return learnRules(samples, likelier).map((rule) => ({ channel, ...rule }));
       });
   };
   const names = learn([], (channel) => channel === "files");
@@ -44,7 +47,7 @@ export function twinOf<T>(samples: T[], index: number): T {
   return samples[(index + 1) % samples.length] as T;
 }
 
-function learnRules(given: Sample[]): MaskRule[] {
+function learnRules(given: Sample[], likelier: Clock["zone"]): MaskRule[] {
   const rules: MaskRule[] = [];
   let samples = given;
   const adopt = (found: MaskRule[]) => {
@@ -60,8 +63,13 @@ function learnRules(given: Sample[]): MaskRule[] {
   const [first, ...others] = samples as [Sample, ...Sample[]];
   const moving = others.flatMap(({ text }) => movingPart({ ...first, twin: text }, "token").moving).join("\n");
   const mayBeTime = (format: string) => isUnmistakable(format) || new RegExp(patternOf(format), "i").test(moving);
-  for (const format of moving !== "" || /\d\d/.test(first.text) ? formatsIn(first.text).filter(mayBeTime) : [])
-    for (const clock of clocksFor(format, samples)) adopt(clockRule(clock, samples));
+  for (const format of moving !== "" || /\d\d/.test(first.text) ? formatsIn(first.text).filter(mayBeTime) : []) {
+    const spelling = spellingIn(
+      format,
+      samples.map(({ text }) => text),
+    );
+    for (const clock of clocksFor(spelling, samples, likelier)) adopt(clockRule(clock, samples));
+  }
   if (varies()) adopt(durationRule(samples));
   ids("process id", "temporary name", "base64", "word");
   return rules;
@@ -71,11 +79,11 @@ function valuesOf(samples: Sample[], source: string): string[][] {
   return samples.map(({ text }) => matchesOf(text, source).map(([value]) => value));
 }
 
-function clocksFor(format: string, samples: Sample[]): Clock[] {
+function clocksFor(format: string, samples: Sample[], likelier: Clock["zone"]): Clock[] {
   const [first = [], ...others] = valuesOf(samples, patternOf(format));
   const known = others.map((values) => new Set(values));
   const moving = [...new Set(first.filter((value) => known.some((values) => !values.has(value))))];
-  return (["utc", "local"] as const).flatMap((zone) => {
+  return ([likelier, likelier === "utc" ? "local" : "utc"] as const).flatMap((zone) => {
     const guesses = moving.flatMap((value) => guessAhead(value, { format, zone }, (samples[0] as Sample).facts) ?? []);
     return [...new Set([0, ...guesses])].slice(0, MAX_GUESSES).map((ahead) => ({ format, zone, ahead }));
   });

@@ -24,6 +24,8 @@ export function changedFields(
   const [before, after] = sides.map(({ masked, raw }) => (isMasked ? raw : masked)[channel]);
   if (!channel.startsWith(FILE) || before === undefined || after === undefined) return undefined;
   if (before.includes(OPEN) || after.includes(OPEN)) return undefined;
+  // A time that is no longer the clock's is in a heading, as a rule, and reads best as text.
+  if (new Set(sides.map(({ masked }) => masked[channel]?.split(`${OPEN}now`).length)).size > 1) return undefined;
   const layouts = remember(layoutsBySession, session, () => fileLayoutsIn(session.project));
   if (layouts.length === 0) return undefined;
   const lines = describeRecordDifference(

@@ -1,6 +1,7 @@
 import { remember, sortedBy } from "../../data/lists.ts";
 import { type Boundary, comparesBytes } from "../boundaries.ts";
 import { type Channels, CLOSE, linesOf, mapChannels, OPEN } from "../content.ts";
+import { withoutClockPadding } from "../noise/clock.ts";
 import { mapAnswers } from "../web/transcript.ts";
 import { canonicalJson } from "./json.ts";
 
@@ -9,7 +10,8 @@ export const ROWS_TITLE = "SQLite rows\n";
 const NUMBERED_ID = new RegExp(`(?<=${OPEN}(?:uuid|pid|name|id)) (\\d+)(?=${CLOSE})`, "g");
 
 /** Masked output in one spelling for each value, so that two encoders of the same values agree. */
-export function asValues(boundary: Boundary, channels: Channels): Channels {
+export function asValues(boundary: Boundary, masked: Channels): Channels {
+  const channels = mapChannels(masked, withoutClockPadding);
   if (comparesBytes(boundary)) return channels;
   const numbers = new Map<string, number>();
   return mapChannels(channels, (text, name) =>

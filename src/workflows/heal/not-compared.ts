@@ -1,6 +1,5 @@
 import { groupBy } from "../../data/lists.ts";
 import { type Boundary, isIgnored, namedFiles } from "../../parity/boundaries.ts";
-import { dataWordsIn } from "../../parity/inputs/words.ts";
 import { UNGUARDED_CALLS } from "../../parity/outbound/guard.ts";
 import { counted } from "../../report/text.ts";
 import { mayVary, searchBudget } from "./evidence/original.ts";
@@ -28,22 +27,12 @@ export function notCompared({ boundaries, plan }: State): string[] {
   ];
 }
 
-export function hasNoInput(boundaries: Boundary[]): boolean {
-  return boundaries.every(
-    ({ stdin, stdin_file, requests, setup = "", command }) =>
-      !stdin && !stdin_file && !requests && dataWordsIn(`${setup}\n${command}`, () => false).length === 0,
-  );
-}
-
 function freshLimits(boundaries: Boundary[], inputs: number): string[] {
   if (inputs === 0) return ["The search for fresh inputs is turned off."];
   const outside = boundaries.filter((boundary) => !mayVary(boundary)).map(({ id }) => id);
-  return [
-    ...(outside.length > 0
-      ? [`No fresh input is made from ${listAll(outside)}, which may reach outside the sandbox.`]
-      : []),
-    ...(hasNoInput(boundaries) ? ["No boundary is given text as input, so fresh inputs may show nothing."] : []),
-  ];
+  return outside.length > 0
+    ? [`No fresh input is made from ${listAll(outside)}, which may reach outside the sandbox.`]
+    : [];
 }
 
 const IGNORED = {

@@ -1,4 +1,4 @@
-import { groupBy } from "../../data/lists.ts";
+import { distinct, groupBy } from "../../data/lists.ts";
 import type { HealingPlan } from "../../generated/heal/healing-plan.ts";
 import { type Boundary, shellCommandsOf } from "../../parity/boundaries.ts";
 import { requestOf } from "../../parity/requests.ts";
@@ -40,7 +40,7 @@ export function commandLines({ plan, boundaries }: State): { text: string; label
   ];
   return [...groupBy(uses, ({ command }) => command)].map(([command, users]) => ({
     text: withoutSecrets(command),
-    labels: users.map(({ id }) => id),
+    labels: distinct(users.map(({ id }) => id)),
   }));
 }
 

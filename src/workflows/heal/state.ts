@@ -7,6 +7,7 @@ import type { Measurement } from "../../generated/heal/measurement.ts";
 import type { Boundary } from "../../parity/boundaries.ts";
 import type { Context } from "../../runner/workflow.ts";
 import { lastCheckpoint } from "./checkpoints.ts";
+import { ownerIn } from "./components.ts";
 import { type KnowledgeRule, rulesIn } from "./knowledge.ts";
 import * as names from "./names.ts";
 
@@ -76,6 +77,13 @@ export function spotOf(friction: Friction): string {
 
 export function phaseReached({ progress }: State, component: string): ComponentProgress["phase"] | undefined {
   return progress?.components.find(({ name }) => name === component)?.phase;
+}
+
+/** Without those of the components that are left as they are. */
+export function frictionsInScope({ plan, frictions }: State): Friction[] {
+  const owner = ownerIn(plan.components);
+  const left = new Set(plan.components.flatMap(({ name, left_because }) => (left_because === undefined ? [] : name)));
+  return frictions.filter((friction) => !left.has(owner(parseLocation(friction).file)));
 }
 
 export function isGuarded({ classification, guarded }: Friction): boolean {

@@ -7,12 +7,14 @@ import { counted, listed } from "../../../report/text.ts";
 import type { Problem } from "../../../runner/failure.ts";
 import type { CheckContext } from "../../../runner/workflow.ts";
 import { holdsSecret } from "../../../secrets/commands.ts";
+import { linesNotRun } from "../evidence/coverage.ts";
 import { originalBoundaries } from "../evidence/original.ts";
 import { uncoveredPaths } from "../health.ts";
 import { BOUNDARIES, listAll, PLAN } from "../names.ts";
 import { notCompared } from "../not-compared.ts";
 import { commandLines, PASS_BY_VARIABLE, plannedCommands, typedIn } from "../planned-commands.ts";
 import type { State } from "../state.ts";
+import { coverageOf } from "../view/evidence.ts";
 import type { Gate } from "./gate.ts";
 
 /** The consent covers each boundary whole, since its input and its masks decide what it proves. */
@@ -25,6 +27,8 @@ export async function commandsAreApproved(gate: Gate): Promise<Problem[]> {
   if (secrets.length > 0) return secrets;
   gate.mayRun = await context.requireCommands("commands", subject, describe(state, subject));
   for (const gap of subject.not_checked) context.notChecked(gap);
+  // Archaeology measures them later in its own gate.
+  if (context.phase !== "archaeology") for (const gap of linesNotRun(coverageOf(state))) context.notChecked(gap);
   return [];
 }
 

@@ -9,7 +9,7 @@ import { counted, shellWord } from "../../../report/text.ts";
 import type { Problem } from "../../../runner/failure.ts";
 import { inScope, ownerIn } from "../components.ts";
 import { type Additions, foundBoundaries } from "../evidence/added.ts";
-import { componentCoverage, describeCoverage, isCovered, REQUIRED_PERCENT } from "../evidence/coverage.ts";
+import { componentCoverage, describeCoverage, isCovered, linesNotRun, REQUIRED_PERCENT } from "../evidence/coverage.ts";
 import { oldSources, originalCopy, searchBudget, variableParts } from "../evidence/original.ts";
 import { statementLines } from "../evidence/statements.ts";
 import { aimedLiterals } from "../evidence/syntax.ts";
@@ -90,7 +90,7 @@ export function judgeCoverage(gate: Gate, coverage: ComponentCoverage): Problem[
   const { name, unmeasured } = coverage;
   const gap = describeCoverage(coverage);
   if (isCovered(coverage)) {
-    if (unmeasured) gate.context.notChecked(gap);
+    for (const line of unmeasured ? [gap] : linesNotRun([coverage])) gate.context.notChecked(line);
     return [];
   }
   if (coverage.lines === 0 && !coverage.mutation?.tried) {

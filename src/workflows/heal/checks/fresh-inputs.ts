@@ -20,7 +20,6 @@ import {
 } from "../evidence/original.ts";
 import { aimedLiterals } from "../evidence/syntax.ts";
 import { BOUNDARIES, ENTRY_POINTS, listAll, PLAN } from "../names.ts";
-import { hasNoInput } from "../not-compared.ts";
 import { isProseFile } from "../prose-files.ts";
 import { unlessOverridden, unlessWaived } from "./approvals.ts";
 import { keepAdditions } from "./baseline.ts";
@@ -78,7 +77,7 @@ export async function freshInputsAgree(gate: Gate): Promise<Problem[]> {
     if (fault) return withoutOriginal(gate, code, `The original code does not run here. ${fault}`);
     if (!difference) {
       measurement.fresh = { inputs: compared, code };
-      if (telling === 0 && !hasNoInput(state.boundaries))
+      if (telling === 0)
         context.notChecked("No fresh input changed what the old code does, so only the recorded inputs are evidence.");
       return result.timedOut ? searchTimedOut(gate, compared, code) : [];
     }

@@ -10,6 +10,7 @@ import { isGuarded, parseLocation } from "../state.ts";
 
 export const REQUIRED_PERCENT = 80;
 const MOST_NAMED = 5;
+const MOST_FILES = 20;
 
 export interface CoverageInputs {
   reach: Reach;
@@ -106,6 +107,14 @@ export function describeCoverage(coverage: ComponentCoverage, most = Number.POSI
   ]
     .filter(Boolean)
     .join(" ");
+}
+
+/** Enough coverage to pass still leaves these, which a rewrite can get wrong unseen. */
+export function linesNotRun(components: ComponentCoverage[]): string[] {
+  const places = components.flatMap(({ not_run }) => not_run);
+  return places.length > 0
+    ? [`In archaeology, no boundary ran these lines of the old code: ${listed(places, MOST_FILES)}.`]
+    : [];
 }
 
 /** For a headline, to follow "The boundaries". */

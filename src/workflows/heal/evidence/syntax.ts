@@ -1,4 +1,6 @@
+import specialValues from "../../../../design-refs/heal/special-values.yaml";
 import { distinct } from "../../../data/lists.ts";
+import { parseRegExp } from "../../../data/strings.ts";
 import type { Literals, SourceSyntax } from "../../../parity/inputs/edges.ts";
 import { maySpellSecret } from "../../../parity/secrets.ts";
 import { literalsIn, readForLiterals } from "../masters/literals.ts";
@@ -12,6 +14,9 @@ const DELIMITED = /^(?:\{(.*)\}|([/#~%!@])(.*)\2)([a-zA-Z]*)$/s;
 const HOME_FROM_ENVIRONMENT = /expanduser|\bHOME\b|homedir|\.home\(/;
 /** These give the real home, and not the sandbox's. */
 const HOME_FROM_ACCOUNT = /user\.home|getpw(uid|nam)|userInfo/;
+const LOCAL_TIME =
+  /\b(localtime|strftime|getHours|date_and_time|CURRENT-DATE|FROM\s+(TIME|DATE|DAY)|Local(Date)?Time\.now|date(time)?\.(now|today))\b|\bdate\s*(\(|\+%)/i;
+const SPECIAL_VALUES = specialValues as { calls: string; values: string; texts: string[] }[];
 const ELSEWHERE = /^(\/(?!dev\/)\w|\.\.|~\w)|\blocalhost\b|\b127\.0\.0\.1\b|^(dbi|mysql|pgsql|jdbc|postgres\w*):/i;
 const ROUTE = /^(\/[\w:<{][\w.:<>{}-]*)+\/?$/;
 /** As Express, Flask, Laravel and Spring write one. */
@@ -44,6 +49,8 @@ export function aimedLiterals(original: string, sources: string[], project = ori
       patterns: aimed(old.patterns, now.patterns),
       marks: aimed(old.marks, now.marks),
       expandsHome: old.expandsHome && !old.readsAccount && !now.readsAccount,
+      readsClock: old.readsClock,
+      specials: old.specials,
     },
   };
 }
@@ -74,6 +81,10 @@ function syntaxIn(project: string, paths: string[]): SourceSyntax & { readsAccou
     patterns: distinct([...strings.filter((text) => LOOKS_LIKE_PATTERN.test(text)).map(undelimited), ...literals]),
     marks: distinct(strings.filter((text) => /^[^\w\s/~.\\]{1,4}$|^_+$/.test(text))),
     expandsHome: mentions(HOME_FROM_ENVIRONMENT),
+    readsClock: mentions(LOCAL_TIME),
+    specials: SPECIAL_VALUES.filter(({ calls }) => mentions(parseRegExp(calls))).flatMap(({ values, texts }) =>
+      texts.map((text) => ({ values: parseRegExp(values), text })),
+    ),
     readsAccount: mentions(HOME_FROM_ACCOUNT),
   };
 }

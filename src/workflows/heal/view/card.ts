@@ -5,7 +5,7 @@ import type { Context } from "../../../runner/workflow.ts";
 import { coverageClause } from "../evidence/coverage.ts";
 import { healthOf } from "../health.ts";
 import { HEAL_PHASES, phaseIndex, REPORT } from "../names.ts";
-import { readState, type State } from "../state.ts";
+import { frictionsInScope, readState, type State } from "../state.ts";
 import { scoreLine } from "./score.ts";
 
 export function healCard(context: Context): string {
@@ -30,8 +30,10 @@ export function measuredLine({ boundaries, suites, warnings, coverage, fresh }: 
   const approved = boundaries.filter((result) => result.approved !== undefined).length;
   const passed = sumOf(suites, (suite) => suite.passed.length);
   const failed = sumOf(suites, (suite) => suite.failed.length);
+  const found = boundaries.filter(({ input }) => input !== undefined).length;
   return [
     `Boundaries: ${same} of ${boundaries.length} the same${approved > 0 ? `, ${approved} changed with approval` : ""}.`,
+    ...(found > 0 ? [`Gates found ${found} of them, as fresh inputs.`] : []),
     ...(coverage ? [`They ${coverageClause(coverage)}.`] : []),
     ...(fresh ? [`Fresh inputs: ${fresh.inputs}.`] : []),
     ...(suites.length > 0 ? [`Tests: ${passed} of ${passed + failed} passing.`] : []),
@@ -39,7 +41,8 @@ export function measuredLine({ boundaries, suites, warnings, coverage, fresh }: 
   ].join(" ");
 }
 
-export function frictionLine({ frictions }: State): string {
+export function frictionLine(state: State): string {
+  const frictions = frictionsInScope(state);
   const count = (name: string) => frictions.filter(({ classification }) => classification === name).length;
   const removed = frictions.filter((friction) => friction.removed).length;
   return `Frictions: ${counted(count("business_rule"), "business rule")}, ${counted(count("true_bug"), "bug")}, ${count("unknown")} unknown${removed > 0 ? `; ${removed} no longer in the code` : ""}.`;

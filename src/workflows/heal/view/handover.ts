@@ -3,7 +3,7 @@ import type { Context } from "../../../runner/workflow.ts";
 import { lastCheckpoint } from "../checkpoints.ts";
 import { describeCoverage } from "../evidence/coverage.ts";
 import { healthOf } from "../health.ts";
-import { readState } from "../state.ts";
+import { frictionsInScope, readState } from "../state.ts";
 import { frictionLine, measuredLine } from "./card.ts";
 import { coverageOf } from "./evidence.ts";
 import { scoreLine } from "./score.ts";
@@ -17,7 +17,9 @@ export function healHandover(context: Context): string | undefined {
   const measured = lastCheckpoint(context.runDir, ({ measurement }) => measurement);
   const note = lastCheckpoint(context.runDir, ({ event }) => event === "note");
   const findings = measured?.phase === context.phase ? (measured.findings ?? []) : [];
-  const unknown = state.frictions.filter(({ classification, removed }) => classification === "unknown" && !removed);
+  const unknown = frictionsInScope(state).filter(
+    ({ classification, removed }) => classification === "unknown" && !removed,
+  );
   const lines = [
     `Components: ${listed(
       state.progress.components.map(({ name, phase }) => `${name} (${phase.replaceAll("_", " ")})`),

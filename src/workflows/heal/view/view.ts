@@ -7,11 +7,11 @@ import type { Section, View, ViewBlock, ViewVerdict } from "../../../report/view
 import type { Context } from "../../../runner/workflow.ts";
 import { withoutShapes } from "../../../secrets/shapes.ts";
 import { ownerIn, programsIn, UNASSIGNED } from "../components.ts";
-import { coverageClause, describeCoverage, isCovered } from "../evidence/coverage.ts";
+import { coverageClause, describeCoverage, isCovered, linesNotRun } from "../evidence/coverage.ts";
 import { type Health, healthOf, uncoveredPaths, WEIGHTS } from "../health.ts";
 import { ENTRY_POINTS, REVIEW } from "../names.ts";
 import { notCompared } from "../not-compared.ts";
-import { readState, type State } from "../state.ts";
+import { frictionsInScope, readState, type State } from "../state.ts";
 import { frictionLine, measuredLine } from "./card.ts";
 import { changeBlocks, optionalTable } from "./changes.ts";
 import { coverageOf, evidenceBlocks, linesRun, runByOf } from "./evidence.ts";
@@ -52,7 +52,7 @@ export function healingView(state: State): View {
 }
 
 function verdictOf(state: State, health: Health): ViewVerdict {
-  const { latest, passed, frictions } = state;
+  const { latest, passed } = state;
   const boundaries = latest?.boundaries ?? [];
   const broken = boundaries.filter((result) => !passes(result)).length;
   const changed = boundaries.filter(({ approved }) => approved !== undefined).length;
@@ -97,16 +97,16 @@ function verdictOf(state: State, health: Health): ViewVerdict {
         value: latest ? `${boundaries.length - broken} of ${boundaries.length}` : "unmeasured",
       },
       { label: "Approved changes", value: String(changed) },
-      { label: "Frictions", value: String(frictions.length) },
+      { label: "Frictions", value: String(frictionsInScope(state).length) },
     ],
   };
 }
 
 function notChecked(state: State): string[] {
   return [
-    ...coverageOf(state)
-      .filter((each) => !isCovered(each) || each.unmeasured)
-      .map((each) => describeCoverage(each)),
+    ...coverageOf(state).flatMap((each) =>
+      isCovered(each) && !each.unmeasured ? linesNotRun([each]) : describeCoverage(each),
+    ),
     ...uncoveredPaths(state.plan, state.latest),
     ...notCompared(state),
   ];

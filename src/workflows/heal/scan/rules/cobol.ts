@@ -1,5 +1,5 @@
 import { remember } from "../../../../data/lists.ts";
-import { isSpecialString } from "./literals.ts";
+import { isOdd, isSpecialString } from "./literals.ts";
 import { type Hit, type HitConditions, MONEY_WORDS, type Picture } from "./rule.ts";
 
 /** A count of this many digits does not overflow by adding. */
@@ -23,6 +23,9 @@ export const COBOL: HitConditions = {
   narrowing,
   spansParagraphs,
   limitsOrRejects,
+  sortsRecords,
+  scalesAmount,
+  wrapsUnreset,
   isSpecialCobolString,
 };
 
@@ -127,6 +130,29 @@ function limitsOrRejects({ match, source }: Hit): string | undefined {
   return LIMIT_NAME.test(test) || (BOUND_NAME.test(test) && MONEY_WORDS.test(test))
     ? "Holds a value against a limit. Which side the limit itself falls on is behaviour."
     : undefined;
+}
+
+/** A field of a file's record against a small number. A larger one is found as a magic number. */
+function sortsRecords({ match: [, name = "", value], source: { code } }: Hit): boolean {
+  if (Number(value) < 2 || isOdd(value) || HOUSEKEEPING.test(name)) return false;
+  const records = /\bFILE\s+SECTION\b(.*?)\b(?:WORKING-STORAGE|PROCEDURE)\s/is.exec(code)?.[1] ?? "";
+  return new RegExp(`\\s${name}\\s`, "i").test(records);
+}
+
+/** By a whole number, such as the months or weeks of a year, which would be too common a find in other sums. */
+function scalesAmount({ match: [, target = "", rest = ""], picture }: Hit): boolean {
+  const factors = [...rest.matchAll(/(?<!\*)[*/][\s(]*(\d+)(?![\w-]|\.\d)/g)];
+  const field = picture(target);
+  return !!field && "fraction" in field && field.fraction > 0 && factors.some(([, n]) => isOdd(n) && Number(n) < 100);
+}
+
+function wrapsUnreset({ match: [, name = ""], source: { code }, picture }: Hit): boolean {
+  const field = picture(name);
+  if (!field || !("whole" in field) || field.whole > 3 || HOUSEKEEPING.test(name)) return false;
+  const follows = (words: string) => new RegExp(`\\b(?:${words})\\s+${name}(?![\\w-])`, "i").test(code);
+  return (
+    follows("IF") && !follows(String.raw`MOVE\s+\S+\s+TO(?:\s+(?!ADD|IF)[\w-]+){0,3}|INITIALIZE|COMPUTE|FROM|VARYING`)
+  );
 }
 
 /** File status 10 is the end of the file, and no special case. */

@@ -29,7 +29,7 @@ export function isOddLimit({ match: [, name = "", value] }: Hit): boolean {
   return LIMIT.test(spaced(name)) && isOdd(value);
 }
 
-function isOdd(literal: string | undefined): boolean {
+export function isOdd(literal: string | undefined): boolean {
   const value = Math.abs(Number(literal?.replace(/d/i, "e")));
   return Number.isFinite(value) && !PLAIN.has(value);
 }
