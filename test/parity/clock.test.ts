@@ -49,5 +49,5 @@ test.each([
   const hour = new Date().getUTCHours();
   const first = await compare();
   const found = new Date().getUTCHours() === hour ? first : await compare();
-  expect(found.flatMap(({ label }) => /(\d+):00/.exec(label)?.[1] ?? []).map(Number)).toEqual(hours);
+  expect(found.flatMap(({ diff }) => diff.match(/(?<=at )\d+(?=h)/g)).map(Number)).toEqual(hours);
 });

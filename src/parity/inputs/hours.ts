@@ -26,16 +26,17 @@ export async function compareAtOtherHours(
     .slice(0, MOST_BOUNDARIES);
   const now = new Date().getUTCHours();
   const times = [
-    ...HOURS.map((hour) => ({ when: `in the hour from ${hour}:00`, east: ((hour - now + 36) % 24) - 12 })),
-    { when: "at UTC+14", east: 14 },
-    { when: "at UTC-12", east: -12 },
+    ...HOURS.map((hour) => ({ when: `at ${hour}h`, east: ((hour - now + 36) % 24) - 12 })),
+    { when: "in UTC+14", east: 14 },
+    { when: "in UTC-12", east: -12 },
   ];
-  const differences = chosen.flatMap((pair) =>
-    times.map(async ({ when, east }) => {
-      const diff = await differenceIn(sides, pair, zoneAt(east));
-      return diff === undefined ? [] : { label: `${pair.boundary.id} ${when}`, diff };
-    }),
-  );
+  const differences = chosen.map(async (pair) => {
+    const diffs = await Promise.all(times.map(({ east }) => differenceIn(sides, pair, zoneAt(east))));
+    const whens = times.filter((_, index) => diffs[index] !== undefined).map(({ when }) => when);
+    // An approval is of the label, which therefore does not follow the clock.
+    const label = `${pair.boundary.id} at another time`;
+    return whens.length === 0 ? [] : { label, diff: `differs ${whens.join(", ")}:\n${diffs.find(Boolean)}` };
+  });
   return (await Promise.all(differences)).flat();
 }
 

@@ -73,7 +73,7 @@ function verdictOf(state: State, health: Health): ViewVerdict {
     [!passed.has("validate"), "neutral", `Healing is under way: ${passed.size} of 5 phases have passed`],
     [boundaries.length === 0, "warning", "Healed, on the evidence of tests alone: no boundary was compared"],
     [changed, "warning", `Healed, with approved changes at ${changed} of ${all}${reach}`],
-    [dropped, "warning", `Healed, apart from options or routes that were dropped with approval${reach}`],
+    [dropped, "warning", `Healed, apart from options, routes or times of day that differ with approval${reach}`],
     [loose, "warning", `Healed, apart from what is masked, tolerated or ignored at ${loose} of ${all}${reach}`],
     [
       isThin || isUnsearched,
