@@ -99,6 +99,7 @@ describe("validate says what it did not check", () => {
         UNGUARDED_CALLS,
         "The search for fresh inputs is turned off.",
         'No boundary or test covers the critical path "A refund" of app.',
+        "In archaeology, no boundary ran these lines of the old code: app/fees.py:1-7.",
       ],
     });
   });

@@ -152,8 +152,9 @@ function partsIn({ seed, changes }: Variant): [string, string][] {
 
 /** Forms go as multipart only to a server whose own pages send some so. */
 function resent<S extends Seed>({ seed, changes }: Variant<S>): Variant<S>[] {
+  if (!seed.boundary.requests) return [];
   const pages = "fault" in seed.run.seen ? "" : (seed.run.seen.compared.responses ?? "");
-  return Object.keys(seed.boundary.requests ? WAYS_TO_SEND : {})
+  return Object.keys(WAYS_TO_SEND)
     .filter((way) => way !== MULTIPART || /FormData|multipart\/form-data/.test(pages))
     .map((way) => ({ seed, changes: { ...changes, requests: way } }));
 }

@@ -14,7 +14,6 @@ import { BOUNDARIES, listAll, PLAN } from "../names.ts";
 import { notCompared } from "../not-compared.ts";
 import { commandLines, PASS_BY_VARIABLE, plannedCommands, typedIn } from "../planned-commands.ts";
 import type { State } from "../state.ts";
-import { coverageOf } from "../view/evidence.ts";
 import type { Gate } from "./gate.ts";
 
 /** The consent covers each boundary whole, since its input and its masks decide what it proves. */
@@ -28,7 +27,7 @@ export async function commandsAreApproved(gate: Gate): Promise<Problem[]> {
   gate.mayRun = await context.requireCommands("commands", subject, describe(state, subject));
   for (const gap of subject.not_checked) context.notChecked(gap);
   // Archaeology measures them later in its own gate.
-  if (context.phase !== "archaeology") for (const gap of linesNotRun(coverageOf(state))) context.notChecked(gap);
+  if (context.phase !== "archaeology") for (const gap of unrunLines(state)) context.notChecked(gap);
   return [];
 }
 
@@ -46,14 +45,23 @@ export function commandsSubject(context: CheckContext, state: State) {
   const original = commandLines({ ...state, boundaries: captured }).filter(({ text }) => !listed.has(text));
   // Critical paths are still being listed until a replacement has its test, and that needs this approval anyway.
   const isRewriting = plan.components.some(({ replacement_test }) => replacement_test !== undefined);
+  const hasNewCode = isRewriting || boundaries.some(({ command, new_command = command }) => new_command !== command);
   return {
     commands: plannedCommands(plan),
     report: plan.report,
     boundaries: boundaries.map(({ stdin, ...boundary }) => ({ ...boundary, stdin: stdin && sha256(stdin) })),
     ...(original.length > 0 && { original }),
     input_files: context.hashFiles(distinct(inputs)),
-    not_checked: [...notCompared({ ...state, boundaries }), ...(isRewriting ? uncoveredPaths(plan) : [])],
+    not_checked: [
+      ...notCompared({ ...state, boundaries }),
+      ...(isRewriting ? uncoveredPaths(plan) : []),
+      ...(hasNewCode ? unrunLines(state) : []),
+    ],
   };
+}
+
+function unrunLines({ passed }: State): string[] {
+  return linesNotRun(passed.get("archaeology")?.coverage ?? []);
 }
 
 function typedSecrets({ state: { plan, boundaries }, again }: Gate): Problem[] {
