@@ -12,7 +12,7 @@
   texts: ['\VALUE', "VALUE'"]
 - calls: '/\b(htmlspecialchars|htmlentities|html\.escape|cgi\.escape|escapeHtml\w*|encode_entities)\b/'
   values: *word
-  texts: ["VALUE'\"<&>", "VALUE&amp;é"]
+  texts: ['VALUE''"<&>', "VALUE&amp;é"]
 - calls: '/\b(html_entity_decode|htmlspecialchars_decode|unescape\w*|decode_entities)\b/'
   values: *word
   texts: ["VALUE&amp;&#65;"]
