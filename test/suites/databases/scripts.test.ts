@@ -91,10 +91,10 @@ test("a dry run of a move calls no cloud and no database", () => {
 test("the prerequisites name each program that is missing, and then each sign-in", () => {
   const run = everyService();
   const shell = scriptsOf(run, {});
-  for (const name of ["terraform", "aws", "curl", "rclone"]) standIn(run, name, "echo 123");
+  for (const name of ["terraform", "aws", "curl", "rclone", "zip", "unzip", "python3"]) standIn(run, name, "echo 123");
   expect(shell("01-check-prerequisites.sh")).toMatchObject({
     exit: 1,
-    stderr: "Error: Install gcloud.\nError: Install skopeo.\nError: 2 of 13 failed.",
+    stderr: "Error: Install gcloud.\nError: Install skopeo.\nError: 2 of 16 failed.",
   });
   for (const name of ["gcloud", "skopeo"]) standIn(run, name, "exit 1");
   expect(shell("01-check-prerequisites.sh")).toMatchObject({
