@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { flattenStacks, readAssembly } from "../../src/workflows/amplify/build/assembly.ts";
 import { templateCycles } from "../../src/workflows/amplify/build/cycles.ts";
 import { buildBackend } from "../../src/workflows/amplify/build/run.ts";
+import { builtNameFaults } from "../../src/workflows/amplify/checks/moved-names.ts";
 import { templateDifferences } from "../../src/workflows/amplify/compare/templates.ts";
 import { readApp } from "../../src/workflows/amplify/gen1/app.ts";
 import { findProjects } from "../../src/workflows/amplify/gen1/locate.ts";
@@ -198,6 +199,26 @@ test.each([
   const AuthorizationScopes = AuthorizationType === "NONE" ? [] : ["aws.cognito.signin.user.admin"];
   Object.assign(all.BelowAny.Properties, { AuthorizationType, AuthorizationScopes });
   expect(within("api/AdminQueries", differences(app, all))).toEqual(expected);
+});
+
+test.each([
+  ["visits-prod", []],
+  [
+    "visits-gen2-main",
+    [expect.stringContaining("is named visits-prod in Gen1, and is visits-gen2-main in the templates")],
+  ],
+  [undefined, [expect.stringContaining("has no name in the templates")]],
+])("after refactor, a table that the templates name %s is held to Gen1's name", async (TableName, messages) => {
+  const all = gen2();
+  Object.values(all).find(({ Type }) => Type === "AWS::DynamoDB::Table").Properties.TableName = TableName;
+  const names = [{ id: "storage/visits", pin: "tableName", gen1: { text: "visits-prod", pattern: /^visits-prod$/ } }];
+  const comparing = {
+    assembly: readAssembly(folder(assemblyFiles(all)).dir),
+    app: await appOf(gen1),
+    branch: "gen2-main",
+  };
+  const faults = builtNameFaults({ read: () => ({ folder: "." }) }, names, comparing);
+  expect(faults.map(({ message }) => message)).toEqual(messages);
 });
 
 test("the user pool that Gen2 adds to an API with a key is no wider access", async () => {
