@@ -135,10 +135,15 @@ test("a row that only an admin can make is named by later requests, also after a
   const remove = { method: "DELETE", path: "/api/shows/by-id/:id", params: [{ name: "id" }] };
   const visit = async ({ as }) => ({
     response: { status: as === "admin" ? 201 : 403, headers: {}, body: Buffer.of() },
-    effects: { rows: as === "admin" ? [{ table: "shows", action: "insert", row: { id: 7 } }] : [], calls: [] },
+    effects: {
+      rows: as === "admin" ? [{ table: "shows", action: "insert", row: { id: 7 } }] : [],
+      objects: [],
+      keys: [],
+      calls: [],
+    },
   });
   const explorer = {
-    scan: { api_routes: [post, remove], database: { tables: [] }, stack: {} },
+    scan: { api_routes: [post, remove], database: { tables: [], types: ["postgres"] }, stack: {} },
     usage: { literals: new Map() },
     audience: { visit, faults: new Map() },
     ...{ own: newHoldings(), holder: "owner", exchanges: [], hung: new Map(), nextSerial: () => 1 },
