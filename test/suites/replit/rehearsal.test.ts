@@ -56,6 +56,19 @@ test.each([
   expect(rehearse(edit(migrated(), ...edits))).toMatchObject({ exitCode: 1, caught });
 });
 
+test("catches sessions that a restart ends, unless it ended the original's too", () => {
+  const inCookie = (project, secret) =>
+    edit(
+      withPasswords(project),
+      ["server.js", '"express-session"', '"cookie-session"'],
+      ["package.json", "express-session", "cookie-session"],
+      ["server.js", "process.env.SESSION_SECRET", secret],
+    );
+  const [kept, drawn] = ["process.env.SESSION_SECRET", "crypto.randomUUID()"];
+  const caught = (now, old) => rehearse(inCookie(migrated(), now), inCookie(onReplit(), old)).caught;
+  expect([caught(drawn, kept), caught(drawn, drawn)]).toEqual([["sessions"], []]);
+});
+
 const inVariables = (project, password = "process.env.ADMIN_PASSWORD") =>
   withPasswords(project).write(
     "login.js",

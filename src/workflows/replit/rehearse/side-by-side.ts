@@ -16,6 +16,7 @@ import { gather, type Observation, outcomeOf } from "./observe.ts";
 import { type Recording, recordApp } from "./original.ts";
 import { siteIsServed } from "./pages.ts";
 import { listensEverywhere, unreachableInContainer } from "./reachable.ts";
+import { sessionsLost } from "./restart.ts";
 import { brokenRoutes, type Rehearsal, resultsOf, type Trial, uncheckedRoutes } from "./results.ts";
 import { MAX_VARIANTS } from "./script.ts";
 import { cloneStores } from "./stores.ts";
@@ -54,11 +55,12 @@ export async function sideBySide(
 
 /** Leaves the baseline as it is, and works on databases whose names begin with `name`. */
 export async function compareWith(
-  { casting, recording, stores: moved, login, identities, again }: Baseline,
+  baseline: Baseline,
   plan: BuiltPlan,
   watchers: Watchers,
   name = "migrated",
 ): Promise<Findings> {
+  const { casting, recording, stores: moved, login, identities, again } = baseline;
   const { now } = plan;
   const not_checked = gapsIn(recording, "original");
   const stores = await cloneStores(moved, name);
@@ -105,6 +107,7 @@ export async function compareWith(
   let trials = judged();
   if (trials.some(({ difference }) => difference)) trials = judged(await again());
   if (!isReachable) problems.push(...(await unreachableInContainer(now, spare)));
+  if (signsIn) problems.push(...(await sessionsLost(baseline, plan, spare, `${name}_restart`)));
   if (signsIn && login === "provider")
     problems.push(...(await withInstance(now, spare, (instance) => unverifiedAddress(instance, exchanges, recording))));
   const refused = trials.filter(
