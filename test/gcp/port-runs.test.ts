@@ -139,6 +139,15 @@ describe("a function that takes requests", () => {
       expect(await faults(handler(`event["${field}"]`))).toEqual(saying(`The event's ${field} is read here`));
   });
 
+  test("may not answer through Express's response, unless an adapter gives it one", async () => {
+    const { faults } = await porting(source("allUsers"), handler("1"));
+    const old = "exports.hello = (req, res) => res.status(200).send(req.rawPath);";
+    const found = async (code) =>
+      (await faults({ "main.py": "def hello(event, context): pass", "answer.js": code })).join();
+    expect(await found(old)).toContain("Lambda gives a handler no response object");
+    expect(await found(`${old}\nconst answer = { statusCode: 200 };`)).not.toContain("no response object");
+  });
+
   test("may not be opened if it was private", async () => {
     const { terraform, refused } = await porting(source("user:a@example.com"), handler("1"));
     expect(terraform).toContain('authorization_type = "AWS_IAM"');

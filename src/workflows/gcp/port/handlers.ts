@@ -10,15 +10,13 @@ import type { PortedWorkload, PortFinding } from "./findings.ts";
 import type { OwnSource } from "./imported.ts";
 import { misreadMessages } from "./messages.ts";
 import type { ProjectCode } from "./project.ts";
-import { frontOf, misreadPushes, misreadRequests } from "./requests.ts";
+import { frontOf, HTTP_ANSWER, misreadPushes, misreadRequests, responseCalls } from "./requests.ts";
 
 /** What design-refs/aws/forwarder.mjs cannot give of an object, since S3's event lacks it. */
 const LOST_FIELDS =
   /^(content(Type|Encoding)|metadata|(meta|object)?[gG]eneration|md5Hash|crc32c|timeCreated|(media|self)Link|storageClass)$/;
 const BUCKET_FIELD = /^bucket(Id)?$/;
-/** The fields of Lambda's HTTP event and answer, and the libraries that put a web framework behind them. */
-const HTTP_EVENT =
-  /\b(statusCode|rawPath|requestContext|queryStringParameters|isBase64Encoded|serverless.(http|express|wsgi)|mangum|awsgi|apig_wsgi|aws.lambda.(fastify|powertools)|aws-lambda)\b/i;
+const HTTP_EVENT = new RegExp(`\\b(rawPath|requestContext|queryStringParameters)\\b|${HTTP_ANSWER.source}`, "i");
 
 /** The shapes in which AWS gives an event, each with the sign that code reads it. */
 const SHAPES = {
@@ -107,7 +105,14 @@ export function unportedHandlers(workload: PortedWorkload, code: ProjectCode, ro
     const routes = polls ? own.filter(({ file }) => file === handlerOf(trigger, own)?.file) : own;
     return [...unread, ...lost, ...(isPushed(trigger) ? misreadPushes(workload, routes) : [])];
   });
-  return [...unhandled, ...misreadMessages(workload, root, own, words), ...misreadRequests(workload, root, own)];
+  const isHttp = triggers.some(({ shapes }) => shapes.includes("request"));
+  const unanswered = isHttp && unhandled.length === 0 ? responseCalls(workload, own, words) : [];
+  return [
+    ...unhandled,
+    ...unanswered,
+    ...misreadMessages(workload, root, own, words),
+    ...misreadRequests(workload, root, own),
+  ];
 }
 
 function isPushed({ sender, shapes }: Trigger): boolean {

@@ -1,3 +1,4 @@
+import { accessPath, calleeName, nodesOfKind } from "../../../code/ast.ts";
 import { distinctBy } from "../../../data/lists.ts";
 import type { ParsedRoot } from "../../../targets/aws/terraform/checks/root.ts";
 import { type FieldRead, fieldReads } from "./fields.ts";
@@ -25,6 +26,10 @@ const FRONTS = [
 /** Only API Gateway gives these. */
 const OF_NEITHER = /^(event|evt)\.(pathParameters|stageVariables)$|requestContext\.identity$/;
 const SNS_FIELD = /^(Message|Records|Sns|SubscribeURL)$/;
+/** The fields of Lambda's HTTP answer, and the libraries that make one of a web framework's response. */
+export const HTTP_ANSWER =
+  /\b(statusCode|isBase64Encoded|serverless.(http|express|wsgi)|mangum|awsgi|apig_wsgi|aws.lambda.(fastify|powertools)|aws-lambda)\b/i;
+const RESPONSE_METHOD = /^(send|sendStatus|json|status|redirect|end)$/;
 
 /** What is in front of a function, and where its event has the request. Undefined unless that is one thing. */
 export function frontOf({ resource }: PortedWorkload, root: ParsedRoot) {
@@ -50,6 +55,28 @@ export function misreadRequests(workload: PortedWorkload, root: ParsedRoot, sour
       message: `The event's ${field} is read here, and ${workload.name} is behind ${front.name}, whose event has none`,
       advice: `That event has ${front.text}.`,
     }));
+  });
+}
+
+/** A function that still answers through Express's response, with nothing in `words` that makes Lambda's answer of it. */
+export function responseCalls({ name }: PortedWorkload, sources: OwnSource[], words: string[]): PortFinding[] {
+  if (words.some((word) => HTTP_ANSWER.test(word))) return [];
+  return sources.flatMap((source) => {
+    const functions = nodesOfKind(source.tree(), "function");
+    const seconds = new Set(functions.flatMap(({ params: [, second] }) => (second ? accessPath(second.target) : [])));
+    const call = nodesOfKind(source.tree(), "call").find(
+      (each) =>
+        each.callee.kind === "member" &&
+        /^res(p|ponse)?$/.test(accessPath(each.callee.object)) &&
+        seconds.has(accessPath(each.callee.object)) &&
+        RESPONSE_METHOD.test(calleeName(each) ?? ""),
+    );
+    if (!call) return [];
+    return {
+      ...{ ...source.locationAt(call.start), id: `${name}:handler` },
+      message: `${name} answers with ${accessPath(call.callee)}(), and Lambda gives a handler no response object`,
+      advice: "Return an object with statusCode, headers and body.",
+    };
   });
 }
 
